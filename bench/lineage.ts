@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { Agent, request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import type pg from 'pg';
+import { type Comparison, timed } from './report.js';
+import { type Bench, withClient, withServer } from './setup.js';
+
+const START = 'urn:bigquery:acme:table:acme:tier0.t0';
+const QUERY = `{ entity(urn: "${START}") {
+  lineage(direction: DOWNSTREAM) { totalCount steps(first: 100) { nodes { entity { name } } } }
+} }`;
+
+interface Answer {
+  readonly count: number;
+  readonly names: readonly string[];
+}
+
+export function benchLineage(bench: Bench, databaseUrl: string): Promise<Comparison[]> {
+  console.error('walking');
+  return withClient(new URL('baseline', bench.postgresUrl).href, async (client) => {
+    await makePlainTables(client);
+    await withClient(databaseUrl, (ours) => ours.query('vacuum analyze'));
+    await client.query('checkpoint');
+    return withServer(bench, databaseUrl, async (url) => {
+      const agent = new Agent({ keepAlive: true });
+      const expected = await levelByLevel(client);
+      for (let warmUp = 0; warmUp < 50; warmUp += 1) await overHttp(url, agent);
+
+      const [ours, theirs]: [number[], number[]] = [[], []];
+      for (let round = 0; round < 7 * bench.rounds; round += 1) {
+        assert.deepEqual(await timed(theirs, () => levelByLevel(client)), expected);
+        assert.deepEqual(await timed(ours, () => overHttp(url, agent)), expected);
+      }
+      agent.destroy();
+      const work = `Lineage of ${expected.count.toLocaleString('en')} entities, over HTTP`;
+      return [{ work, ours, baseline: 'one SQL query a level', theirs, target: 1 / 20 }];
+    });
+  });
+}
+
+async function overHttp(url: string, agent: Agent): Promise<Answer> {
+  const reply: ReturnType<typeof JSON.parse> = await new Promise((resolve, reject) => {
+    request(`${url}/graphql`, { method: 'POST', agent, headers: { 'Content-Type': 'application/json' } })
+      .on('response', (response) => resolve(json(response)))
+      .on('error', reject)
+      .end(JSON.stringify({ query: QUERY }));
+  });
+  const { totalCount, steps } = reply.data.entity.lineage;
+  return {
+    count: totalCount,
+    names: steps.nodes.map((step: { entity: { name: string } }) => step.entity.name),
+  };
+}
+
+/** The baseline's own tables, made from the copied file: URNs as keys, and an index that covers the walk. */
+async function makePlainTables(client: pg.Client): Promise<void> {
+  await client.query(`
+    create table entities as
+      select record #>> '{entity,urn}' as urn, record #>> '{entity,name}' as name from records;
+    alter table entities add primary key (urn);
+    create table flows as
+      select edge ->> (case edge ->> 'type' when 'generates' then 'source_urn' else 'target_urn' end) as upstream,
+        edge ->> (case edge ->> 'type' when 'generates' then 'target_urn' else 'source_urn' end) as downstream
+      from records, jsonb_array_elements(record -> 'edges') as edge
+      where edge ->> 'type' in ('generates', 'derived_from');
+    alter table flows add primary key (upstream, downstream);
+  `);
+  await client.query('vacuum analyze');
+}
+
+async function levelByLevel(client: pg.Client): Promise<Answer> {
+  const seen = new Set([START]);
+  const nearest: string[] = [];
+  for (let level = [START]; level.length > 0; ) {
+    const { rows } = await client.query('select distinct downstream from flows where upstream = any($1)', [
+      level,
+    ]);
+    level = rows.map((row) => row.downstream).filter((urn) => !seen.has(urn));
+    for (const urn of level) seen.add(urn);
+    if (nearest.length < 100) nearest.push(...level.toSorted().slice(0, 100 - nearest.length));
+  }
+  const { rows } = await client.query('select urn, name from entities where urn = any($1)', [nearest]);
+  const names = new Map(rows.map((row) => [row.urn, row.name]));
+  return { count: seen.size - 1, names: nearest.map((urn) => names.get(urn)) };
+}

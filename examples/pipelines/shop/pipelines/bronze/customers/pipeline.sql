@@ -1,0 +1,2 @@
+SELECT id, email, address.country AS country
+FROM store.public.customers

@@ -1,0 +1,124 @@
+import { type Kysely, sql } from 'kysely';
+
+// There are no foreign keys: one writer at a time keeps the ids true, and checking them would
+// cost a look-up for each end of each edge loaded.
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    -- One row, whose lock is the catalog's lock.
+    create table catalog (
+      only_row boolean primary key default true check (only_row),
+      revision bigint not null default 0,
+      clock timestamptz not null default 'epoch',
+      tree_location text
+    );
+    insert into catalog default values;
+
+    create table revisions (
+      revision bigint primary key,
+      at timestamptz not null,
+      entity_ids integer[] not null
+    );
+
+    -- The id and URN are for good. The rest is a projection of the claims, for lists and filters.
+    create table entities (
+      id integer primary key,
+      urn text collate "C" not null unique,
+      type text not null,
+      name text not null,
+      source text,
+      status text not null,
+      is_table boolean not null,
+      location text[] not null,
+      owners text[] not null,
+      tags text[] not null,
+      documented boolean not null,
+      properties jsonb,
+      edit_revision bigint not null,
+      created_at timestamptz not null,
+      updated_at timestamptz not null
+    );
+    create index entities_inactive on entities (id) where status <> 'ACTIVE';
+    create index entities_tables on entities (urn) where is_table;
+
+    -- Compressing bodies of a few kilobytes would take longer than all the rest of a load.
+    create table claims (
+      entity_id integer not null,
+      kind text collate "C" not null,
+      feed text collate "C" not null,
+      part text collate "C" not null,
+      author text,
+      at timestamptz not null,
+      body jsonb not null,
+      valid_from bigint not null,
+      valid_to bigint,
+      id bigint generated always as identity,
+      primary key (entity_id, id)
+    ) with (toast_tuple_target = 8160);
+
+    -- What changes on every run, apart from the claims so that it makes no versions.
+    create table sightings (
+      entity_id integer not null,
+      feed text collate "C" not null,
+      part text collate "C" not null,
+      fingerprint text not null,
+      seen_at timestamptz not null,
+      latest jsonb,
+      primary key (entity_id, feed, part)
+    ) with (fillfactor = 70);
+
+    -- The subject is the entity whose claim carries the edge; it need not be either end.
+    create table edges (
+      source_id integer not null,
+      target_id integer not null,
+      subject_id integer not null,
+      type text collate "C" not null,
+      kind text collate "C" not null,
+      feed text collate "C" not null,
+      part text collate "C" not null,
+      author text,
+      at timestamptz not null,
+      source text,
+      properties jsonb,
+      seen_at timestamptz,
+      valid_from bigint not null,
+      valid_to bigint,
+      id bigint generated always as identity,
+      primary key (source_id, id)
+    );
+    create index edges_target on edges (target_id);
+    create index edges_other_subject on edges (subject_id) where subject_id <> source_id;
+    create index edges_loose on edges (feed) where part = 'loose' and valid_to is null;
+
+    create table feeds (
+      name text collate "C" primary key,
+      last_reported_at timestamptz,
+      last_error text,
+      full_report_id uuid,
+      full_report_until timestamptz
+    );
+
+    -- The copy of each pipeline folder that the claims were made from.
+    create table pipeline_folders (
+      urn text collate "C" primary key,
+      etags jsonb not null,
+      meta_name text,
+      meta_content text,
+      problems jsonb not null,
+      stored_at timestamptz not null
+    );
+
+    -- As RAT defines it. It is there already if RAT's rows were restored first.
+    create table if not exists table_metadata (
+      id uuid primary key default gen_random_uuid(),
+      namespace text not null,
+      layer text not null,
+      name text not null,
+      description text not null default '',
+      owner text,
+      column_descriptions jsonb not null default '{}',
+      created_at timestamptz not null default now(),
+      updated_at timestamptz not null default now(),
+      unique (namespace, layer, name)
+    );
+  `.execute(db);
+}

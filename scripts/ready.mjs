@@ -1,0 +1,47 @@
+// Installs and builds whatever is missing or stale. It is plain JavaScript because it runs before both.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+process.chdir(join(import.meta.dirname, '..'));
+
+/**
+ * Runs a step unless its inputs are what they were when it last succeeded.
+ * @param {string} stamp
+ * @param {string[]} inputs
+ * @param {() => void} step
+ */
+function unlessDone(stamp, inputs, step) {
+  const hash = createHash('sha256');
+  for (const file of inputs.sort()) hash.update(file).update(readFileSync(file));
+  const digest = hash.digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  step();
+  writeFileSync(stamp, digest);
+}
+
+/** @param {string} command */
+function run(command) {
+  // Standard output is kept for the server's address.
+  const { status } = spawnSync(command, { shell: true, stdio: ['inherit', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+unlessDone('node_modules/.installed', ['package-lock.json'], () => {
+  console.error('Installing dependencies...');
+  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+});
+
+const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8')).include.flatMap(
+  (/** @type {string} */ folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => join(folder, file)),
+);
+if (process.argv.includes('--rebuild')) rmSync('dist/.built', { force: true });
+unlessDone('dist/.built', ['tsconfig.json', 'package-lock.json', ...sources], () => {
+  console.error('Building...');
+  rmSync('dist', { recursive: true, force: true });
+  run('node node_modules/typescript/bin/tsc');
+});

@@ -1,0 +1,100 @@
+import { createReadStream } from 'node:fs';
+import { cp, mkdir, readdir } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { Logger } from 'pino';
+import { type Catalog, closeCatalog, openCatalog } from './catalog/catalog.js';
+import { ingest } from './catalog/ingest.js';
+import { checkLocation, IN_DATA_FOLDER, moveTree } from './catalog/tree/location.js';
+import type { Config } from './config.js';
+import { FolderTree } from './files/folder-tree.js';
+import type { Tree } from './files/tree.js';
+import { createHandler } from './http/handler.js';
+import { isLoopback } from './http/origin.js';
+import { listen } from './http/server.js';
+import { readInput } from './ingest/read.js';
+import { badInput, messageOf } from './model/errors.js';
+import type { Database, QueryListener } from './store/database.js';
+import { migrate } from './store/migrate.js';
+import { openPostgres } from './store/postgres.js';
+
+export interface App {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+const EXAMPLES = join(dirname(createRequire(import.meta.url).resolve('#package')), 'examples');
+
+/** Builds the parts and wires them. Returns once the first scan and the loads are done. */
+export async function startApp(config: Config, log: Logger, onQuery?: QueryListener): Promise<App> {
+  const server = await listen(config.host, config.port);
+  const opened: (() => unknown)[] = [];
+  const close = async (): Promise<void> => {
+    await server.close();
+    for (const closePart of opened.toReversed()) await closePart();
+  };
+
+  try {
+    const tree = await openTree(config);
+    opened.push(() => tree.close());
+    const database = await openDatabase(config, onQuery);
+    opened.push(() => database.close());
+    await migrate(database.db);
+
+    const treeIdentity =
+      database.exclusive && tree.location === defaultTree(config) ? IN_DATA_FOLDER : tree.location;
+    const catalog = await openCatalog({ database, tree, treeIdentity, fileTtlMs: config.fileTtlMs, log });
+    opened.push(() => closeCatalog(catalog));
+    await prepareTree(catalog, config, log);
+    await catalog.watcher.start();
+    for (const file of [...(config.example ? [join(EXAMPLES, 'catalog.yaml')] : []), ...config.load]) {
+      await load(catalog, file, log);
+    }
+
+    const loopbackOnly = isLoopback(config.host);
+    if (!loopbackOnly) log.warn(`anyone who can reach ${server.url} can read and change the catalog`);
+    server.serve(createHandler(catalog, { loopbackOnly, corsOrigins: config.corsOrigins }, log));
+    return { url: server.url, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+// The embedded database and the AWS SDK are large, so each is loaded only where it is used.
+async function openDatabase({ databaseUrl, data }: Config, onQuery?: QueryListener): Promise<Database> {
+  if (databaseUrl !== undefined) return openPostgres(databaseUrl, onQuery);
+  return (await import('./store/embedded/open.js')).openEmbedded(data, onQuery);
+}
+
+async function openTree(config: Config): Promise<Tree> {
+  const location = config.pipelines ?? defaultTree(config);
+  if (!location.startsWith('s3://')) return new FolderTree(location);
+  return new (await import('./files/s3-tree.js')).S3Tree(location, config.s3);
+}
+
+function defaultTree({ data }: Config): string {
+  return join(data, 'pipelines');
+}
+
+async function prepareTree(catalog: Catalog, config: Config, log: Logger): Promise<void> {
+  const { db, tree, watcher } = catalog;
+  if (config.pipelinesMoved) await moveTree(catalog);
+  // A folder that had files and is gone stays missing: an empty one in its place would look like deletions.
+  if ((await checkLocation(db, watcher.identity)) || !(tree instanceof FolderTree)) return;
+
+  const created = await mkdir(tree.location, { recursive: true }).catch((error) => {
+    throw badInput(`cannot use the pipelines folder ${tree.location}: ${messageOf(error)}`);
+  });
+  if (created && config.pipelines)
+    log.warn(`the pipelines folder ${tree.location} did not exist, and has been created`);
+  if (config.example && !config.pipelines && (await readdir(tree.location)).length === 0) {
+    await cp(join(EXAMPLES, 'pipelines'), tree.location, { recursive: true });
+  }
+}
+
+async function load(catalog: Catalog, file: string, log: Logger): Promise<void> {
+  const { rejected, warnings } = await ingest(catalog, readInput(createReadStream(file)), {});
+  for (const { at, reason } of rejected) log.error(`${file}: ${at}: ${reason}`);
+  for (const { at, reason } of warnings) log.warn(`${file}: ${at}: ${reason}`);
+}

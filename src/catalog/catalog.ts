@@ -1,0 +1,62 @@
+import type { Logger } from 'pino';
+import type { Tree } from '../files/tree.js';
+import { Graph } from '../graph/graph.js';
+import type { Database } from '../store/database.js';
+import { releaseFeeds } from '../store/feeds.js';
+import type { Db } from '../store/tables.js';
+import { Follower } from './follower.js';
+import { Intake } from './reports/intake.js';
+import { TreeWatcher } from './tree/watcher.js';
+import { Writer } from './write/writer.js';
+
+/** The parts that every catalog function works with. */
+export interface Catalog {
+  readonly db: Db;
+  readonly graph: Graph;
+  readonly follower: Follower;
+  readonly writer: Writer;
+  readonly intake: Intake;
+  readonly tree: Tree;
+  readonly watcher: TreeWatcher;
+}
+
+/** Who makes an edit. */
+export interface Actor {
+  readonly name: string;
+}
+
+/** The one user of a server that has no authentication. */
+export const ANONYMOUS: Actor = { name: 'anonymous' };
+
+export interface CatalogParts {
+  readonly database: Database;
+  readonly tree: Tree;
+  /** The name under which the database remembers this tree. */
+  readonly treeIdentity: string;
+  readonly fileTtlMs: number;
+  readonly log: Logger;
+}
+
+export async function openCatalog({
+  database,
+  tree,
+  treeIdentity,
+  fileTtlMs,
+  log,
+}: CatalogParts): Promise<Catalog> {
+  const { db } = database;
+  // With no other server about, a lease can only be that of a process that was killed.
+  if (database.exclusive) await releaseFeeds(db);
+  const graph = new Graph();
+  const follower = new Follower(db, graph, log);
+  await follower.start();
+  const writer = new Writer(database, graph, follower);
+  const watcher = new TreeWatcher({ db, writer, tree, identity: treeIdentity }, fileTtlMs, log);
+  return { db, graph, follower, writer, intake: new Intake(writer), tree, watcher };
+}
+
+export async function closeCatalog({ watcher, writer, follower }: Catalog): Promise<void> {
+  await watcher.stop();
+  await writer.drain();
+  await follower.stop();
+}

@@ -1,0 +1,42 @@
+import { chunks } from '../model/collections.js';
+import type { Problem } from '../model/errors.js';
+import { tableLabel, tableNameProblem, tableOfUrn } from '../model/table-name.js';
+import { lastEntityId, readNodes } from '../store/entities.js';
+import { allTableNames } from '../store/table-metadata.js';
+import type { Catalog } from './catalog.js';
+import { BATCH } from './reports/intake.js';
+import { adoptRows } from './table-rows.js';
+
+export interface ReindexResult {
+  readonly entities: number;
+  /** Rows of `table_metadata` whose names are no table's. */
+  readonly skipped: readonly Problem[];
+}
+
+/** Takes in what other programs have put into `table_metadata`, and rebuilds every `entities` row. */
+export async function reindex({ db, writer }: Catalog): Promise<ReindexResult> {
+  const names = await allTableNames(db);
+  const usable = names.filter((name) => !tableNameProblem(name));
+  for (const tables of chunks(usable, BATCH.records))
+    await writer.writeAhead((draft) => adoptRows(draft, tables));
+
+  const ids = Array.from({ length: await lastEntityId(db) }, (_, at) => at + 1);
+  for (const some of chunks(ids, BATCH.records)) {
+    await writer.writeAhead(async (draft) => {
+      const urns = (await readNodes(draft.trx, some)).map((node) => node.urn);
+      // Again, for the tables whose row has been deleted.
+      await adoptRows(
+        draft,
+        urns.flatMap((urn) => tableOfUrn(urn) ?? []),
+      );
+      for (const urn of urns) draft.rebuilt.add(urn);
+    });
+  }
+  await writer.shown();
+
+  const skipped = names.flatMap((name) => {
+    const reason = tableNameProblem(name);
+    return reason ? { at: `table_metadata row ${tableLabel(name)}`, reason } : [];
+  });
+  return { entities: ids.length, skipped };
+}

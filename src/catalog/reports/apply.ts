@@ -1,0 +1,124 @@
+import { hash } from 'node:crypto';
+import { type ClaimBody, LOOSE, propertiesOf, type Slot, WHOLE } from '../../model/claim.js';
+import { groupBy } from '../../model/collections.js';
+import type { Edge } from '../../model/edge.js';
+import type { Report } from '../../model/report.js';
+import { stableProperties } from '../../model/volatile.js';
+import { seeAgain } from '../../store/sightings.js';
+import type { Draft } from '../write/draft.js';
+
+/** What the records of one input share. */
+export interface Run {
+  /** When its first batch was written. */
+  since?: Date;
+  /** The edges of bare records that a later bare record replaced, by feed and URN. */
+  readonly displaced: Map<string, Edge[]>;
+}
+
+export interface Entry {
+  readonly run: Run;
+  readonly feed: string;
+  readonly report: Report;
+  readonly fingerprint: string;
+}
+
+export interface Outcome {
+  readonly effect: 'created' | 'updated' | 'unchanged';
+  readonly isStub: boolean;
+}
+
+export function toEntry(run: Run, feed: string, report: Report): Entry {
+  return { run, feed, report, fingerprint: hash('sha256', JSON.stringify(report), 'base64').slice(0, 22) };
+}
+
+export function feedSlot(feed: string, part: string = WHOLE): Slot {
+  return { kind: 'FEED', feed, part };
+}
+
+/** Applies records in order, and gives the outcome of each. */
+export async function applyReports(draft: Draft, entries: readonly Entry[]): Promise<Outcome[]> {
+  for (const { run } of entries) run.since ??= draft.moment.at;
+  const repeats = await findRepeats(draft, entries);
+  const others = entries.filter((entry) => !repeats.has(entry));
+  await draft.open(others.map(({ report }) => report.urn));
+  await draft.open(others.flatMap((entry) => looseSources(draft, entry)));
+  return entries.map((entry) =>
+    repeats.has(entry) ? { effect: 'unchanged', isStub: false } : apply(draft, entry),
+  );
+}
+
+/** The records that are just as their feed last sent them. Most are, and their claims are not even read. */
+async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set<Entry>> {
+  const byUrn = groupBy(entries, ({ report }) => report.urn);
+  await draft.ids.lookUp(byUrn.keys());
+  const candidates = [...byUrn].flatMap(([urn, [entry, another]]) => {
+    const entityId = draft.ids.find(urn);
+    return entry && !another && entityId !== undefined ? { entry, entityId } : [];
+  });
+  const seen = await seeAgain(
+    draft.trx,
+    draft.moment.at,
+    candidates.map(({ entry: { feed, fingerprint }, entityId }) => ({
+      entityId,
+      feed,
+      part: WHOLE,
+      fingerprint,
+    })),
+  );
+  draft.otherRows += seen.size;
+  return new Set(candidates.filter(({ entityId }) => seen.has(entityId)).map(({ entry }) => entry));
+}
+
+/** A loose edge is kept with the entity that it leaves, which has to be open if this record may add one. */
+function looseSources(draft: Draft, { run, feed, report }: Entry): string[] {
+  const earlier = [
+    ...draft.subject(report.urn).edges(feedSlot(feed)),
+    ...(run.displaced.get(keyOf(feed, report)) ?? []),
+  ];
+  const own = report.body.properties && report.body.name ? [] : report.edges;
+  return [...earlier, ...own].map((edge) => edge.sourceUrn);
+}
+
+function apply(draft: Draft, entry: Entry): Outcome {
+  const { feed, report, fingerprint } = entry;
+  const slot = feedSlot(feed);
+  const subject = draft.subject(report.urn);
+  const earlier = subject.claim(slot);
+  const hasProperties = earlier !== undefined && Object.keys(propertiesOf(earlier)).length > 0;
+  if (!report.body.name || (isBare(report.body) && hasProperties)) {
+    return { effect: addLoose(draft, feed, report.edges) ? 'updated' : 'unchanged', isStub: true };
+  }
+
+  const wasReported = subject.claims.some((claim) => claim.kind === 'FEED');
+  if (earlier && isBare(earlier.body)) rescueStubs(draft, entry);
+  const { properties } = report.body;
+  const stable = properties && stableProperties(properties);
+  const changed = subject.setClaim(draft.sign(slot), { ...report.body, properties: stable }, report.edges);
+  subject.see(slot, fingerprint, stable === properties ? undefined : properties);
+  if (!wasReported) return { effect: 'created', isStub: false };
+  return { effect: changed ? 'updated' : 'unchanged', isStub: false };
+}
+
+/** A stub that comes before its full record passes for a record itself, until the full one shows what it was. */
+function rescueStubs(draft: Draft, { run, feed, report }: Entry): void {
+  const subject = draft.subject(report.urn);
+  if (!subject.wasSeenSince(feedSlot(feed), run.since ?? draft.moment.at)) return;
+  const key = keyOf(feed, report);
+  const edges = [...(run.displaced.get(key) ?? []), ...subject.edges(feedSlot(feed))];
+  run.displaced.delete(key);
+  if (report.body.properties) addLoose(draft, feed, edges);
+  else if (isBare(report.body)) run.displaced.set(key, edges);
+}
+
+function addLoose(draft: Draft, feed: string, edges: readonly Edge[]): boolean {
+  const by = draft.sign(feedSlot(feed, LOOSE));
+  return edges.map((edge) => draft.subject(edge.sourceUrn).addEdge(by, edge)).includes(true);
+}
+
+function isBare({ description, properties }: ClaimBody): boolean {
+  return description === undefined && properties === undefined;
+}
+
+function keyOf(feed: string, { urn }: Report): string {
+  return `${feed}\0${urn}`;
+}

@@ -1,0 +1,45 @@
+import type { Writer } from '../write/writer.js';
+import { applyReports, type Entry, type Outcome } from './apply.js';
+
+/** Small enough for an edit not to wait long behind one, large enough for the round trips not to count. */
+export const BATCH = { records: 1000, bytes: 4 * 1024 * 1024 } as const;
+
+interface Group {
+  readonly entries: Entry[];
+  bytes: number;
+}
+
+/** Lets the batches that wait for the writer at the same time share one commit. */
+export class Intake {
+  #waiting?: Group & { readonly outcomes: Promise<Outcome[]> };
+
+  constructor(private readonly writer: Writer) {}
+
+  async submit(entries: readonly Entry[], bytes: number): Promise<Outcome[]> {
+    let group = this.#waiting;
+    if (
+      !group ||
+      group.entries.length + entries.length > BATCH.records ||
+      group.bytes + bytes > BATCH.bytes
+    ) {
+      group = this.#startGroup();
+      this.#waiting = group;
+    }
+    const start = group.entries.length;
+    group.entries.push(...entries);
+    group.bytes += bytes;
+    return (await group.outcomes).slice(start, start + entries.length);
+  }
+
+  #startGroup(): Group & { readonly outcomes: Promise<Outcome[]> } {
+    const entries: Entry[] = [];
+    const close = (): void => {
+      if (this.#waiting?.entries === entries) this.#waiting = undefined;
+    };
+    const written = this.writer.writeAhead((draft) => {
+      close();
+      return applyReports(draft, entries);
+    });
+    return { entries, bytes: 0, outcomes: written.finally(close) };
+  }
+}

@@ -1,0 +1,84 @@
+import { type Reading, type Report, TREE_FEED } from '../../model/report.js';
+import { urnHints } from '../../model/urn.js';
+import type { Catalog } from '../catalog.js';
+import { applyReports, type Entry, type Outcome, type Run, toEntry } from './apply.js';
+import { BATCH } from './intake.js';
+import { Tally } from './tally.js';
+
+export type Readings = AsyncIterable<Reading> | Iterable<Reading>;
+
+export interface StoreOptions {
+  readonly feed?: string;
+  readonly dryRun?: boolean;
+  /** Told of each record that counts as a report of its entity, which a stub does not. */
+  readonly onReported?: (urn: string) => void;
+}
+
+interface Batch {
+  readonly entries: Entry[];
+  readonly places: string[];
+  bytes: number;
+}
+
+/** Stores the good records in batches, reading the next while the last is being written. */
+export async function storeReadings(
+  catalog: Catalog,
+  readings: Readings,
+  options: StoreOptions,
+): Promise<Tally> {
+  const tally = new Tally();
+  const store = async ({ entries, places, bytes }: Batch): Promise<void> => {
+    const outcomes: Outcome[] = options.dryRun
+      ? await catalog.writer.rehearse((draft) => applyReports(draft, entries))
+      : await catalog.intake.submit(entries, bytes);
+    for (const [at, { effect, isStub }] of outcomes.entries()) {
+      const report = entries[at]?.report;
+      tally.effects[effect] += 1;
+      if (report && !isStub) options.onReported?.(report.urn);
+      if (report && isStub && losesSomething(report)) tally.warn(places[at] ?? '', NAMELESS);
+    }
+  };
+
+  let writing: Promise<void> = Promise.resolve();
+  for await (const batch of batches(readings, options.feed, tally)) {
+    await writing;
+    writing = store(batch);
+    // Its failure is met at the next await; until then it must not count as unhandled.
+    writing.catch(() => {});
+  }
+  await writing;
+  await catalog.writer.shown();
+  return tally;
+}
+
+const NAMELESS =
+  'a record with no name is a stub, which only adds its edges; give the entity a name to describe it';
+
+function losesSomething({ body, edges }: Report): boolean {
+  return !body.name && (edges.length === 0 || !!body.description || !!body.properties);
+}
+
+async function* batches(readings: Readings, named: string | undefined, tally: Tally): AsyncGenerator<Batch> {
+  const run: Run = { displaced: new Map() };
+  let batch: Batch = { entries: [], places: [], bytes: 0 };
+  for await (const reading of readings) {
+    if ('reason' in reading) {
+      tally.reject(reading.at, reading.reason);
+      continue;
+    }
+    const { at, report, size, warnings } = reading;
+    const feed = named ?? report.body.source ?? urnHints(report.urn).source ?? 'unknown';
+    if (feed === TREE_FEED) {
+      tally.reject(at, `the source "${TREE_FEED}" is the pipeline tree's own feed; name another feed`);
+      continue;
+    }
+    for (const warning of warnings) tally.warn(at, warning);
+    batch.entries.push(toEntry(run, feed, report));
+    batch.places.push(at);
+    batch.bytes += size;
+    if (batch.entries.length < BATCH.records && batch.bytes < BATCH.bytes) continue;
+    yield batch;
+    batch = { entries: [], places: [], bytes: 0 };
+  }
+  if (batch.entries.length > 0) yield batch;
+}

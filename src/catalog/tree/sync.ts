@@ -1,0 +1,120 @@
+import pLimit from 'p-limit';
+import type { Listing, Tree } from '../../files/tree.js';
+import { type Slot, WHOLE } from '../../model/claim.js';
+import { chunks } from '../../model/collections.js';
+import { sameJson } from '../../model/json.js';
+import { TREE_FEED } from '../../model/report.js';
+import { folderOf, type TableName, tableOfFolder, tableUrn } from '../../model/table-name.js';
+import {
+  deleteFolders,
+  type FolderState,
+  folderStates,
+  saveFolders,
+  setTreeLocation,
+} from '../../store/pipeline-folders.js';
+import type { Db } from '../../store/tables.js';
+import { feedSlot } from '../reports/apply.js';
+import type { Draft } from '../write/draft.js';
+import type { Writer } from '../write/writer.js';
+import { type FetchedFolder, fetchFolder } from './fetch-folder.js';
+import { checkLocation } from './location.js';
+
+export interface TreeParts {
+  readonly db: Db;
+  readonly writer: Writer;
+  readonly tree: Tree;
+  /** The name under which the database remembers this tree. */
+  readonly identity: string;
+}
+
+/** The stored copies as they were before the listing was made. */
+export type Baseline = ReadonlyMap<string, FolderState>;
+
+const FILE: Slot = { kind: 'FILE', feed: '', part: WHOLE };
+const FOLDERS_AT_ONCE = 200;
+
+/** Fetches and stores the listed folders that differ from their copies. */
+export async function storeChanged(
+  parts: TreeParts,
+  baseline: Baseline,
+  listing: Listing,
+): Promise<{ stored: number; overtaken: number }> {
+  const changed = [...listing]
+    .map(([folder, etags]) => ({ table: tableOfFolder(folder), etags }))
+    .filter(({ table, etags }) => !sameJson(baseline.get(tableUrn(table))?.etags, Object.fromEntries(etags)));
+
+  let [stored, overtaken] = [0, 0];
+  for (const some of chunks(changed, FOLDERS_AT_ONCE)) {
+    const fetched = await pLimit(16).map(some, ({ table, etags }) => fetchFolder(parts.tree, table, etags));
+    const news = fetched.filter(({ copy }) => {
+      const known = baseline.get(copy.urn);
+      return !sameJson([known?.etags, known?.problems], [copy.etags, copy.problems]);
+    });
+    if (news.length === 0) continue;
+    const count = await parts.writer.write(async (draft) => {
+      const current = await openUnchanged(
+        draft,
+        parts,
+        baseline,
+        news.map(({ copy }) => copy.urn),
+      );
+      const kept = news.filter(({ copy }) => current.has(copy.urn));
+      for (const folder of kept) claimFolder(draft, folder);
+      await saveFolders(
+        draft.trx,
+        draft.moment.at,
+        kept.map(({ copy }) => copy),
+      );
+      return kept.length;
+    });
+    stored += count;
+    overtaken += news.length - count;
+  }
+  return { stored, overtaken };
+}
+
+/** Ends the claims of folders that are gone, and gives how many. */
+export async function endFolders(
+  parts: TreeParts,
+  baseline: Baseline,
+  urns: readonly string[],
+): Promise<number> {
+  let ended = 0;
+  for (const some of chunks(urns, FOLDERS_AT_ONCE)) {
+    ended += await parts.writer.write(async (draft) => {
+      const gone = await openUnchanged(draft, parts, baseline, some);
+      for (const urn of gone) {
+        for (const slot of [feedSlot(TREE_FEED), FILE]) draft.subject(urn).setClaim(draft.sign(slot), null);
+      }
+      await deleteFolders(draft.trx, [...gone]);
+      return gone.size;
+    });
+  }
+  return ended;
+}
+
+/** ETags have no order, so what we saw counts only where the copy is still the one that we set out from. */
+async function openUnchanged(
+  draft: Draft,
+  parts: TreeParts,
+  baseline: Baseline,
+  urns: string[],
+): Promise<Set<string>> {
+  if (!(await checkLocation(draft.trx, parts.identity))) await setTreeLocation(draft.trx, parts.identity);
+  const now = await folderStates(draft.trx, urns);
+  const unchanged = urns.filter(
+    (urn) => now.get(urn)?.storedAt.getTime() === baseline.get(urn)?.storedAt.getTime(),
+  );
+  await draft.open(unchanged);
+  return new Set(unchanged);
+}
+
+function claimFolder(draft: Draft, { table, copy, docs }: FetchedFolder): void {
+  const subject = draft.subject(copy.urn);
+  subject.setClaim(draft.sign(feedSlot(TREE_FEED)), tableBody(table));
+  if (docs !== undefined) subject.setClaim(draft.sign(FILE, folderOf(table) + copy.metaName), docs);
+}
+
+function tableBody({ name }: TableName): { type: string; name: string; source: string } {
+  return { type: 'table', name, source: 'rat' };
+}

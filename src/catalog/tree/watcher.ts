@@ -1,0 +1,133 @@
+import type { Logger } from 'pino';
+import { TreeUnavailable } from '../../files/tree.js';
+import { messageOf, Refusal } from '../../model/errors.js';
+import { folderOf, type TableName, tableUrn } from '../../model/table-name.js';
+import { folderStates } from '../../store/pipeline-folders.js';
+import { OneAtATime } from '../one-at-a-time.js';
+import { WATCHED_FILES } from './fetch-folder.js';
+import { type ScanResult, scanTree } from './scan.js';
+import { storeChanged, type TreeParts } from './sync.js';
+
+interface Check {
+  readonly startedAt: number;
+  readonly done: Promise<unknown>;
+}
+
+/** Decides when the pipeline tree is looked at: for a view whose copy is old, and in the background. */
+export class TreeWatcher {
+  readonly #scans = new OneAtATime(() => this.scan(false));
+  /** By URN, the looks at single folders since the last scan. */
+  readonly #checks = new Map<string, Check>();
+  #scannedAt = Number.NEGATIVE_INFINITY;
+  #failure?: Refusal;
+  #held?: { readonly reason: string; readonly urns: ReadonlySet<string> };
+  #logged = new Set<string>();
+  #timer?: NodeJS.Timeout;
+  #stopped = false;
+
+  constructor(
+    private readonly parts: TreeParts,
+    private readonly ttlMs: number,
+    private readonly log: Logger,
+  ) {}
+
+  get identity(): string {
+    return this.parts.identity;
+  }
+
+  /** Scans now and from then on, resting long enough that a large tree takes a tenth of the time at most. */
+  async start(): Promise<void> {
+    const startedAt = performance.now();
+    await this.#scans.run().catch((error) => this.#warn([messageOf(error)]));
+    const rest = Math.max(this.ttlMs, 1000, Math.min(60_000, 9 * (performance.now() - startedAt)));
+    if (!this.#stopped) this.#timer = setTimeout(() => this.start(), rest).unref();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    await this.#scans.idle();
+  }
+
+  async scan(force: boolean): Promise<ScanResult> {
+    const startedAt = performance.now();
+    for (const [urn, check] of this.#checks)
+      if (check.startedAt < startedAt - this.ttlMs) this.#checks.delete(urn);
+    const result = await this.#noteFailure(scanTree(this.parts, force));
+    this.#scannedAt = Math.max(this.#scannedAt, startedAt);
+
+    const held =
+      result.notRemoved && `the scan of ${this.parts.tree.location} removed nothing: ${result.notRemoved}`;
+    this.#held = held ? { reason: held, urns: new Set(result.missing) } : undefined;
+    this.#warn([
+      ...result.skipped.map(({ at, reason }) => `${at} is skipped: ${reason}`),
+      ...(held ? [held] : []),
+    ]);
+    return result;
+  }
+
+  /** Brings these tables' copies up to date if they are older than the TTL. The store's faults never fail it. */
+  async revalidate(tables: readonly TableName[]): Promise<void> {
+    const startedAt = performance.now();
+    const oldest = startedAt - this.ttlMs;
+    // A store that hangs would make every view wait. The background scan finds out when it is back.
+    const hangs = this.#failure instanceof TreeUnavailable && this.#failure.timedOut;
+    if (tables.length === 0 || this.#scannedAt > oldest || hangs) return;
+
+    const stale = tables.filter(
+      (table) => (this.#checks.get(tableUrn(table))?.startedAt ?? oldest) <= oldest,
+    );
+    if (stale.length > 0) {
+      const done = this.#sync(stale).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      for (const table of stale) this.#checks.set(tableUrn(table), { startedAt, done });
+    }
+    await Promise.all(new Set(tables.map((table) => this.#checks.get(tableUrn(table))?.done)));
+  }
+
+  /** After a write of our own, which must show at once. */
+  reread(table: TableName): Promise<void> {
+    return this.#sync([table]);
+  }
+
+  /** Why what is shown of this table may be out of date. */
+  problemsOf(table: TableName): string[] {
+    if (this.#failure) return [`${this.#failure.message}; the last good copy is shown`];
+    return this.#held?.urns.has(tableUrn(table))
+      ? [`${folderOf(table)} is missing, but ${this.#held.reason}`]
+      : [];
+  }
+
+  async #sync(tables: readonly TableName[], triesLeft = 2): Promise<void> {
+    const { db, tree } = this.parts;
+    const baseline = await folderStates(db, tables.map(tableUrn));
+    const listing = await this.#noteFailure(tree.list(WATCHED_FILES, tables.map(folderOf)));
+    const { overtaken } = await this.#noteFailure(storeChanged(this.parts, baseline, listing));
+    if (overtaken > 0 && triesLeft > 0) return this.#sync(tables, triesLeft - 1);
+
+    // Only a scan sees enough to tell a deleted folder from a tree that has gone missing.
+    const isGone = (table: TableName): boolean =>
+      baseline.has(tableUrn(table)) &&
+      !listing.has(folderOf(table)) &&
+      !this.#held?.urns.has(tableUrn(table));
+    if (tables.some(isGone)) await this.#scans.run();
+  }
+
+  async #noteFailure<Result>(attempt: Promise<Result>): Promise<Result> {
+    try {
+      const result = await attempt;
+      this.#failure = undefined;
+      return result;
+    } catch (error) {
+      if (error instanceof Refusal) this.#failure = error;
+      throw error;
+    }
+  }
+
+  /** Each once, for as long as it lasts. */
+  #warn(messages: readonly string[]): void {
+    for (const message of messages) if (!this.#logged.has(message)) this.log.warn(message);
+    this.#logged = new Set(messages);
+  }
+}

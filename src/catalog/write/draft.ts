@@ -1,0 +1,47 @@
+import type { Graph } from '../../graph/graph.js';
+import type { Signed, Slot } from '../../model/claim.js';
+import { found, groupBy } from '../../model/collections.js';
+import { liveClaims } from '../../store/claims.js';
+import { edgesOfSubjects } from '../../store/edges.js';
+import type { Moment } from '../../store/revisions.js';
+import type { Transaction } from '../../store/tables.js';
+import { EntityIds } from './entity-ids.js';
+import { Subject } from './subject.js';
+
+/** One write in the making: open the entities, change them in memory, and `commit` stores the difference. */
+export class Draft {
+  readonly ids: EntityIds;
+  readonly subjects = new Map<string, Subject>();
+  /** Entities whose row is to be rebuilt even if nothing about them changes. */
+  readonly rebuilt = new Set<string>();
+  /** Rows written beside the draft, which upkeep should know of. */
+  otherRows = 0;
+
+  constructor(
+    readonly trx: Transaction,
+    readonly moment: Moment,
+    graph: Graph,
+  ) {
+    this.ids = new EntityIds(trx, graph);
+  }
+
+  async open(urns: Iterable<string>): Promise<void> {
+    const closed = [...new Set(urns)].filter((urn) => !this.subjects.has(urn));
+    await this.ids.lookUp(closed);
+    const ids = closed.flatMap((urn) => this.ids.find(urn) ?? []);
+    const claims = groupBy(await liveClaims(this.trx, ids), (claim) => claim.entityId);
+    const edges = groupBy(await edgesOfSubjects(this.trx, ids), (edge) => edge.subjectId);
+    for (const urn of closed) {
+      const id = this.ids.find(urn) ?? 0;
+      this.subjects.set(urn, new Subject(urn, claims.get(id) ?? [], edges.get(id) ?? []));
+    }
+  }
+
+  subject(urn: string): Subject {
+    return found(this.subjects.get(urn), 'an opened entity');
+  }
+
+  sign({ kind, feed, part }: Slot, author: string | null = null): Signed {
+    return { kind, feed, part, author, at: this.moment.at };
+  }
+}

@@ -1,0 +1,47 @@
+import type { Graph } from '../../graph/graph.js';
+import { found } from '../../model/collections.js';
+import { idsOfUrns, lastEntityId } from '../../store/entities.js';
+import type { Transaction } from '../../store/tables.js';
+
+/** The ids of the URNs in one write. An id is for good, so those in the index need no look-up. */
+export class EntityIds {
+  /** The URNs that this write brings into being. */
+  readonly fresh = new Set<string>();
+  readonly #ids = new Map<string, number | undefined>();
+
+  constructor(
+    private readonly trx: Transaction,
+    private readonly graph: Graph,
+  ) {}
+
+  async lookUp(urns: Iterable<string>): Promise<void> {
+    const unknown: string[] = [];
+    for (const urn of urns) {
+      if (this.#ids.has(urn)) continue;
+      const id = this.graph.idOf(urn);
+      this.#ids.set(urn, id);
+      if (id === undefined) unknown.push(urn);
+    }
+    for (const { urn, id } of await idsOfUrns(this.trx, unknown)) this.#ids.set(urn, id);
+  }
+
+  /** Gives an id to each that has none. The catalog's lock makes counting on from the last one safe. */
+  async allocate(urns: ReadonlySet<string>): Promise<void> {
+    await this.lookUp(urns);
+    const missing = [...urns].filter((urn) => this.find(urn) === undefined);
+    if (missing.length === 0) return;
+    const last = await lastEntityId(this.trx);
+    for (const [at, urn] of missing.entries()) {
+      this.#ids.set(urn, last + 1 + at);
+      this.fresh.add(urn);
+    }
+  }
+
+  find(urn: string): number | undefined {
+    return this.#ids.get(urn);
+  }
+
+  get(urn: string): number {
+    return found(this.find(urn), "an entity's id");
+  }
+}

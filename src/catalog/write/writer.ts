@@ -1,0 +1,73 @@
+import pLimit from 'p-limit';
+import type { Graph } from '../../graph/graph.js';
+import { type Database, preferIndexes } from '../../store/database.js';
+import { lockCatalog } from '../../store/revisions.js';
+import type { Transaction } from '../../store/tables.js';
+import type { Follower } from '../follower.js';
+import { commit } from './commit.js';
+import { Draft } from './draft.js';
+
+export type Change<Result> = (draft: Draft) => Promise<Result>;
+
+/** The one write path. Writes take turns: here in a queue, and among servers on the catalog's lock. */
+export class Writer {
+  // Waiting here and not on the lock leaves the pool's connections to the readers.
+  readonly #turn = pLimit(1);
+  #revision = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly graph: Graph,
+    private readonly follower: Follower,
+  ) {}
+
+  /** Returns once the change is durable, and shows in this server's index. */
+  async write<Result>(change: Change<Result>): Promise<Result> {
+    const result = await this.writeAhead(change);
+    await this.shown();
+    return result;
+  }
+
+  /** Returns once the change is durable. For batches, which wait for `shown` only after the last. */
+  writeAhead<Result>(change: Change<Result>): Promise<Result> {
+    return this.#turn(async () => {
+      const { result, revision, rows } = await this.database.db.transaction().execute(async (trx) => {
+        const draft = await this.#begin(trx);
+        return { result: await change(draft), ...(await commit(draft)) };
+      });
+      this.#revision = revision;
+      this.database.wrote(rows);
+      return result;
+    });
+  }
+
+  shown(): Promise<void> {
+    return this.follower.reach(this.#revision);
+  }
+
+  /** Runs a change to see what it would do, and keeps none of it. */
+  rehearse<Result>(change: Change<Result>): Promise<Result> {
+    return this.#turn(async () => {
+      const undo = new Error('rehearsed');
+      let result: [Result] | undefined;
+      try {
+        return await this.database.db.transaction().execute(async (trx) => {
+          result = [await change(await this.#begin(trx))];
+          throw undo;
+        });
+      } catch (error) {
+        if (error === undo && result) return result[0];
+        throw error;
+      }
+    });
+  }
+
+  drain(): Promise<void> {
+    return this.#turn(() => {});
+  }
+
+  async #begin(trx: Transaction): Promise<Draft> {
+    await preferIndexes(trx);
+    return new Draft(trx, await lockCatalog(trx), this.graph);
+  }
+}

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { Command } from 'commander';
+import { readConfig, type ServeFlags } from '../../config.js';
+import { badInput } from '../../model/errors.js';
+import { inputFile } from '../input-files.js';
+
+function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export const serveCommand: Command = new Command('serve')
+  .description('start the server')
+  .option('--port <port>', 'the port to listen on; 0 picks a free one (default: 8080)')
+  .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+  .option(
+    '--data <folder>',
+    'where the embedded database and the default pipeline tree live (default: .metagraph)',
+  )
+  .option('--database-url <url>', 'use PostgreSQL 15 or later, not the embedded database')
+  .option(
+    '--pipelines <location>',
+    'the pipeline tree: a folder or s3://bucket/prefix (default: inside --data)',
+  )
+  .option('--pipelines-moved', 'accept that the tree is not where the database last saw it')
+  .option(
+    '--file-ttl <seconds>',
+    'how old the copy of a .meta.yaml may get before it is checked (default: 5)',
+  )
+  .option('--load <file>', 'ingest this file before serving; may be repeated', repeated)
+  .option('--example', 'load the example catalog, by default into .metagraph-example')
+  .option(
+    '--cors-origin <origin>',
+    'let web pages from this origin use the server; may be repeated',
+    repeated,
+  )
+  .addHelpText('after', '\nEach flag has a variable: METAGRAPH_PORT, METAGRAPH_DATABASE_URL and so on.')
+  .action(async (flags: ServeFlags) => {
+    const config = readConfig(flags, process.env);
+    if (config.load.includes('-'))
+      throw badInput('--load takes a file; for standard input use "metagraph ingest -"');
+    await Promise.all(config.load.map(inputFile));
+
+    // Loaded here, so that the other commands start quickly.
+    const [{ startApp }, { pino }] = await Promise.all([import('../../app.js'), import('pino')]);
+    const app = await startApp(
+      config,
+      pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr),
+    );
+    const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+    console.log(process.stdout.isTTY ? `Metagraph is ready at ${app.url} (Ctrl-C stops it)` : app.url);
+    await stopped;
+    await app.close();
+  });

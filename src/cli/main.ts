@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { messageOf } from '../model/errors.js';
+import { ingestCommand } from './commands/ingest.js';
+import { reindexCommand } from './commands/reindex.js';
+import { scanCommand } from './commands/scan.js';
+import { serveCommand } from './commands/serve.js';
+import { EXIT } from './output.js';
+
+const { version, description } = createRequire(import.meta.url)('#package');
+
+const program = new Command('metagraph').description(description).version(version).exitOverride();
+for (const command of [serveCommand, ingestCommand, scanCommand, reindexCommand]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+// Whoever reads our output may have seen enough, as `head` does.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has printed its own message.
+  if (!(error instanceof CommanderError)) console.error(`metagraph: ${messageOf(error)}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
+}

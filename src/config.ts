@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import type { S3ClientConfig } from '@aws-sdk/client-s3';
+import { badInput, quote } from './model/errors.js';
+
+export interface Config {
+  readonly host: string;
+  readonly port: number;
+  readonly data: string;
+  readonly databaseUrl?: string;
+  /** A folder or an s3:// URL; a folder inside `data` when left out. */
+  readonly pipelines?: string;
+  readonly pipelinesMoved: boolean;
+  readonly fileTtlMs: number;
+  readonly load: readonly string[];
+  readonly example: boolean;
+  readonly corsOrigins: readonly string[];
+  /** What the AWS SDK does not work out by itself. */
+  readonly s3: S3ClientConfig;
+}
+
+export interface ServeFlags {
+  readonly host?: string;
+  readonly port?: string;
+  readonly data?: string;
+  readonly databaseUrl?: string;
+  readonly pipelines?: string;
+  readonly pipelinesMoved?: boolean;
+  readonly fileTtl?: string;
+  readonly load?: readonly string[];
+  readonly example?: boolean;
+  readonly corsOrigin?: readonly string[];
+}
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A flag wins over its METAGRAPH_ variable, which wins over the conventional one. */
+export function readConfig(flags: ServeFlags, env: Environment): Config {
+  const variable = (name: string): string | undefined => env[`METAGRAPH_${name}`] || undefined;
+  const list = (name: string): string[] =>
+    (variable(name) ?? '').split(',').flatMap((item) => item.trim() || []);
+  const example = flags.example ?? parseSwitch(variable('EXAMPLE'), 'METAGRAPH_EXAMPLE');
+  // Variables left in the shell for some other program must not put the example into a real database.
+  const conventionalUrl = example ? undefined : env.DATABASE_URL || undefined;
+
+  return {
+    host: flags.host ?? variable('HOST') ?? '127.0.0.1',
+    port: parsePort(flags.port ?? variable('PORT') ?? (env.PORT || '8080')),
+    data: resolve(flags.data ?? variable('DATA') ?? (example ? '.metagraph-example' : '.metagraph')),
+    databaseUrl: flags.databaseUrl ?? variable('DATABASE_URL') ?? conventionalUrl,
+    pipelines: parsePipelines(flags.pipelines ?? variable('PIPELINES')),
+    pipelinesMoved:
+      flags.pipelinesMoved ?? parseSwitch(variable('PIPELINES_MOVED'), 'METAGRAPH_PIPELINES_MOVED'),
+    fileTtlMs: parseTtl(flags.fileTtl ?? variable('FILE_TTL') ?? '5') * 1000,
+    load: flags.load ?? list('LOAD'),
+    example,
+    corsOrigins: (flags.corsOrigin ?? list('CORS_ORIGIN')).map(parseOrigin),
+    s3: {
+      // A store other than Amazon's seldom has a host name for each bucket.
+      forcePathStyle: Boolean(env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL),
+      region: env.AWS_REGION || env.AWS_DEFAULT_REGION || (env.AWS_PROFILE ? undefined : 'us-east-1'),
+      followRegionRedirects: true,
+    },
+  };
+}
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw badInput(`--port must be a number from 0 to 65535, but is ${quote(text)}`);
+}
+
+function parseTtl(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 86_400) return Number(text);
+  throw badInput(`--file-ttl must be a number of seconds from 0 to 86400, but is ${quote(text)}`);
+}
+
+function parseSwitch(text: string | undefined, name: string): boolean {
+  if (text === undefined || /^(false|0|no)$/i.test(text)) return false;
+  if (/^(true|1|yes)$/i.test(text)) return true;
+  throw badInput(`${name} must be true or false, but is ${quote(text)}`);
+}
+
+function parsePipelines(text: string | undefined): string | undefined {
+  if (text === undefined || text.startsWith('s3://')) return text;
+  if (text === '' || text.includes('://'))
+    throw badInput(`--pipelines must be a folder or s3://bucket/prefix, but is ${quote(text)}`);
+  return resolve(text);
+}
+
+function parseOrigin(text: string): string {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && url.pathname === '/') return url.origin;
+  throw badInput(`--cors-origin must be an origin such as http://localhost:5173, but is ${quote(text)}`);
+}

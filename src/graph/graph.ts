@@ -1,0 +1,118 @@
+import { found } from '../model/collections.js';
+import type { EdgeKey } from '../model/edge.js';
+import { type Flow, type UpstreamEnd, upstreamEnd } from '../model/flow.js';
+import { Adjacency } from './adjacency.js';
+
+/** What many edges have in common, kept once. */
+export interface Label {
+  readonly type: string;
+  readonly source?: string;
+  readonly upstream: UpstreamEnd;
+}
+
+export interface GraphEdge extends EdgeKey {
+  readonly source?: string;
+}
+
+/** The edges that clients see, in memory. A node's number is its entity's id in the database. */
+export class Graph {
+  readonly outgoing = new Adjacency();
+  readonly incoming = new Adjacency();
+  /** Only the edges that carry data, turned so that a walk in that direction just follows them. */
+  readonly flows: Readonly<Record<Flow, Adjacency>> = {
+    UPSTREAM: new Adjacency(),
+    DOWNSTREAM: new Adjacency(),
+  };
+  /** Goes up with every change of edges. */
+  version = 0;
+
+  readonly #ids = new Map<string, number>();
+  readonly #urns: string[] = [];
+  readonly #types: string[] = [];
+  readonly #typeNames = new Map<string, string>();
+  readonly #labels: Label[] = [];
+  readonly #labelIds = new Map<string, number>();
+
+  /** One more than the highest id. */
+  get size(): number {
+    return this.#urns.length;
+  }
+
+  idOf(urn: string): number | undefined {
+    return this.#ids.get(urn);
+  }
+
+  urnOf(id: number): string {
+    return this.#urns[id] ?? '';
+  }
+
+  typeOf(id: number): string {
+    return this.#types[id] ?? '';
+  }
+
+  label(id: number): Label {
+    return found(this.#labels[id], 'an edge label');
+  }
+
+  edge(sourceId: number, targetId: number, labelId: number): GraphEdge {
+    const { type, source } = this.label(labelId);
+    return { sourceUrn: this.urnOf(sourceId), type, targetUrn: this.urnOf(targetId), source };
+  }
+
+  /** The edge behind a step from one node to the next, in a walk in this direction. */
+  edgeOfStep(flow: Flow, from: number, to: number, labelId: number): GraphEdge {
+    const isForward = (this.label(labelId).upstream === 'source') === (flow === 'DOWNSTREAM');
+    return isForward ? this.edge(from, to, labelId) : this.edge(to, from, labelId);
+  }
+
+  setNode(id: number, urn: string, type: string): void {
+    // Filled in order, as an array with a wide gap becomes a slow dictionary.
+    while (this.#urns.length <= id) {
+      this.#urns.push('');
+      this.#types.push('');
+    }
+    if (this.#urns[id] !== urn) {
+      this.#urns[id] = urn;
+      this.#ids.set(urn, id);
+    }
+    if (!this.#typeNames.has(type)) this.#typeNames.set(type, type);
+    this.#types[id] = this.#typeNames.get(type) ?? type;
+  }
+
+  /** Given all the edges that should leave a node, changes only the difference. */
+  setEdges(sourceId: number, edges: readonly { type: string; targetId: number; source?: string }[]): void {
+    const stale = new Map<string, [targetId: number, labelId: number]>();
+    this.outgoing.forEach(sourceId, (targetId, labelId) =>
+      stale.set(`${targetId} ${labelId}`, [targetId, labelId]),
+    );
+
+    for (const { type, targetId, source } of edges) {
+      const upstream = upstreamEnd({
+        sourceUrn: this.urnOf(sourceId),
+        type,
+        targetUrn: this.urnOf(targetId),
+      });
+      const labelId = this.#labelId({ type, source: source || undefined, upstream });
+      const isThere = stale.size > 0 && stale.delete(`${targetId} ${labelId}`);
+      if (!isThere) this.#change('add', sourceId, targetId, labelId);
+    }
+    for (const [targetId, labelId] of stale.values()) this.#change('remove', sourceId, targetId, labelId);
+  }
+
+  #change(change: 'add' | 'remove', sourceId: number, targetId: number, labelId: number): void {
+    this.version += 1;
+    this.outgoing[change](sourceId, targetId, labelId);
+    this.incoming[change](targetId, sourceId, labelId);
+    const { upstream } = this.label(labelId);
+    if (upstream === null) return;
+    const [from, to] = upstream === 'source' ? [sourceId, targetId] : [targetId, sourceId];
+    this.flows.DOWNSTREAM[change](from, to, labelId);
+    this.flows.UPSTREAM[change](to, from, labelId);
+  }
+
+  #labelId(label: Label): number {
+    const key = `${label.type}\0${label.source ?? ''}\0${label.upstream}`;
+    if (!this.#labelIds.has(key)) this.#labelIds.set(key, this.#labels.push(label) - 1);
+    return this.#labelIds.get(key) ?? 0;
+  }
+}

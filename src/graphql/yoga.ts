@@ -1,0 +1,72 @@
+import { GraphQLError } from 'graphql';
+import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import type { Logger } from 'pino';
+import type { Actor, Catalog } from '../catalog/catalog.js';
+import { refusalOf } from '../catalog/health.js';
+import { LIMITS } from '../model/limits.js';
+import { type Context, createContext } from './context.js';
+import { EXAMPLE_TABS } from './example-tabs.js';
+import { parseWithinLimits } from './query-shape.js';
+import { schema } from './schema.js';
+
+export interface Caller {
+  readonly actor: Actor;
+}
+
+export type GraphQLHandler = YogaServerInstance<Caller, Context>;
+
+export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHeader: string): GraphQLHandler {
+  return createYoga<Caller, Context>({
+    schema,
+    context: ({ actor }) => createContext(catalog, actor),
+    plugins: [
+      limits,
+      {
+        onResponse: ({ response }) => response.headers.set(revisionHeader, String(catalog.follower.revision)),
+      },
+    ],
+    maskedErrors: { maskError: (error) => explain(error, log) },
+    maxRequestBodySize: LIMITS.requestBytes,
+    graphiql: { title: 'Metagraph', defaultTabs: EXAMPLE_TABS },
+    // The default page loads from a CDN. This one is 9 MB, so it is read only when asked for.
+    renderGraphiQL: async (options) =>
+      (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
+    // The default would let any origin in; http/origin.ts decides for all the routes.
+    cors: false,
+    multipart: false,
+    landingPage: false,
+    logging: false,
+  });
+}
+
+const limits: Plugin<Context> = {
+  onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
+  onExecute: ({ args }) => ({
+    // Half an answer, with nulls wherever the budget ran out, could be taken for the truth.
+    onExecuteDone({ setResult }) {
+      const { error } = args.contextValue.budget;
+      if (error)
+        setResult({
+          data: null,
+          errors: [new GraphQLError(error.message, { extensions: error.extensions })],
+        });
+    },
+  }),
+};
+
+/** Gives each error a code, and hides what a bug says. */
+function explain(error: unknown, log: Logger): GraphQLError {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) {
+    error.extensions.code ??= 'BAD_USER_INPUT';
+    return error;
+  }
+  const refusal = refusalOf(cause);
+  if (!refusal) log.error({ err: cause }, 'a GraphQL request failed');
+  const place = error instanceof GraphQLError ? { nodes: error.nodes, path: error.path } : {};
+  return new GraphQLError(refusal?.message ?? 'unexpected error; the log of the server has the cause', {
+    ...place,
+    extensions: { code: refusal?.code ?? 'INTERNAL_SERVER_ERROR' },
+  });
+}

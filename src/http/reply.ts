@@ -1,0 +1,30 @@
+import type { ServerResponse } from 'node:http';
+import { type ErrorCode, type Refusal, StaleWrite } from '../model/errors.js';
+import type { Reply } from './route.js';
+
+const STATUS: Readonly<Record<ErrorCode, number>> = {
+  BAD_USER_INPUT: 400,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  LIMIT_EXCEEDED: 413,
+  UNAVAILABLE: 503,
+};
+
+export function errorReply(status: number, code: string, message: string): Reply {
+  return { status, json: { error: { code, message } } };
+}
+
+export function refusalReply(refusal: Refusal): Reply {
+  return errorReply(
+    refusal instanceof StaleWrite ? 412 : STATUS[refusal.code],
+    refusal.code,
+    refusal.message,
+  );
+}
+
+export function send(response: ServerResponse, { status = 200, headers, json, bytes }: Reply): void {
+  const body = json === undefined ? bytes : Buffer.from(`${JSON.stringify(json)}\n`);
+  if (json !== undefined) response.setHeader('Content-Type', 'application/json; charset=utf-8');
+  if (body) response.setHeader('Content-Length', body.length);
+  response.writeHead(status, headers).end(body);
+}

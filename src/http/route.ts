@@ -1,0 +1,64 @@
+import type { IncomingMessage } from 'node:http';
+import type { Actor, Catalog } from '../catalog/catalog.js';
+import { badInput, quote } from '../model/errors.js';
+import { parseTableName, type TableName } from '../model/table-name.js';
+
+export interface Call {
+  readonly catalog: Catalog;
+  readonly actor: Actor;
+  readonly request: IncomingMessage;
+  readonly params: Readonly<Record<string, string>>;
+  readonly query: URLSearchParams;
+}
+
+export interface Reply {
+  readonly status?: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly json?: unknown;
+  readonly bytes?: Uint8Array;
+}
+
+export interface Route {
+  readonly method: 'GET' | 'PUT' | 'POST';
+  /** With `:name` for a part that varies. */
+  readonly path: string;
+  handle(call: Call): Promise<Reply>;
+}
+
+/** The path is taken as it was sent: `..` is a bad name here, not a step up. */
+export function matchPath(pattern: string, path: string): Record<string, string> | undefined {
+  const [wanted, given] = [pattern.split('/'), path.replace(/(.)\/$/, '$1').split('/')];
+  if (wanted.length !== given.length) return undefined;
+  if (wanted.some((part, at) => !part.startsWith(':') && part !== given[at])) return undefined;
+  return Object.fromEntries(
+    wanted.flatMap((part, at) =>
+      part.startsWith(':') ? [[part.slice(1), decodePart(given[at] ?? '')]] : [],
+    ),
+  );
+}
+
+function decodePart(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    throw badInput(`${quote(part)} in the path has a bad % escape`);
+  }
+}
+
+export function tableParam({ params: { namespace = '', layer = '', name = '' } }: Call): TableName {
+  return parseTableName({ namespace, layer, name });
+}
+
+/** A misspelt `dry_run` must not turn into a real run. */
+export function checkQuery({ query }: Call, known: readonly string[]): void {
+  const unknown = [...query.keys()].find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw badInput(`the query parameter ${quote(unknown)} is not one of: ${known.join(', ')}`);
+}
+
+export function flagParam({ query }: Call, name: string): boolean {
+  const value = query.get(name) ?? '';
+  if (/^(true|1)$/i.test(value)) return true;
+  if (/^(false|0|)$/i.test(value)) return false;
+  throw badInput(`the query parameter "${name}" must be true or false, but is ${quote(value)}`);
+}

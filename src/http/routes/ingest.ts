@@ -1,0 +1,61 @@
+import { on } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { pipeline, Readable } from 'node:stream';
+import { Busboy } from '@fastify/busboy';
+import { ingest } from '../../catalog/ingest.js';
+import { readInput } from '../../ingest/read.js';
+import { messageOf } from '../../model/errors.js';
+import type { Reading } from '../../model/report.js';
+import { bodyOf } from '../body.js';
+import { checkQuery, flagParam, type Route } from '../route.js';
+
+export const ingestRoute: Route = {
+  method: 'POST',
+  path: '/api/v1/ingest',
+  async handle(call) {
+    checkQuery(call, ['feed', 'full', 'force', 'dry_run']);
+    const { warnings, ...result } = await ingest(call.catalog, readingsOf(call.request), {
+      feed: call.query.get('feed') || undefined,
+      full: flagParam(call, 'full'),
+      force: flagParam(call, 'force'),
+      dryRun: flagParam(call, 'dry_run'),
+    });
+    const json = { ...result, warnings: warnings.length > 0 ? warnings : undefined };
+    if (result.rejected.length > 0) return { status: 422, json };
+    return { status: result.notRemoved ? 409 : 200, json };
+  },
+};
+
+function readingsOf(request: IncomingMessage): AsyncIterable<Reading> {
+  const type = request.headers['content-type'] ?? '';
+  return /^multipart\/form-data/i.test(type) ? readParts(bodyOf(request), type) : readInput(bodyOf(request));
+}
+
+/** Several files as one report, each in its own format. */
+async function* readParts(body: AsyncIterable<Buffer>, type: string): AsyncGenerator<Reading> {
+  try {
+    const parts = new Busboy({
+      headers: { 'content-type': type },
+      preservePath: true,
+      isPartAFile: () => true,
+    });
+    const files = on(parts, 'file', { close: ['finish'] });
+    // A file's own stream would wait for ever for the rest of an upload that broke off.
+    const open = new Set<Readable>();
+    parts.on('file', (_, file) => open.add(file.on('error', () => {})));
+    pipeline(Readable.from(body), parts, (error) => {
+      if (error) for (const file of open) file.destroy(error);
+    });
+    for await (const [field, file, name = field] of files) {
+      for await (const reading of readInput(file.iterator({ destroyOnReturn: false }))) {
+        yield { ...reading, at: `${name}: ${reading.at}` };
+      }
+      file.resume();
+    }
+  } catch (error) {
+    yield {
+      at: 'the upload',
+      reason: `is cut short, or is not valid multipart/form-data: ${messageOf(error)}`,
+    };
+  }
+}

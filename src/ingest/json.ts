@@ -1,0 +1,115 @@
+import { badInput, messageOf } from '../model/errors.js';
+import { type Bytes, NEWLINE } from './bytes.js';
+import { type Found, fault, lines, Piece } from './piece.js';
+
+function parseJson(piece: Piece): unknown {
+  // Trimming also drops the byte-order mark that joining two files leaves in the middle.
+  const text = piece.text().trim();
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badInput(`is not valid JSON: ${messageOf(error).replaceAll('\n', ' ')}`);
+  }
+}
+
+/** One record a line. */
+export async function* findInNdjson(source: Bytes): AsyncGenerator<Found> {
+  for await (const some of lines(source)) {
+    for (const line of some) {
+      if (line.size <= 200 && line.start().trim() === '') continue;
+      yield { at: `line ${line.line}`, size: line.size, parse: () => parseJson(line) };
+    }
+  }
+}
+
+const [QUOTE, BACKSLASH, COMMA, SPACE, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = Buffer.from('"\\, []{}');
+
+/**
+ * The items of a JSON array, or objects one after another, however they are laid out. It only matches
+ * brackets and leaves the rest to `JSON.parse`: a streaming parser would give up at the first bad record.
+ */
+export async function* findInJson(source: Bytes): AsyncGenerator<Found> {
+  const scanner = new Scanner();
+  for await (const chunk of source) yield* scanner.scan(chunk);
+  yield* scanner.finish();
+}
+
+class Scanner {
+  #line = 1;
+  #count = 0;
+  #inList = false;
+  #piece?: Piece;
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+
+  *scan(chunk: Buffer): Generator<Found> {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at += 1) {
+      const byte = chunk[at] ?? 0;
+      if (byte === NEWLINE) this.#line += 1;
+      if (!this.#piece) {
+        if (this.#isBetweenRecords(byte)) continue;
+        this.#piece = new Piece(this.#line);
+        start = at;
+      }
+      const end = this.#step(byte);
+      if (!end) continue;
+      this.#piece.add(chunk.subarray(start, end === 'with' ? at + 1 : at));
+      if (end === 'before' && byte === CLOSE_LIST) this.#inList = false;
+      yield this.#take(this.#piece);
+    }
+    this.#piece?.add(chunk.subarray(start));
+  }
+
+  *finish(): Generator<Found> {
+    const open = this.#inList || this.#depth > 0 || this.#inString;
+    if (open) {
+      const where = this.#piece
+        ? `inside the record that starts on line ${this.#piece.line}`
+        : 'before its closing "]"';
+      yield fault(`line ${this.#line}`, `the input ends ${where}: it was cut short, or a bracket is missing`);
+    } else if (this.#piece) {
+      yield this.#take(this.#piece);
+    }
+  }
+
+  #isBetweenRecords(byte: number): boolean {
+    if (byte === (this.#inList ? CLOSE_LIST : OPEN_LIST)) {
+      this.#inList = !this.#inList;
+      return true;
+    }
+    return byte <= (SPACE ?? 0) || byte === COMMA;
+  }
+
+  /** Whether the record ends with this byte, or just before it. */
+  #step(byte: number): 'with' | 'before' | undefined {
+    if (this.#inString) {
+      // JSON has no line break in a string, so a lost quote need not swallow the records after it.
+      if (byte === NEWLINE || (byte === QUOTE && !this.#escaped)) this.#inString = false;
+      this.#escaped = byte === BACKSLASH && !this.#escaped;
+    } else if (byte === QUOTE) {
+      this.#inString = true;
+    } else if (byte === OPEN_MAP || byte === OPEN_LIST) {
+      this.#depth += 1;
+    } else if (this.#depth === 0) {
+      return byte === COMMA || byte === NEWLINE || (byte === CLOSE_LIST && this.#inList)
+        ? 'before'
+        : undefined;
+    } else if (byte === CLOSE_MAP || byte === CLOSE_LIST) {
+      this.#depth -= 1;
+      if (this.#depth === 0) return 'with';
+    }
+    return undefined;
+  }
+
+  #take(piece: Piece): Found {
+    this.#piece = undefined;
+    this.#count += 1;
+    return {
+      at: `record ${this.#count} (line ${piece.line})`,
+      size: piece.size,
+      parse: () => parseJson(piece),
+    };
+  }
+}

@@ -1,0 +1,76 @@
+import { isUtf8 } from 'node:buffer';
+import { NOT_UTF8 } from '../model/encoding.js';
+import { badInput, Refusal } from '../model/errors.js';
+import { LIMITS, megabytes } from '../model/limits.js';
+import { type Bytes, NEWLINE } from './bytes.js';
+
+/** One record's place in an input. Parsing is put off, so that a fault spoils only that record. */
+export interface Found {
+  readonly at: string;
+  readonly size: number;
+  readonly parse: () => unknown;
+}
+
+export function fault(at: string, reason: string): Found {
+  return {
+    at,
+    size: 0,
+    parse: () => {
+      throw badInput(reason);
+    },
+  };
+}
+
+export function recordTooLarge(): Refusal {
+  return new Refusal('LIMIT_EXCEEDED', `is larger than ${megabytes(LIMITS.recordBytes)}`);
+}
+
+/** The bytes of one record. Past the limit they are counted but not kept, so memory stays bounded. */
+export class Piece {
+  size = 0;
+  #parts: Buffer[] = [];
+
+  constructor(readonly line: number) {}
+
+  add(bytes: Buffer): void {
+    this.size += bytes.length;
+    if (this.size <= LIMITS.recordBytes) this.#parts.push(bytes);
+    else this.#parts = this.#parts.slice(0, 1);
+  }
+
+  append(other: Piece): void {
+    for (const part of other.#parts) this.add(part);
+    this.size += other.size - other.#parts.reduce((sum, part) => sum + part.length, 0);
+  }
+
+  /** Enough of its start to tell what kind of line it is. */
+  start(): string {
+    return Buffer.concat(this.#parts, Math.min(this.size, 200)).toString();
+  }
+
+  text(): string {
+    if (this.size > LIMITS.recordBytes) throw recordTooLarge();
+    const [only, second] = this.#parts;
+    const bytes = only && !second ? only : Buffer.concat(this.#parts);
+    if (!isUtf8(bytes)) throw badInput(NOT_UTF8);
+    return bytes.toString();
+  }
+}
+
+/** The lines of a stream without their endings, as many at a time as have arrived. */
+export async function* lines(source: Bytes): AsyncGenerator<Piece[]> {
+  let current = new Piece(1);
+  for await (const chunk of source) {
+    const complete: Piece[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      current.add(chunk.subarray(start, end));
+      complete.push(current);
+      current = new Piece(current.line + 1);
+      start = end + 1;
+    }
+    if (start < chunk.length) current.add(chunk.subarray(start));
+    yield complete;
+  }
+  if (current.size > 0) yield [current];
+}

@@ -1,0 +1,68 @@
+import { messageOf, Refusal } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import type { Reading } from '../model/report.js';
+import { type Bytes, peek, plainUtf8 } from './bytes.js';
+import { findInJson, findInNdjson } from './json.js';
+import { parseRecord } from './meteor.js';
+import { type Found, recordTooLarge } from './piece.js';
+import { findInYaml } from './yaml.js';
+
+const SAMPLE_BYTES = 16 * 1024;
+
+/** Reads a stream of any supported format, told by its content. It never throws for bad input. */
+export async function* readInput(source: Bytes): AsyncGenerator<Reading> {
+  let last = 'the start';
+  try {
+    const { head, all } = await peek(plainUtf8(source), SAMPLE_BYTES);
+    for await (const found of finderFor(head.toString())(all)) {
+      last = found.at;
+      yield read(found);
+    }
+  } catch (error) {
+    yield { at: `after ${last}`, reason: `the input was cut short: ${messageOf(error)}` };
+  }
+}
+
+/** Reads records that are already values, as the `ingest` mutation's are. */
+export function readValues(records: readonly unknown[]): Reading[] {
+  return records.map((record, position) => {
+    const reading = read({ at: `records[${position}]`, size: 0, parse: () => record });
+    if ('reason' in reading) return reading;
+    // Measured only now that its depth is known to be safe.
+    const size = Buffer.byteLength(JSON.stringify(reading.report));
+    return size > LIMITS.recordBytes
+      ? { at: reading.at, reason: recordTooLarge().message }
+      : { ...reading, size };
+  });
+}
+
+function read({ at, size, parse }: Found): Reading {
+  try {
+    const warnings: string[] = [];
+    return { at, size, warnings, report: parseRecord(parse(), (warning) => warnings.push(warning)) };
+  } catch (error) {
+    if (error instanceof Refusal) return { at, reason: error.message };
+    throw error;
+  }
+}
+
+function finderFor(sample: string): (source: Bytes) => AsyncIterable<Found> {
+  const text = sample.trimStart();
+  if (/^\[\s*($|[[\]{"\d-]|null|true|false)/.test(text)) return findInJson;
+  if (/^(---|-\s|%YAML)/.test(text)) return findInYaml;
+  // Even if the first line is a broken one.
+  const [first = '', ...others] = text.split('\n', 20);
+  if (isJsonObject(first) || others.some(isJsonObject)) return findInNdjson;
+  if (!text.startsWith('{')) return findInYaml;
+  return others.length === 0 && sample.length * 3 >= SAMPLE_BYTES ? findInNdjson : findInJson;
+}
+
+function isJsonObject(line: string): boolean {
+  if (!line.startsWith('{')) return false;
+  try {
+    JSON.parse(line);
+    return true;
+  } catch {
+    return false;
+  }
+}

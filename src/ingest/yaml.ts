@@ -1,0 +1,64 @@
+import { messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { LineError } from '../model/line-error.js';
+import { foldKey } from '../model/text.js';
+import { isNull, parseYaml, type YamlNode } from '../model/yaml-tree.js';
+import type { Bytes } from './bytes.js';
+import { type Found, fault, lines, Piece } from './piece.js';
+
+const LINE_BREAK = Buffer.from('\n');
+const DOCUMENT_MARK = /^(---|\.\.\.)(\s|$)/;
+const NO_CONTENT = /^(\s*(#|$)|%)/;
+const ITEM = /^( *)-(\s|$)/;
+
+/** A list of records, or a document for each. Parsed an item at a time, so the file may be any size. */
+export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
+  const anchors = new Map<string, YamlNode>();
+  let piece: Piece | undefined;
+  /** How far the dashes of the document's own list are indented, if it is a list. */
+  let indent: string | undefined;
+
+  for await (const some of lines(source)) {
+    for (const line of some) {
+      const start = line.start();
+      const isMark = DOCUMENT_MARK.test(start);
+      const dash = ITEM.exec(start)?.[1];
+      if (piece && (isMark || (dash !== undefined && dash === indent))) {
+        yield* recordsIn(piece, anchors);
+        piece = undefined;
+      }
+      if (!piece) {
+        if (NO_CONTENT.test(isMark ? start.slice(3) : start)) continue;
+        piece = new Piece(line.line);
+        indent = dash;
+      }
+      piece.append(line);
+      piece.add(LINE_BREAK);
+    }
+  }
+  if (piece) yield* recordsIn(piece, anchors);
+}
+
+function recordsIn(piece: Piece, anchors: Map<string, YamlNode>): Found[] {
+  try {
+    const root = parseYaml(piece.text(), { maxBytes: LIMITS.recordBytes, firstLine: piece.line, anchors });
+    const records = root.kind === 'list' ? root.items : [root];
+    return records
+      .filter((node) => !isNull(node))
+      .map((node) => ({ at: `line ${node.line}`, size: node.weight, parse: () => toValue(node, 'record') }));
+  } catch (error) {
+    return [fault(`line ${error instanceof LineError ? error.line : piece.line}`, messageOf(error))];
+  }
+}
+
+/** Outside `properties` every value is text, so `name: 007` stays as typed. */
+function toValue(node: YamlNode, place: 'record' | 'properties'): unknown {
+  if (node.kind === 'list') return node.items.map((item) => toValue(item, place));
+  if (node.kind === 'scalar') return place === 'record' && !isNull(node) ? node.text : node.value;
+  return Object.fromEntries(
+    node.entries.map(({ key, value }) => [
+      key,
+      toValue(value, foldKey(key) === 'properties' ? 'properties' : place),
+    ]),
+  );
+}

@@ -1,0 +1,90 @@
+import type { Claim, ClaimBody, ColumnDoc } from './claim.js';
+import { groupBy } from './collections.js';
+import { badInput, quote } from './errors.js';
+import { columnFinder, mergeColumns } from './merge-columns.js';
+import { parseOwners } from './owner.js';
+import { parseWord, textOrUndefined } from './text.js';
+
+interface TagEdit {
+  readonly addTags?: readonly string[] | null;
+  readonly removeTags?: readonly string[] | null;
+}
+
+export interface ColumnEdit extends TagEdit {
+  readonly name: string;
+  readonly description?: string | null;
+}
+
+/** A field left out is kept; null or empty drops the edit of it. */
+export interface Edit extends TagEdit {
+  readonly description?: string | null;
+  readonly owners?: readonly string[] | null;
+  readonly deprecation?: string | null;
+  readonly columns?: readonly ColumnEdit[] | null;
+}
+
+/** Each edited value is a claim of its own, so each has its own author, time and history. */
+export type PartChanges = Map<string, ClaimBody | null>;
+
+/** These names are stored, so a change here needs a migration. */
+export const PARTS = {
+  /** Says only that the table exists, as its `table_metadata` row does. */
+  table: 'table',
+  description: 'description',
+  owners: 'owners',
+  deprecation: 'deprecation',
+  tag: (tag: string): string => JSON.stringify(['tag', tag]),
+  column: (name: string): string => JSON.stringify(['column', name]),
+  columnTag: (name: string, tag: string): string => JSON.stringify(['column', name, tag]),
+} as const;
+
+/** The edit claims that an edit sets, and (as null) those that it drops. */
+export function partChanges(edit: Edit, claims: readonly Claim[]): PartChanges {
+  const changes: PartChanges = new Map();
+  for (const field of ['description', 'deprecation'] as const) {
+    if (edit[field] === undefined) continue;
+    const text = textOrUndefined(edit[field]);
+    changes.set(PARTS[field], text ? { [field]: text } : null);
+  }
+  if (edit.owners !== undefined) {
+    const owners = parseOwners(edit.owners ?? []);
+    changes.set(PARTS.owners, owners.length > 0 ? { owners } : null);
+  }
+  for (const [tag, tagging] of taggings(edit)) changes.set(PARTS.tag(tag), tagging);
+  if (edit.columns?.length) changeColumns(changes, edit.columns, claims);
+  return changes;
+}
+
+function changeColumns(changes: PartChanges, edits: readonly ColumnEdit[], claims: readonly Claim[]): void {
+  const find = columnFinder(mergeColumns(claims).filter((column) => column.inSchema));
+  const columnOf = (name: string): string => find(name)?.name ?? name;
+  const editedNames = claims.flatMap(({ kind, body }) => (kind === 'EDIT' ? (body.columns ?? []) : []));
+  const spellings = groupBy(new Set([...editedNames, ...edits].map(({ name }) => name)), columnOf);
+
+  for (const edit of edits) {
+    const { name } = edit;
+    if (name.trim() === '') throw badInput("a column's name is empty");
+    // An earlier edit of `ID` must not outlive a later one of `id`, where both find the same column.
+    const replace = (partOf: (name: string) => string, doc: Omit<ColumnDoc, 'name'> | null): void => {
+      for (const spelling of spellings.get(columnOf(name)) ?? []) changes.set(partOf(spelling), null);
+      changes.set(partOf(name), doc && { columns: [{ name, ...doc }] });
+    };
+    if (edit.description !== undefined) {
+      const description = textOrUndefined(edit.description);
+      replace(PARTS.column, description ? { description } : null);
+    }
+    for (const [tag, tagging] of taggings(edit))
+      replace((spelling) => PARTS.columnTag(spelling, tag), tagging);
+  }
+}
+
+function taggings(edit: TagEdit): Map<string, Pick<ClaimBody, 'tags' | 'hiddenTags'>> {
+  const added = new Set(edit.addTags?.map((tag) => parseWord(tag, 'a tag')));
+  const removed = edit.removeTags?.map((tag) => parseWord(tag, 'a tag')) ?? [];
+  const both = removed.find((tag) => added.has(tag));
+  if (both) throw badInput(`the tag ${quote(both)} is in both addTags and removeTags`);
+  return new Map<string, Pick<ClaimBody, 'tags' | 'hiddenTags'>>([
+    ...[...added].map((tag) => [tag, { tags: [tag] }] as const),
+    ...removed.map((tag) => [tag, { hiddenTags: [tag] }] as const),
+  ]);
+}

@@ -1,0 +1,43 @@
+export type ErrorCode = 'BAD_USER_INPUT' | 'NOT_FOUND' | 'CONFLICT' | 'LIMIT_EXCEEDED' | 'UNAVAILABLE';
+
+/** A failure whose message is written for the caller. Any other error is a bug, and is masked. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A conflict with the version or ETag that the caller named. */
+export class StaleWrite extends Refusal {
+  constructor(message: string) {
+    super('CONFLICT', message);
+  }
+}
+
+export function badInput(message: string): Refusal {
+  return new Refusal('BAD_USER_INPUT', message);
+}
+
+export interface Problem {
+  readonly at: string;
+  readonly reason: string;
+}
+
+export function messageOf(error: unknown): string {
+  // Node reports a refused connection to a name with several addresses this way, with no message.
+  if (error instanceof AggregateError && error.errors.length > 0) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system or PostgreSQL error. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Quotes a user's text for a message, shortened so that the message stays one line. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+}

@@ -1,0 +1,36 @@
+import type { EdgeKey } from './edge.js';
+import { urnHints } from './urn.js';
+
+export type Flow = 'UPSTREAM' | 'DOWNSTREAM';
+
+/** The end of an edge that data leaves; null for an edge that carries none. */
+export type UpstreamEnd = 'source' | 'target' | null;
+
+export function upstreamEnd(edge: EdgeKey): UpstreamEnd {
+  switch (edge.type) {
+    case 'derived_from':
+      return 'target';
+    case 'generates':
+      return 'source';
+    case 'consumed_by':
+      return topicEnd(edge);
+    default:
+      return null;
+  }
+}
+
+/** Meteor writes "consumer consumed_by topic"; people write it as it reads. */
+function topicEnd({ sourceUrn, targetUrn }: EdgeKey): UpstreamEnd {
+  const source = urnHints(sourceUrn).kind;
+  const target = urnHints(targetUrn).kind;
+  if (target === 'topic' || source === 'consumer_group') return 'target';
+  return source === 'topic' || target === 'consumer_group' ? 'source' : 'target';
+}
+
+export function flowEnds(edge: EdgeKey): { upstream: string; downstream: string } | null {
+  const end = upstreamEnd(edge);
+  if (end === null) return null;
+  return end === 'source'
+    ? { upstream: edge.sourceUrn, downstream: edge.targetUrn }
+    : { upstream: edge.targetUrn, downstream: edge.sourceUrn };
+}

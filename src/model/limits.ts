@@ -1,0 +1,25 @@
+const MB = 1024 * 1024;
+
+/** Each of these is stated in docs/limits.md. */
+export const LIMITS = {
+  recordBytes: 10 * MB,
+  metaFileBytes: MB,
+  requestBytes: 32 * MB,
+  nesting: 100,
+  /** How many times its size limit a YAML text may weigh once its aliases are written out. */
+  aliasGrowth: 2,
+  urnBytes: 2000,
+  /** Types, sources, feeds and tags. */
+  wordBytes: 255,
+  pageSize: 1000,
+  problemsListed: 1000,
+  queryTokens: 100_000,
+  queryFields: 5000,
+  queryDepth: 50,
+  queryRepeats: 100,
+  queryWork: 1_000_000,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${bytes / MB} MB`;
+}

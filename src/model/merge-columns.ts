@@ -1,0 +1,111 @@
+import {
+  type Claim,
+  type ColumnDoc,
+  type Origin,
+  originOf,
+  propertiesOf,
+  type SourcedText,
+} from './claim.js';
+import { groupBy, uniqueBy } from './collections.js';
+import { mergeTags } from './merge-tags.js';
+import { inOrderOfSay, inOrderOfSchema } from './precedence.js';
+import { type ReportedColumn, reportedColumns } from './reported-columns.js';
+
+export interface Column {
+  readonly name: string;
+  readonly path: readonly string[];
+  readonly dataType?: string;
+  readonly nullable?: boolean;
+  /** The winner first. */
+  readonly descriptions: readonly SourcedText[];
+  readonly tags: readonly SourcedText[];
+  /** Null when no feed reports a schema. */
+  readonly inSchema: boolean | null;
+}
+
+interface Named {
+  readonly name: string;
+  readonly path: readonly string[];
+}
+
+/** What one claim says of one column. */
+interface Mention extends ColumnDoc, Partial<Pick<ReportedColumn, 'path' | 'dataType' | 'nullable'>> {
+  readonly origin: Origin;
+}
+
+/** Finds a column by its exact name, then as a dotted nested path, then as the only match ignoring case. */
+export function columnFinder<Found extends Named>(
+  columns: readonly Found[],
+): (name: string) => Found | undefined {
+  const byName = groupBy(columns, (column) => column.name);
+  const byFoldedName = groupBy(columns, (column) => column.name.toLowerCase());
+  return (name) => {
+    const exact = byName.get(name);
+    if (exact) return exact.find((column) => column.path.length === 1) ?? exact[0];
+    const folded = byFoldedName.get(name.toLowerCase());
+    return folded?.length === 1 ? folded[0] : undefined;
+  };
+}
+
+/** The reported schema in its own order, then the documented columns that it lacks. */
+export function mergeColumns(unordered: readonly Claim[]): Column[] {
+  const claims = inOrderOfSay(unordered);
+  const reported = new Map(claims.map((claim) => [claim, reportedColumns(propertiesOf(claim))]));
+  const schema = uniqueBy(
+    inOrderOfSchema(claims)
+      .map((claim) => reported.get(claim) ?? [])
+      .find((columns) => columns.length > 0) ?? [],
+    pathId,
+  );
+  const byPath = new Map(schema.map((column) => [pathId(column), column]));
+  const find = columnFinder(schema);
+
+  const mentions = claims.flatMap((claim): Mention[] => {
+    const origin = originOf(claim);
+    return (claim.body.columns ?? reported.get(claim) ?? []).map((column) => ({ ...column, origin }));
+  });
+  const about = groupBy(mentions, ({ name, path }) => {
+    return (path && byPath.get(pathId({ name, path }))) ?? find(name) ?? name;
+  });
+
+  const inSchema = schema.map((column) => merged(column, about.get(column) ?? [], true));
+  const strays = [...about]
+    .flatMap(([name, said]) => {
+      if (typeof name !== 'string') return [];
+      const path = said.find((mention) => mention.path)?.path ?? [name];
+      return merged({ name, path }, said, schema.length > 0 ? false : null);
+    })
+    .filter((column) => column.descriptions.length > 0 || column.tags.length > 0);
+  return [...inSchema, ...inFileOrder(strays, claims)];
+}
+
+function merged(column: Named & Partial<ReportedColumn>, said: Mention[], inSchema: boolean | null): Column {
+  return {
+    name: column.name,
+    path: column.path,
+    dataType: column.dataType ?? said.find((mention) => mention.dataType)?.dataType,
+    nullable: column.nullable ?? said.find((mention) => mention.nullable !== undefined)?.nullable,
+    descriptions: said.flatMap(({ description: text, origin }) => (text ? { text, origin } : [])),
+    tags: mergeTags(said),
+    inSchema,
+  };
+}
+
+/** So that editing a column does not move it. */
+function inFileOrder(columns: Column[], claims: readonly Claim[]): Column[] {
+  const inFile = claims.find((claim) => claim.kind === 'FILE')?.body.columns ?? [];
+  const position = new Map(inFile.map((column, at) => [column.name, at]));
+  const place = (column: Column): number => position.get(column.name) ?? inFile.length;
+  return columns.sort((a, b) => place(a) - place(b));
+}
+
+function pathId(column: Named): string {
+  return column.path.join('\0');
+}
+
+/** From each described column's name to the description that wins. */
+export function columnDescriptions(columns: readonly Column[]): Record<string, string> {
+  return Object.fromEntries(
+    columns.flatMap(({ name, descriptions: [winner] }) => (winner ? [[name, winner.text]] : [])),
+  );
+}

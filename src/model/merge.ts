@@ -1,0 +1,146 @@
+import {
+  type Claim,
+  type ClaimBody,
+  type Origin,
+  originOf,
+  propertiesOf,
+  type Signed,
+  type SourcedText,
+} from './claim.js';
+import { uniqueBy } from './collections.js';
+import type { JsonObject } from './json.js';
+import { mergeTags } from './merge-tags.js';
+import { ownerUrn } from './owner.js';
+import { bySay, inOrderOfSay, inOrderOfSchema } from './precedence.js';
+import { columnListIn, reportedTags } from './reported-columns.js';
+import { type TableName, tableOfUrn } from './table-name.js';
+import { compareText, textOrUndefined } from './text.js';
+import { urnHints } from './urn.js';
+
+export type Status = 'ACTIVE' | 'PLACEHOLDER' | 'REMOVED';
+
+export interface ReportedOwner extends Signed {
+  readonly targetUrn: string;
+  readonly source?: string;
+}
+
+/** All that is known of one entity. */
+export interface Dossier {
+  readonly urn: string;
+  readonly claims: readonly Claim[];
+  /** What feeds last said, when none reports it any more. */
+  readonly lastWords: readonly Claim[];
+  /** The feeds' `owned_by` edges that leave it. */
+  readonly reportedOwners: readonly ReportedOwner[];
+  /** Whether any edge names it. Only matters when there are no claims. */
+  readonly named: boolean;
+}
+
+export interface Ownership {
+  readonly written: readonly string[];
+  readonly urns: readonly string[];
+  readonly origin?: Origin;
+}
+
+export interface Merged {
+  readonly urn: string;
+  readonly type: string;
+  readonly name: string;
+  readonly source?: string;
+  readonly status: Status;
+  /** Set for a pipeline table that a folder, an edit or a report has brought into being. */
+  readonly table?: TableName;
+  readonly location: readonly string[];
+  readonly url?: string;
+  readonly properties: JsonObject;
+  /** The winner first. */
+  readonly descriptions: readonly SourcedText[];
+  readonly deprecation?: SourcedText;
+  readonly owners: Ownership;
+  readonly tags: readonly SourcedText[];
+  /** In order of say. Columns are merged from these on demand, as most reads never ask. */
+  readonly claims: readonly Claim[];
+}
+
+/** What clients see of an entity: a pure function of its claims, whatever order they came in. */
+export function merge(dossier: Dossier): Merged {
+  const { urn } = dossier;
+  const claims = inOrderOfSay([...dossier.claims, ...dossier.lastWords]);
+  const first = (field: 'type' | 'name' | 'source'): string | undefined =>
+    claims.find((claim) => claim.body[field])?.body[field];
+  const hints = urnHints(urn);
+  const table = tableOfUrn(urn);
+  const source = first('source') ?? hints.source;
+  const properties = mergeProperties(claims);
+
+  return {
+    urn,
+    type: first('type') ?? hints.kind ?? 'unknown',
+    name: table?.name ?? first('name') ?? hints.name,
+    source,
+    status: statusOf(dossier),
+    table: claims.length > 0 ? table : undefined,
+    location: table ? [table.namespace, table.layer] : locationOf(source, hints.scope, properties),
+    url: urlOf(properties),
+    properties,
+    descriptions: texts(claims, (body) => body.description),
+    deprecation: texts(claims, (body) => body.deprecation)[0],
+    owners: mergeOwners(claims, dossier.reportedOwners),
+    tags: mergeTags(
+      claims.map((claim) => ({
+        origin: originOf(claim),
+        tags: claim.body.tags ?? reportedTags(propertiesOf(claim)),
+        hiddenTags: claim.body.hiddenTags,
+      })),
+    ),
+    claims,
+  };
+}
+
+function statusOf({ claims, lastWords, named }: Dossier): Status {
+  if (lastWords.length > 0) return 'REMOVED';
+  if (claims.length > 0) return 'ACTIVE';
+  return named ? 'PLACEHOLDER' : 'REMOVED';
+}
+
+function texts(claims: readonly Claim[], pick: (body: ClaimBody) => string | undefined): SourcedText[] {
+  return claims.flatMap((claim) => {
+    const text = textOrUndefined(pick(claim.body));
+    return text ? { text, origin: originOf(claim) } : [];
+  });
+}
+
+function mergeProperties(claims: readonly Claim[]): JsonObject {
+  const speakers = claims.filter((claim) => claim.latest ?? claim.body.properties);
+  if (speakers.length < 2) return speakers[0] ? propertiesOf(speakers[0]) : {};
+
+  const merged = new Map(speakers.toReversed().flatMap((claim) => Object.entries(propertiesOf(claim))));
+  const withSchema = inOrderOfSchema(speakers).map(propertiesOf).find(columnListIn);
+  const key = withSchema && columnListIn(withSchema)?.key;
+  if (key) merged.set(key, withSchema[key] ?? null);
+  return Object.fromEntries(merged);
+}
+
+function mergeOwners(claims: readonly Claim[], reported: readonly ReportedOwner[]): Ownership {
+  const claim = claims.find(({ body }) => body.owners?.length);
+  if (claim?.body.owners) {
+    return { written: claim.body.owners, urns: claim.body.owners.map(ownerUrn), origin: originOf(claim) };
+  }
+  const edges = reported.toSorted(
+    (a, b) => bySay(a, a.source, b, b.source) || compareText(a.targetUrn, b.targetUrn),
+  );
+  const urns = uniqueBy(edges, (edge) => edge.targetUrn).map((edge) => edge.targetUrn);
+  return { written: urns, urns, origin: edges[0] && originOf(edges[0]) };
+}
+
+function locationOf(source: string | undefined, scope: string | undefined, properties: JsonObject): string[] {
+  // BigQuery calls them project and dataset.
+  const database = properties.database ?? (source === 'bigquery' ? properties.project : undefined);
+  const schema = textOrUndefined(properties.schema) ?? properties.dataset;
+  return [source, scope, database, schema].flatMap((part) => textOrUndefined(part) ?? []);
+}
+
+/** Only web addresses, since frontends put it in a link. */
+function urlOf({ url, web_url, html_url }: JsonObject): string | undefined {
+  return [url, web_url, html_url].map(textOrUndefined).find((text) => text && /^https?:\/\//i.test(text));
+}

@@ -1,0 +1,29 @@
+import { uniqueBy } from './collections.js';
+import type { Edge } from './edge.js';
+import { parseUrn } from './urn.js';
+
+export const OWNED_BY = 'owned_by';
+
+const ADDRESS = /^[^\s@]+@[^\s@]+$/;
+
+/** The entity that an owner stands for, whether written as a URN, an address or a team's name. */
+export function ownerUrn(written: string): string {
+  if (written.startsWith('urn:')) return written;
+  return ADDRESS.test(written) ? `urn:user:${written}` : `urn:metagraph:owners:team:${written}`;
+}
+
+/** Owners as written, less blanks and repeats. */
+export function parseOwners(written: readonly string[]): string[] {
+  const owners = written.map((owner) => owner.trim()).filter((owner) => owner !== '');
+  for (const owner of owners) parseUrn(ownerUrn(owner), "an owner's URN");
+  return uniqueBy(owners, ownerUrn);
+}
+
+export function ownerEdges(urn: string, owners: readonly string[]): Edge[] {
+  return owners.map((owner) => ({ sourceUrn: urn, type: OWNED_BY, targetUrn: ownerUrn(owner) }));
+}
+
+/** A table's one `owner` as an edit of its `owners`. */
+export function ownersOfOne(owner: string | null | undefined): string[] | null | undefined {
+  return typeof owner === 'string' ? [owner] : owner;
+}

@@ -1,0 +1,50 @@
+import { isList, isObject, type Json, type JsonObject } from './json.js';
+import { textOrUndefined } from './text.js';
+
+export interface ReportedColumn {
+  /** The path, joined with dots. */
+  readonly name: string;
+  readonly path: readonly string[];
+  readonly dataType?: string;
+  readonly nullable?: boolean;
+  readonly description?: string;
+  readonly tags: readonly string[];
+}
+
+/** Where the columns stand: Meteor's extractors use `columns`, its specification `schema.columns`. */
+export function columnListIn(properties: JsonObject): { key: string; list: readonly Json[] } | undefined {
+  const { columns, schema } = properties;
+  if (isList(columns) && columns.length > 0) return { key: 'columns', list: columns };
+  if (isObject(schema) && isList(schema.columns) && schema.columns.length > 0) {
+    return { key: 'schema', list: schema.columns };
+  }
+  return undefined;
+}
+
+/** The columns in a record's properties, each parent before its children. */
+export function reportedColumns(properties: JsonObject): ReportedColumn[] {
+  return flatten(columnListIn(properties)?.list ?? [], []);
+}
+
+function flatten(list: readonly Json[], parent: readonly string[]): ReportedColumn[] {
+  return list.flatMap((item) => {
+    const column = isObject(item) ? item : { name: item };
+    const name = typeof column.name === 'number' ? String(column.name) : textOrUndefined(column.name);
+    if (name === undefined) return [];
+    const path = [...parent, name];
+    const nullable = column.is_nullable ?? column.isNullable ?? column.nullable;
+    const reported: ReportedColumn = {
+      name: path.join('.'),
+      path,
+      dataType: textOrUndefined(column.data_type ?? column.dataType ?? column.type),
+      nullable: typeof nullable === 'boolean' ? nullable : undefined,
+      description: textOrUndefined(column.description),
+      tags: reportedTags(column),
+    };
+    return isList(column.columns) ? [reported, ...flatten(column.columns, path)] : [reported];
+  });
+}
+
+export function reportedTags({ tags }: JsonObject): string[] {
+  return isList(tags) ? tags.flatMap((tag) => textOrUndefined(tag)?.trim() ?? []) : [];
+}

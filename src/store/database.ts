@@ -1,0 +1,58 @@
+import { Kysely, PostgresDialect, sql } from 'kysely';
+import pg from 'pg';
+import { codeOf } from '../model/errors.js';
+import type { Db, Tables, Transaction } from './tables.js';
+
+export interface Database {
+  readonly db: Db;
+  /** True when no other server can be using it. */
+  readonly exclusive: boolean;
+  /** Told of each write's size, to do what upkeep the database does not do by itself. */
+  wrote(rows: number): void;
+  close(): Promise<void>;
+}
+
+export type QueryListener = (statement: string) => void;
+
+export function connect(config: pg.PoolConfig, onQuery?: QueryListener): Db {
+  const types = new pg.TypeOverrides();
+  // Revisions and counts stay far below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({ ...config, types });
+  // A lost connection fails its query, and the pool replaces it. Unheard, it would end the process.
+  pool.on('error', () => {});
+  pool.on('connect', (client) => client.on('error', () => {}));
+  return new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool }),
+    log: onQuery && ((event) => onQuery(event.query.sql)),
+  });
+}
+
+/**
+ * During a first load the statistics lag far behind the tables, and the planner would scan a whole
+ * table for each batch. Set for each transaction, because a pooler does not keep a session's settings.
+ */
+export async function preferIndexes(trx: Transaction): Promise<void> {
+  await sql`set local enable_seqscan = off; set local jit = off`.execute(trx);
+}
+
+/** Runs reads that must all see the same revision. */
+export function inSnapshot<Result>(db: Db, read: (trx: Transaction) => Promise<Result>): Promise<Result> {
+  return db
+    .transaction()
+    .setIsolationLevel('repeatable read')
+    .execute(async (trx) => {
+      await preferIndexes(trx);
+      return read(trx);
+    });
+}
+
+const OUTAGE_CODES = /^(08|53|57P|58|25006$|ECONN|EPIPE$|ETIMEDOUT$|EHOSTUNREACH$|ENOTFOUND$|EAI_AGAIN$)/;
+const OUTAGE_MESSAGES = /^Connection terminated|^timeout exceeded when trying to connect|is not queryable$/;
+
+/** Whether the database was unreachable or out of room, as opposed to a fault in our SQL. */
+export function isOutage(error: unknown): boolean {
+  return (
+    error instanceof Error && (OUTAGE_CODES.test(codeOf(error) ?? '') || OUTAGE_MESSAGES.test(error.message))
+  );
+}

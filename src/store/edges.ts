@@ -1,0 +1,145 @@
+import { type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { type EdgeClaim, LOOSE, type Slot } from '../model/claim.js';
+import type { EdgeKey } from '../model/edge.js';
+import { anyOf } from './arrays.js';
+import type { Moment } from './revisions.js';
+import type { Db, Tables, Transaction } from './tables.js';
+
+export interface EdgeIds {
+  readonly subjectId: number;
+  readonly sourceId: number;
+  readonly targetId: number;
+}
+
+export interface StoredEdge extends EdgeClaim, EdgeIds {
+  readonly id: number;
+  /** When a loose edge was last reported; the others are seen with their claim. */
+  readonly seenAt: Date | null;
+  readonly endedAt: number | null;
+}
+
+type EdgeQuery = SelectQueryBuilder<Tables, 'edges', object>;
+
+async function read(query: EdgeQuery): Promise<StoredEdge[]> {
+  const rows = await query
+    .select(['id', 'type', 'kind', 'feed', 'part', 'author', 'at', 'source', 'properties'])
+    .select(['subject_id as subjectId', 'source_id as sourceId', 'target_id as targetId'])
+    .select(['seen_at as seenAt', 'valid_to as endedAt'])
+    .select([urnOf('source_id').as('sourceUrn'), urnOf('target_id').as('targetUrn')])
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    source: row.source ?? undefined,
+    properties: row.properties ?? undefined,
+  }));
+}
+
+function urnOf(column: string): RawBuilder<string> {
+  return sql`(select urn from entities where entities.id = ${sql.ref(column)})`;
+}
+
+function live(db: Db): EdgeQuery {
+  return db.selectFrom('edges').where('valid_to', 'is', null);
+}
+
+/** The edges that these entities' claims carry. */
+export async function edgesOfSubjects(db: Db, ids: readonly number[]): Promise<StoredEdge[]> {
+  if (ids.length === 0) return [];
+  // Spelt this way to use the indexes: most edges start at their subject, and need no third one.
+  return read(
+    live(db).where(
+      sql<SqlBool>`(source_id = any(${ids}) and subject_id = source_id
+        or subject_id = any(${ids}) and subject_id <> source_id)`,
+    ),
+  );
+}
+
+/** Every claim on these edges, the ended ones too. */
+export function claimsOnEdges(db: Db, keys: readonly EdgeKey[]): Promise<StoredEdge[]> {
+  return read(
+    db.selectFrom('edges').where(
+      sql<SqlBool>`(source_id, target_id, type) in (
+        select (select id from entities where urn = source_urn), (select id from entities where urn = target_urn), type
+        from unnest(
+          ${keys.map((key) => key.sourceUrn)}::text[],
+          ${keys.map((key) => key.targetUrn)}::text[],
+          ${keys.map((key) => key.type)}::text[]
+        ) as wanted (source_urn, target_urn, type)
+      )`,
+    ),
+  );
+}
+
+export function unseenLooseEdges(db: Db, feed: string, since: Date): Promise<StoredEdge[]> {
+  return read(live(db).where('part', '=', LOOSE).where('feed', '=', feed).where('seen_at', '<', since));
+}
+
+export interface OutgoingEdge extends Slot {
+  readonly sourceId: number;
+  readonly targetId: number;
+  readonly type: string;
+  readonly source?: string;
+}
+
+/** What the graph index needs of the edges that leave these entities. */
+export function outgoingEdges(db: Db, sourceIds: readonly number[]): Promise<OutgoingEdge[]> {
+  return live(db)
+    .select(['source_id as sourceId', 'target_id as targetId', 'type', 'kind', 'feed', 'part'])
+    .select(sql<string>`coalesce(source, '')`.as('source'))
+    .where(anyOf('source_id', sourceIds))
+    .execute();
+}
+
+export async function insertEdges(
+  trx: Transaction,
+  { revision, at }: Moment,
+  edges: readonly (EdgeIds & { readonly edge: EdgeClaim })[],
+): Promise<void> {
+  if (edges.length === 0) return;
+  const texts = (pick: (edge: EdgeClaim) => string | null | undefined): (string | null)[] =>
+    edges.map(({ edge }) => pick(edge) ?? null);
+  await sql`
+    insert into edges (
+      subject_id, source_id, target_id, type, kind, feed, part, author, source, properties, at, seen_at, valid_from
+    )
+    select added.*, ${at}, case when part = ${LOOSE} then ${at}::timestamptz end, ${revision}
+    from unnest(
+      ${edges.map((edge) => edge.subjectId)}::int[],
+      ${edges.map((edge) => edge.sourceId)}::int[],
+      ${edges.map((edge) => edge.targetId)}::int[],
+      ${texts((edge) => edge.type)}::text[],
+      ${texts((edge) => edge.kind)}::text[],
+      ${texts((edge) => edge.feed)}::text[],
+      ${texts((edge) => edge.part)}::text[],
+      ${texts((edge) => edge.author)}::text[],
+      ${texts((edge) => edge.source)}::text[],
+      ${texts((edge) => edge.properties && JSON.stringify(edge.properties))}::jsonb[]
+    ) as added (subject_id, source_id, target_id, type, kind, feed, part, author, source, properties)
+  `.execute(trx);
+}
+
+export function endEdges(
+  trx: Transaction,
+  { revision }: Moment,
+  edges: readonly StoredEdge[],
+): Promise<void> {
+  return update(trx, edges, sql`valid_to = ${revision}`);
+}
+
+export function seeEdges(trx: Transaction, { at }: Moment, edges: readonly StoredEdge[]): Promise<void> {
+  return update(trx, edges, sql`seen_at = ${at}`);
+}
+
+async function update(
+  trx: Transaction,
+  edges: readonly StoredEdge[],
+  change: RawBuilder<unknown>,
+): Promise<void> {
+  if (edges.length === 0) return;
+  await sql`
+    update edges set ${change}
+    from unnest(${edges.map((edge) => edge.sourceId)}::int[], ${edges.map((edge) => edge.id)}::bigint[])
+      as chosen (source_id, id)
+    where (edges.source_id, edges.id) = (chosen.source_id, chosen.id)
+  `.execute(trx);
+}

@@ -1,0 +1,76 @@
+import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import type { JsonObject } from '../model/json.js';
+import type { Status } from '../model/merge.js';
+import { type Count, type Page, type PageRequest, toPage } from '../model/page.js';
+import { anyOf } from './arrays.js';
+import type { Db, Tables } from './tables.js';
+
+/** Within a list any value may match; all the fields given must. */
+export interface EntityFilter {
+  readonly urns?: readonly string[];
+  readonly types?: readonly string[];
+  readonly sources?: readonly string[];
+  readonly ownerUrns?: readonly string[];
+  readonly tags?: readonly string[];
+  readonly location?: readonly string[];
+  readonly statuses?: readonly Status[];
+  readonly documented?: boolean;
+  readonly owned?: boolean;
+  readonly properties?: JsonObject;
+  /** Keeps only pipeline tables. */
+  readonly table?: { readonly namespace?: string; readonly layer?: string };
+}
+
+function matching(db: Db, filter: EntityFilter): SelectQueryBuilder<Tables, 'entities', object> {
+  const { urns, types, sources, ownerUrns, tags, location, documented, owned, properties, table } = filter;
+  const conditions: (Expression<SqlBool> | false | undefined)[] = [
+    anyOf('status', filter.statuses ?? ['ACTIVE']),
+    urns && anyOf('urn', urns),
+    types && anyOf('type', types),
+    sources && anyOf('source', sources),
+    ownerUrns && sql`owners && ${ownerUrns}`,
+    tags && sql`tags && ${tags}`,
+    location && sql`location[1:${location.length}] = ${location}`,
+    documented !== undefined && sql`documented = ${documented}`,
+    owned !== undefined && sql`(owners <> '{}') = ${owned}`,
+    properties && contains(JSON.stringify(properties)),
+    table && sql`is_table`,
+    table?.namespace !== undefined && sql`location[1] = ${table.namespace}`,
+    table?.layer !== undefined && sql`location[2] = ${table.layer}`,
+  ];
+  return db.selectFrom('entities').where((eb) => eb.and(conditions.filter((condition) => !!condition)));
+}
+
+/** The row has no properties of its own where they are its one claim's. */
+function contains(value: string): Expression<SqlBool> {
+  return sql`coalesce(properties @> ${value}, entities.id in (
+    select entity_id from claims where valid_to is null and body -> 'properties' @> ${value}
+  ))`;
+}
+
+/** The URNs that match, in order. */
+export async function listUrns(db: Db, filter: EntityFilter, page: PageRequest): Promise<Page<string>> {
+  const rows = await matching(db, filter)
+    .select('urn')
+    .where('urn', '>', String(page.after?.[0] ?? ''))
+    .orderBy('urn')
+    .limit(page.first + 1)
+    .execute();
+  const total = async (): Promise<number> =>
+    (await matching(db, filter).select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow()).count;
+  return toPage(
+    rows.map(({ urn }) => ({ item: urn, key: [urn] })),
+    page,
+    total,
+  );
+}
+
+export function countFolders(db: Db, location: readonly string[]): Promise<Count[]> {
+  const folder = sql<string>`location[${sql.lit(location.length + 1)}] collate "C"`;
+  return matching(db, { location })
+    .select([folder.as('value'), sql<number>`count(*)`.as('count')])
+    .where(folder, 'is not', null)
+    .groupBy(folder)
+    .orderBy(folder)
+    .execute();
+}

@@ -1,0 +1,46 @@
+import { sql } from 'kysely';
+import { badInput, messageOf, Refusal } from '../model/errors.js';
+import { connect, type Database, type QueryListener } from './database.js';
+import type { Db } from './tables.js';
+
+export async function openPostgres(url: string, onQuery?: QueryListener): Promise<Database> {
+  const place = placeOf(url);
+  const db = connect(
+    {
+      connectionString: url,
+      max: 10,
+      connectionTimeoutMillis: 5000,
+      keepAlive: true,
+      application_name: 'metagraph',
+    },
+    onQuery,
+  );
+  try {
+    await checkServer(db);
+  } catch (error) {
+    await db.destroy();
+    throw new Refusal('UNAVAILABLE', `cannot use the database at ${place}: ${messageOf(error)}`);
+  }
+  return { db, exclusive: false, wrote: () => {}, close: () => db.destroy() };
+}
+
+/** The URL without its password, for messages. */
+function placeOf(url: string): string {
+  // libpq allows a user with no host, for a socket; the URL standard does not.
+  const parsed = URL.parse(url.replace('@/', '@localhost/'));
+  if (!parsed || !/^postgres(ql)?:$/.test(parsed.protocol)) {
+    throw badInput('the database URL must look like postgres://user:password@host:5432/database');
+  }
+  return `${parsed.searchParams.get('host') ?? parsed.host}${parsed.pathname}`;
+}
+
+async function checkServer(db: Db): Promise<void> {
+  const { version, encoding } = await db
+    .selectNoFrom([
+      sql<number>`current_setting('server_version_num')::int / 10000`.as('version'),
+      sql<string>`current_setting('server_encoding')`.as('encoding'),
+    ])
+    .executeTakeFirstOrThrow();
+  if (version < 15) throw new Error(`it is PostgreSQL ${version}, and 15 or later is needed`);
+  if (encoding !== 'UTF8') throw new Error(`its encoding is ${encoding}; create it with ENCODING 'UTF8'`);
+}

@@ -1,0 +1,87 @@
+import type { ColumnType, Generated, Kysely, Transaction as KyselyTransaction } from 'kysely';
+import type { ClaimBody, ClaimKind } from '../model/claim.js';
+import type { Json, JsonObject } from '../model/json.js';
+import type { Status } from '../model/merge.js';
+
+/** Read as a value, written as its JSON text. */
+type Jsonb<Value> = ColumnType<Value, string, string>;
+
+interface Versioned {
+  id: Generated<number>;
+  kind: ClaimKind;
+  feed: string;
+  part: string;
+  author: string | null;
+  at: Date;
+  valid_from: number;
+  valid_to: number | null;
+}
+
+export interface Tables {
+  catalog: { revision: number; clock: Date; tree_location: string | null };
+  revisions: { revision: number; at: Date; entity_ids: number[] };
+  entities: {
+    id: number;
+    urn: string;
+    type: string;
+    name: string;
+    source: string | null;
+    status: Status;
+    is_table: boolean;
+    location: string[];
+    owners: string[];
+    tags: string[];
+    documented: boolean;
+    properties: Jsonb<JsonObject | null>;
+    edit_revision: number;
+    created_at: Date;
+    updated_at: Date;
+  };
+  claims: Versioned & { entity_id: number; body: Jsonb<ClaimBody> };
+  sightings: {
+    entity_id: number;
+    feed: string;
+    part: string;
+    fingerprint: string;
+    seen_at: Date;
+    latest: Jsonb<JsonObject | null>;
+  };
+  edges: Versioned & {
+    source_id: number;
+    target_id: number;
+    subject_id: number;
+    type: string;
+    source: string | null;
+    properties: Jsonb<JsonObject | null>;
+    seen_at: Date | null;
+  };
+  feeds: {
+    name: string;
+    last_reported_at: Date | null;
+    last_error: string | null;
+    full_report_id: string | null;
+    full_report_until: Date | null;
+  };
+  pipeline_folders: {
+    urn: string;
+    etags: Jsonb<Record<string, string>>;
+    meta_name: string | null;
+    meta_content: string | null;
+    problems: Jsonb<string[]>;
+    stored_at: Date;
+  };
+  table_metadata: {
+    id: Generated<string>;
+    namespace: string;
+    layer: string;
+    name: string;
+    description: string;
+    owner: string | null;
+    column_descriptions: Jsonb<Json>;
+    created_at: Date;
+    updated_at: Date;
+  };
+}
+
+export type Db = Kysely<Tables>;
+export type Transaction = KyselyTransaction<Tables>;
