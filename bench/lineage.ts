@@ -52,34 +52,39 @@ async function overHttp(url: string, agent: Agent): Promise<Answer> {
   };
 }
 
-/** The baseline's own tables, made from the copied file: URNs as keys, and an index that covers the walk. */
+/** The baseline's own tables, made from the copied file: integer keys, and an index that covers the walk. */
 async function makePlainTables(client: pg.Client): Promise<void> {
   await client.query(`
     create table entities as
-      select record #>> '{entity,urn}' as urn, record #>> '{entity,name}' as name from records;
-    alter table entities add primary key (urn);
+      select row_number() over (order by record #>> '{entity,urn}' collate "C")::int as id,
+        record #>> '{entity,urn}' as urn, record #>> '{entity,name}' as name
+      from records;
+    alter table entities add primary key (id), add unique (urn);
     create table flows as
-      select edge ->> (case edge ->> 'type' when 'generates' then 'source_urn' else 'target_urn' end) as upstream,
-        edge ->> (case edge ->> 'type' when 'generates' then 'target_urn' else 'source_urn' end) as downstream
-      from records, jsonb_array_elements(record -> 'edges') as edge
-      where edge ->> 'type' in ('generates', 'derived_from');
+      select upstream.id as upstream, downstream.id as downstream
+      from records, jsonb_array_elements(record -> 'edges') as edge, entities upstream, entities downstream
+      where edge ->> 'type' in ('generates', 'derived_from')
+        and upstream.urn = edge ->> (case edge ->> 'type' when 'generates' then 'source_urn' else 'target_urn' end)
+        and downstream.urn = edge ->> (case edge ->> 'type' when 'generates' then 'target_urn' else 'source_urn' end);
     alter table flows add primary key (upstream, downstream);
   `);
   await client.query('vacuum analyze');
 }
 
 async function levelByLevel(client: pg.Client): Promise<Answer> {
-  const seen = new Set([START]);
-  const nearest: string[] = [];
-  for (let level = [START]; level.length > 0; ) {
+  const start: number = (await client.query('select id from entities where urn = $1', [START])).rows[0].id;
+  const seen = new Set([start]);
+  const nearest: number[] = [];
+  for (let level = [start]; level.length > 0; ) {
     const { rows } = await client.query('select distinct downstream from flows where upstream = any($1)', [
       level,
     ]);
-    level = rows.map((row) => row.downstream).filter((urn) => !seen.has(urn));
-    for (const urn of level) seen.add(urn);
-    if (nearest.length < 100) nearest.push(...level.toSorted().slice(0, 100 - nearest.length));
+    level = rows.map((row) => row.downstream).filter((id) => !seen.has(id));
+    for (const id of level) seen.add(id);
+    // The ids are in the order of the URNs.
+    if (nearest.length < 100) nearest.push(...level.toSorted((a, b) => a - b).slice(0, 100 - nearest.length));
   }
-  const { rows } = await client.query('select urn, name from entities where urn = any($1)', [nearest]);
-  const names = new Map(rows.map((row) => [row.urn, row.name]));
-  return { count: seen.size - 1, names: nearest.map((urn) => names.get(urn)) };
+  const { rows } = await client.query('select id, name from entities where id = any($1)', [nearest]);
+  const names = new Map(rows.map((row) => [row.id, row.name]));
+  return { count: seen.size - 1, names: nearest.map((id) => names.get(id)) };
 }

@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
-import type { Graph } from '../graph/graph.js';
+import type { Graph, GraphNode } from '../graph/graph.js';
 import { chunks, groupBy } from '../model/collections.js';
 import { messageOf } from '../model/errors.js';
 import { visibleEdges } from '../model/merge-edges.js';
 import { inSnapshot } from '../store/database.js';
-import { outgoingEdges } from '../store/edges.js';
+import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
 import { lastEntityId, readNodes } from '../store/entities.js';
 import { changedSince, currentRevision } from '../store/revisions.js';
 import type { Db, Transaction } from '../store/tables.js';
@@ -13,14 +13,23 @@ import { OneAtATime } from './one-at-a-time.js';
 const POLL_MS = 250;
 const ENTITIES_AT_ONCE = 5000;
 
-/** Keeps the graph index in step with the database. This server's own writes reach it the same way as any other's. */
+export interface IndexUpdate {
+  readonly revision: number;
+  readonly nodes: readonly GraphNode[];
+  /** All that leave those nodes. */
+  readonly edges: readonly OutgoingEdge[];
+}
+
+/** Keeps the graph index in step with the database. */
 export class Follower {
   /** The revision that the index shows. */
   revision = 0;
-  readonly #catchUp = new OneAtATime(() => inSnapshot(this.db, (trx) => this.#readChanges(trx)));
+  readonly #catchUp = new OneAtATime(() => this.#readChanges());
   readonly #poll = new OneAtATime(() => this.#pollOnce());
   #timer?: NodeJS.Timeout;
   #failing = false;
+  /** What is being read may be older than a write that ends meanwhile. */
+  #isReading = false;
 
   constructor(
     private readonly db: Db,
@@ -37,6 +46,17 @@ export class Follower {
       );
     });
     this.#timer = setInterval(() => this.#poll.run(), POLL_MS).unref();
+  }
+
+  /** Takes a write of this server's own without reading it back, if the index shows all that came before. */
+  apply({ revision, nodes, edges }: IndexUpdate): void {
+    if (this.#isReading || revision !== this.revision + 1) return;
+    for (const node of nodes) this.graph.setNode(node);
+    this.#setEdges(
+      nodes.map((node) => node.id),
+      edges,
+    );
+    this.revision = revision;
   }
 
   /** Returns once the index shows this revision, or all that the database has. */
@@ -61,21 +81,30 @@ export class Follower {
     }
   }
 
-  async #readChanges(trx: Transaction): Promise<void> {
-    const { revision, ids } = await changedSince(trx, this.revision);
-    await this.#reread(trx, ids);
-    this.revision = revision;
+  async #readChanges(): Promise<void> {
+    this.#isReading = true;
+    try {
+      await inSnapshot(this.db, async (trx) => {
+        const { revision, ids } = await changedSince(trx, this.revision);
+        await this.#reread(trx, ids);
+        this.revision = revision;
+      });
+    } finally {
+      this.#isReading = false;
+    }
   }
 
   /** Reading an entity again does no harm, so a failure half-way needs no undoing. */
   async #reread(trx: Transaction, ids: readonly number[]): Promise<void> {
     // All the nodes first, since an edge may lead to one in a later chunk.
     for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
-      for (const { id, urn, type } of await readNodes(trx, some)) this.graph.setNode(id, urn, type);
+      for (const node of await readNodes(trx, some)) this.graph.setNode(node);
     }
-    for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
-      const claims = groupBy(await outgoingEdges(trx, some), (edge) => edge.sourceId);
-      for (const id of some) this.graph.setEdges(id, visibleEdges(claims.get(id) ?? []));
-    }
+    for (const some of chunks(ids, ENTITIES_AT_ONCE)) this.#setEdges(some, await outgoingEdges(trx, some));
+  }
+
+  #setEdges(ids: readonly number[], edges: readonly OutgoingEdge[]): void {
+    const claims = groupBy(edges, (edge) => edge.sourceId);
+    for (const id of ids) this.graph.setEdges(id, visibleEdges(claims.get(id) ?? []));
   }
 }

@@ -10,6 +10,13 @@ export interface Label {
   readonly upstream: UpstreamEnd;
 }
 
+export interface GraphNode {
+  readonly id: number;
+  readonly urn: string;
+  readonly type: string;
+  readonly name: string;
+}
+
 export interface GraphEdge extends EdgeKey {
   readonly source?: string;
 }
@@ -29,6 +36,7 @@ export class Graph {
   readonly #ids = new Map<string, number>();
   readonly #urns: string[] = [];
   readonly #types: string[] = [];
+  readonly #names: string[] = [];
   readonly #typeNames = new Map<string, string>();
   readonly #labels: Label[] = [];
   readonly #labelIds = new Map<string, number>();
@@ -50,6 +58,10 @@ export class Graph {
     return this.#types[id] ?? '';
   }
 
+  nameOf(id: number): string {
+    return this.#names[id] ?? '';
+  }
+
   label(id: number): Label {
     return found(this.#labels[id], 'an edge label');
   }
@@ -65,16 +77,18 @@ export class Graph {
     return isForward ? this.edge(from, to, labelId) : this.edge(to, from, labelId);
   }
 
-  setNode(id: number, urn: string, type: string): void {
+  setNode({ id, urn, type, name }: GraphNode): void {
     // Filled in order, as an array with a wide gap becomes a slow dictionary.
     while (this.#urns.length <= id) {
       this.#urns.push('');
       this.#types.push('');
+      this.#names.push('');
     }
     if (this.#urns[id] !== urn) {
       this.#urns[id] = urn;
       this.#ids.set(urn, id);
     }
+    this.#names[id] = name;
     if (!this.#typeNames.has(type)) this.#typeNames.set(type, type);
     this.#types[id] = this.#typeNames.get(type) ?? type;
   }

@@ -6,6 +6,12 @@ import type { Column } from '../model/merge-columns.js';
 import type { TableName } from '../model/table-name.js';
 import { builder } from './builder.js';
 import { connectionOf } from './connection.js';
+import type { Context } from './context.js';
+
+/** An entity that is known to exist. Its claims are read only for a field that needs them. */
+export interface EntityHandle {
+  readonly urn: string;
+}
 
 export interface Table extends TableName {
   readonly entity: Entity;
@@ -15,18 +21,23 @@ export interface EntityColumn extends Column {
   readonly entity: Entity;
 }
 
-export const NodeRef = builder.interfaceRef<Entity | GraphEdge | Table>('Node');
-export const EntityRef = builder.objectRef<Entity>('Entity');
+export const NodeRef = builder.interfaceRef<EntityHandle | GraphEdge | Table>('Node');
+export const EntityRef = builder.objectRef<EntityHandle>('Entity');
 export const EdgeRef = builder.objectRef<GraphEdge>('Edge');
 export const ColumnRef = builder.objectRef<EntityColumn>('Column');
 export const LineageRef = builder.objectRef<Lineage>('Lineage');
 export const TableRef = builder.objectRef<Table>('TableMetadata');
 
-export const EntityConnection = connectionOf(EntityRef, 'entities', (urn: string, { loaders }) =>
-  loaders.knownEntity(urn),
-);
+export const EntityConnection = connectionOf(EntityRef, 'entities', (urn: string) => ({ urn }));
 export const EdgeConnection = connectionOf(EdgeRef, 'edges', (edge: GraphEdge) => edge);
 
 export function tableOf(entity: Entity | null): Table | null {
   return entity?.table ? { ...entity.table, entity } : null;
+}
+
+/** A resolver for a field that comes from the entity's merged claims. */
+export function merged<Args, Value>(
+  pick: (entity: Entity, args: Args) => Value,
+): (handle: EntityHandle, args: Args, context: Context) => Promise<Value> {
+  return ({ urn }, args, { loaders }) => loaders.knownEntity(urn).then((entity) => pick(entity, args));
 }

@@ -2,6 +2,10 @@ import { badInput, messageOf } from '../model/errors.js';
 import { type Bytes, NEWLINE } from './bytes.js';
 import { type Found, fault, lines, Piece } from './piece.js';
 
+function foundJson(at: string, piece: Piece): Found {
+  return { at, size: piece.size, parse: () => parseJson(piece), bytes: () => piece.bytes() };
+}
+
 function parseJson(piece: Piece): unknown {
   // Trimming also drops the byte-order mark that joining two files leaves in the middle.
   const text = piece.text().trim();
@@ -17,7 +21,7 @@ export async function* findInNdjson(source: Bytes): AsyncGenerator<Found> {
   for await (const some of lines(source)) {
     for (const line of some) {
       if (line.size <= 200 && line.start().trim() === '') continue;
-      yield { at: `line ${line.line}`, size: line.size, parse: () => parseJson(line) };
+      yield foundJson(`line ${line.line}`, line);
     }
   }
 }
@@ -106,10 +110,6 @@ class Scanner {
   #take(piece: Piece): Found {
     this.#piece = undefined;
     this.#count += 1;
-    return {
-      at: `record ${this.#count} (line ${piece.line})`,
-      size: piece.size,
-      parse: () => parseJson(piece),
-    };
+    return foundJson(`record ${this.#count} (line ${piece.line})`, piece);
   }
 }

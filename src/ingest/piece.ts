@@ -9,6 +9,8 @@ export interface Found {
   readonly at: string;
   readonly size: number;
   readonly parse: () => unknown;
+  /** The record's own text, where it says all. */
+  readonly bytes?: () => Buffer;
 }
 
 export function fault(at: string, reason: string): Found {
@@ -48,10 +50,14 @@ export class Piece {
     return Buffer.concat(this.#parts, Math.min(this.size, 200)).toString();
   }
 
-  text(): string {
+  bytes(): Buffer {
     if (this.size > LIMITS.recordBytes) throw recordTooLarge();
     const [only, second] = this.#parts;
-    const bytes = only && !second ? only : Buffer.concat(this.#parts);
+    return only && !second ? only : Buffer.concat(this.#parts);
+  }
+
+  text(): string {
+    const bytes = this.bytes();
     if (!isUtf8(bytes)) throw badInput(NOT_UTF8);
     return bytes.toString();
   }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { messageOf, Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Reading } from '../model/report.js';
@@ -36,10 +37,12 @@ export function readValues(records: readonly unknown[]): Reading[] {
   });
 }
 
-function read({ at, size, parse }: Found): Reading {
+function read({ at, size, parse, bytes }: Found): Reading {
   try {
     const warnings: string[] = [];
-    return { at, size, warnings, report: parseRecord(parse(), (warning) => warnings.push(warning)) };
+    const report = parseRecord(parse(), (warning) => warnings.push(warning));
+    const fingerprint = hash('sha256', bytes?.() ?? JSON.stringify(report), 'base64').slice(0, 22);
+    return { at, size, warnings, report, fingerprint };
   } catch (error) {
     if (error instanceof Refusal) return { at, reason: error.message };
     throw error;

@@ -17,36 +17,33 @@ export function storableText(text: string): string {
   return text.isWellFormed() && !text.includes('\0') ? text : text.toWellFormed().replaceAll('\0', '\uFFFD');
 }
 
-/** Checks a value from outside, and copies it into plain objects that come back from jsonb equal. */
+/** A value from outside, as jsonb can hold it. It is copied only if something in it has to change. */
 export function storableJson(value: unknown, depth = 0): Json {
+  if (isStorable(value, depth)) return value;
   if (typeof value === 'string') return storableText(value);
-  if (typeof value === 'boolean') return value;
-  if (typeof value === 'number') {
-    if (!Number.isFinite(value)) throw badInput(`holds a number that JSON cannot express (${value})`);
-    return value === 0 ? 0 : value;
-  }
-  if (typeof value !== 'object' || value === null) return null;
+  if (typeof value === 'number') throw badInput(`holds a number that JSON cannot express (${value})`);
+  if (typeof value !== 'object') return null;
   if (depth >= LIMITS.nesting) throw tooDeep();
   if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
+  return Object.fromEntries(
+    Object.entries(value ?? {}).map(([key, item]) => [storableText(key), storableJson(item, depth + 1)]),
+  );
+}
 
-  const copy: Record<string, Json> = {};
-  for (const key of Object.keys(value)) {
-    setKey(copy, storableText(key), storableJson(Reflect.get(value, key), depth + 1));
+function isStorable(value: unknown, depth: number): value is Json {
+  if (typeof value === 'string') return value === storableText(value);
+  if (typeof value !== 'object') return typeof value === 'boolean' || Number.isFinite(value);
+  if (value === null) return true;
+  if (depth >= LIMITS.nesting) return false;
+  if (Array.isArray(value)) return value.every((item) => isStorable(item, depth + 1));
+  for (const key in value) {
+    if (key !== storableText(key) || !isStorable(value[key as keyof typeof value], depth + 1)) return false;
   }
-  return copy;
+  return true;
 }
 
 export function tooDeep(): Refusal {
   return new Refusal('LIMIT_EXCEEDED', `is nested more than ${LIMITS.nesting} levels deep`);
-}
-
-/** Plain assignment would take a user's `__proto__` key for the prototype. */
-function setKey(object: Record<string, Json>, key: string, value: Json): void {
-  if (key === '__proto__') {
-    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
-  } else {
-    object[key] = value;
-  }
 }
 
 /** Equality of value: key order and keys set to undefined make no difference. */

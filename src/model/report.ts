@@ -1,6 +1,6 @@
 import type { ClaimBody } from './claim.js';
 import type { Edge } from './edge.js';
-import { badInput } from './errors.js';
+import { badInput, type Problem } from './errors.js';
 import { storableText } from './json.js';
 import { parseWord } from './text.js';
 
@@ -11,15 +11,17 @@ export interface Report {
   readonly edges: readonly Edge[];
 }
 
+export interface GoodReading {
+  readonly at: string;
+  readonly report: Report;
+  /** Equal only for records that say the same, though two that say the same may differ in it. */
+  readonly fingerprint: string;
+  readonly size: number;
+  readonly warnings: readonly string[];
+}
+
 /** One step of reading an input: a report, or the reason why there is none. */
-export type Reading =
-  | {
-      readonly at: string;
-      readonly report: Report;
-      readonly size: number;
-      readonly warnings: readonly string[];
-    }
-  | { readonly at: string; readonly reason: string };
+export type Reading = GoodReading | Problem;
 
 export const TREE_FEED = 'pipeline-tree';
 

@@ -32,9 +32,7 @@ export function connect(config: pg.PoolConfig, onQuery?: QueryListener): Db {
  * During a first load the statistics lag far behind the tables, and the planner would scan a whole
  * table for each batch. Set for each transaction, because a pooler does not keep a session's settings.
  */
-export async function preferIndexes(trx: Transaction): Promise<void> {
-  await sql`set local enable_seqscan = off; set local jit = off`.execute(trx);
-}
+export const PREFER_INDEXES = sql`set_config('enable_seqscan', 'off', true) || set_config('jit', 'off', true)`;
 
 /** Runs reads that must all see the same revision. */
 export function inSnapshot<Result>(db: Db, read: (trx: Transaction) => Promise<Result>): Promise<Result> {
@@ -42,7 +40,7 @@ export function inSnapshot<Result>(db: Db, read: (trx: Transaction) => Promise<R
     .transaction()
     .setIsolationLevel('repeatable read')
     .execute(async (trx) => {
-      await preferIndexes(trx);
+      await sql`select ${PREFER_INDEXES}`.execute(trx);
       return read(trx);
     });
 }

@@ -1,17 +1,17 @@
 import { type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import { type EdgeClaim, LOOSE, type Slot } from '../model/claim.js';
 import type { EdgeKey } from '../model/edge.js';
-import { anyOf } from './arrays.js';
+import { anyOf, integers, rowsOf } from './arrays.js';
 import type { Moment } from './revisions.js';
 import type { Db, Tables, Transaction } from './tables.js';
 
-export interface EdgeIds {
+export interface EdgeRow extends EdgeClaim {
   readonly subjectId: number;
   readonly sourceId: number;
   readonly targetId: number;
 }
 
-export interface StoredEdge extends EdgeClaim, EdgeIds {
+export interface StoredEdge extends EdgeRow {
   readonly id: number;
   /** When a loose edge was last reported; the others are seen with their claim. */
   readonly seenAt: Date | null;
@@ -82,7 +82,8 @@ export interface OutgoingEdge extends Slot {
 }
 
 /** What the graph index needs of the edges that leave these entities. */
-export function outgoingEdges(db: Db, sourceIds: readonly number[]): Promise<OutgoingEdge[]> {
+export async function outgoingEdges(db: Db, sourceIds: readonly number[]): Promise<OutgoingEdge[]> {
+  if (sourceIds.length === 0) return [];
   return live(db)
     .select(['source_id as sourceId', 'target_id as targetId', 'type', 'kind', 'feed', 'part'])
     .select(sql<string>`coalesce(source, '')`.as('source'))
@@ -93,28 +94,34 @@ export function outgoingEdges(db: Db, sourceIds: readonly number[]): Promise<Out
 export async function insertEdges(
   trx: Transaction,
   { revision, at }: Moment,
-  edges: readonly (EdgeIds & { readonly edge: EdgeClaim })[],
+  edges: readonly EdgeRow[],
 ): Promise<void> {
   if (edges.length === 0) return;
-  const texts = (pick: (edge: EdgeClaim) => string | null | undefined): (string | null)[] =>
-    edges.map(({ edge }) => pick(edge) ?? null);
+  // Thousands of edges differ only in their ends, so the rest is sent once for each distinct wording.
+  const wordings: EdgeClaim[] = [];
+  const positions = new Map<string, number>();
+  const positionOf = (edge: EdgeClaim): number => {
+    const key = edge.properties
+      ? ''
+      : `${edge.type}\0${edge.kind}\0${edge.feed}\0${edge.part}\0${edge.author}\0${edge.source}`;
+    const position = (key && positions.get(key)) || wordings.push(edge);
+    positions.set(key, position);
+    return position;
+  };
+  const wordingOfEach = edges.map(positionOf);
   await sql`
     insert into edges (
       subject_id, source_id, target_id, type, kind, feed, part, author, source, properties, at, seen_at, valid_from
     )
-    select added.*, ${at}, case when part = ${LOOSE} then ${at}::timestamptz end, ${revision}
+    select ends.subject_id, ends.source_id, ends.target_id, type, kind, feed, part, author, source, properties,
+      ${at}, case when part = ${LOOSE} then ${at}::timestamptz end, ${revision}
     from unnest(
-      ${edges.map((edge) => edge.subjectId)}::int[],
-      ${edges.map((edge) => edge.sourceId)}::int[],
-      ${edges.map((edge) => edge.targetId)}::int[],
-      ${texts((edge) => edge.type)}::text[],
-      ${texts((edge) => edge.kind)}::text[],
-      ${texts((edge) => edge.feed)}::text[],
-      ${texts((edge) => edge.part)}::text[],
-      ${texts((edge) => edge.author)}::text[],
-      ${texts((edge) => edge.source)}::text[],
-      ${texts((edge) => edge.properties && JSON.stringify(edge.properties))}::jsonb[]
-    ) as added (subject_id, source_id, target_id, type, kind, feed, part, author, source, properties)
+      ${integers(edges.map((edge) => edge.subjectId))},
+      ${integers(edges.map((edge) => edge.sourceId))},
+      ${integers(edges.map((edge) => edge.targetId))},
+      ${integers(wordingOfEach)}
+    ) as ends (subject_id, source_id, target_id, ordinality)
+    join ${rowsOf('edges', wordings)} with ordinality as wording using (ordinality)
   `.execute(trx);
 }
 

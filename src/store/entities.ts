@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { JsonObject } from '../model/json.js';
 import type { Merged, Status } from '../model/merge.js';
 import { anyOf, rowsOf } from './arrays.js';
@@ -24,8 +24,8 @@ export async function lastEntityId(db: Db): Promise<number> {
 export function readNodes(
   db: Db,
   ids: readonly number[],
-): Promise<{ id: number; urn: string; type: string }[]> {
-  return db.selectFrom('entities').select(['id', 'urn', 'type']).where(anyOf('id', ids)).execute();
+): Promise<{ id: number; urn: string; type: string; name: string }[]> {
+  return db.selectFrom('entities').select(['id', 'urn', 'type', 'name']).where(anyOf('id', ids)).execute();
 }
 
 export async function urnsWithStatus(
@@ -43,11 +43,39 @@ export async function urnsWithStatus(
   return rows.map((row) => row.urn);
 }
 
-export async function saveEntities(
-  trx: Transaction,
-  entities: readonly (EntityStamps & { readonly id: number; readonly merged: Merged })[],
-): Promise<void> {
-  const rows = entities.map(({ id, merged, ...stamps }) => ({
+export interface Projection {
+  readonly id: number;
+  readonly merged: Merged;
+  readonly editRevision: number;
+  readonly updatedAt: Date;
+}
+
+const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
+  edit_revision, updated_at`;
+
+export async function insertEntities(trx: Transaction, entities: readonly Projection[]): Promise<void> {
+  if (entities.length === 0) return;
+  await sql`
+    insert into entities (id, urn, created_at, ${PROJECTED})
+    select id, urn, updated_at, ${PROJECTED} from ${asRows(entities)}
+  `.execute(trx);
+}
+
+export async function updateEntities(trx: Transaction, entities: readonly Projection[]): Promise<void> {
+  if (entities.length === 0) return;
+  await sql`
+    update entities set (${PROJECTED}) = (select ${PROJECTED} from (select projected.*) as chosen)
+    from ${asRows(entities)} as projected
+    where entities.id = projected.id
+  `.execute(trx);
+}
+
+function asRows(entities: readonly Projection[]): RawBuilder<unknown> {
+  // Most rows of a batch have the same time, and formatting one is slow.
+  const times = new Map(
+    [...new Set(entities.map(({ updatedAt }) => updatedAt))].map((at) => [at, at.toISOString()]),
+  );
+  const rows = entities.map(({ id, merged, editRevision, updatedAt }) => ({
     id,
     urn: merged.urn,
     type: merged.type,
@@ -60,18 +88,10 @@ export async function saveEntities(
     tags: merged.tags.map((tag) => tag.text),
     documented: merged.descriptions.length > 0,
     properties: unlessInClaim(merged),
-    edit_revision: stamps.editRevision,
-    created_at: stamps.createdAt,
-    updated_at: stamps.updatedAt,
+    edit_revision: editRevision,
+    updated_at: times.get(updatedAt),
   }));
-  await sql`
-    insert into entities select * from ${rowsOf('entities', rows)}
-    on conflict (id) do update set
-      type = excluded.type, name = excluded.name, source = excluded.source, status = excluded.status,
-      is_table = excluded.is_table, location = excluded.location, owners = excluded.owners,
-      tags = excluded.tags, documented = excluded.documented, properties = excluded.properties,
-      edit_revision = excluded.edit_revision, updated_at = excluded.updated_at
-  `.execute(trx);
+  return rowsOf('entities', rows);
 }
 
 /** Most entities have one live claim with these very properties, and a copy would double the database. */

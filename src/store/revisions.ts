@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { PREFER_INDEXES } from './database.js';
 import type { Db, Transaction } from './tables.js';
 
 /** The revision that a write will have, and its time. */
@@ -8,12 +9,13 @@ export interface Moment {
 }
 
 /** Takes the catalog's lock until the transaction ends. Each write's time is later than the one before. */
-export function lockCatalog(trx: Transaction): Promise<Moment> {
-  return trx
+export async function lockCatalog(trx: Transaction): Promise<Moment> {
+  const { revision, at } = await trx
     .updateTable('catalog')
     .set({ clock: sql`greatest(date_trunc('milliseconds', clock_timestamp()), clock + interval '1 ms')` })
-    .returning([sql<number>`revision + 1`.as('revision'), 'clock as at'])
+    .returning([sql<number>`revision + 1`.as('revision'), 'clock as at', PREFER_INDEXES.as('settings')])
     .executeTakeFirstOrThrow();
+  return { revision, at };
 }
 
 /** Records which entities a write changed, or changed the outgoing edges of. */

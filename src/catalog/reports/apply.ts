@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
 import { type ClaimBody, LOOSE, propertiesOf, type Slot, WHOLE } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
-import type { Report } from '../../model/report.js';
+import type { GoodReading, Report } from '../../model/report.js';
 import { stableProperties } from '../../model/volatile.js';
 import { seeAgain } from '../../store/sightings.js';
 import type { Draft } from '../write/draft.js';
@@ -15,20 +14,14 @@ export interface Run {
   readonly displaced: Map<string, Edge[]>;
 }
 
-export interface Entry {
+export interface Entry extends GoodReading {
   readonly run: Run;
   readonly feed: string;
-  readonly report: Report;
-  readonly fingerprint: string;
 }
 
 export interface Outcome {
   readonly effect: 'created' | 'updated' | 'unchanged';
   readonly isStub: boolean;
-}
-
-export function toEntry(run: Run, feed: string, report: Report): Entry {
-  return { run, feed, report, fingerprint: hash('sha256', JSON.stringify(report), 'base64').slice(0, 22) };
 }
 
 export function feedSlot(feed: string, part: string = WHOLE): Slot {

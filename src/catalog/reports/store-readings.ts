@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { found } from '../../model/collections.js';
 import { type Reading, type Report, TREE_FEED } from '../../model/report.js';
 import { urnHints } from '../../model/urn.js';
 import type { Catalog } from '../catalog.js';
-import { applyReports, type Entry, type Outcome, type Run, toEntry } from './apply.js';
+import { applyReports, type Entry, type Outcome, type Run } from './apply.js';
 import { BATCH } from './intake.js';
 import { Tally } from './tally.js';
 
@@ -16,7 +18,6 @@ export interface StoreOptions {
 
 interface Batch {
   readonly entries: Entry[];
-  readonly places: string[];
   bytes: number;
 }
 
@@ -27,15 +28,15 @@ export async function storeReadings(
   options: StoreOptions,
 ): Promise<Tally> {
   const tally = new Tally();
-  const store = async ({ entries, places, bytes }: Batch): Promise<void> => {
+  const store = async ({ entries, bytes }: Batch): Promise<void> => {
     const outcomes: Outcome[] = options.dryRun
       ? await catalog.writer.rehearse((draft) => applyReports(draft, entries))
       : await catalog.intake.submit(entries, bytes);
-    for (const [at, { effect, isStub }] of outcomes.entries()) {
-      const report = entries[at]?.report;
+    for (const [position, { at, report }] of entries.entries()) {
+      const { effect, isStub } = found(outcomes[position], "a record's outcome");
       tally.effects[effect] += 1;
-      if (report && !isStub) options.onReported?.(report.urn);
-      if (report && isStub && losesSomething(report)) tally.warn(places[at] ?? '', NAMELESS);
+      if (!isStub) options.onReported?.(report.urn);
+      else if (losesSomething(report)) tally.warn(at, NAMELESS);
     }
   };
 
@@ -60,25 +61,26 @@ function losesSomething({ body, edges }: Report): boolean {
 
 async function* batches(readings: Readings, named: string | undefined, tally: Tally): AsyncGenerator<Batch> {
   const run: Run = { displaced: new Map() };
-  let batch: Batch = { entries: [], places: [], bytes: 0 };
+  let batch: Batch = { entries: [], bytes: 0 };
   for await (const reading of readings) {
     if ('reason' in reading) {
       tally.reject(reading.at, reading.reason);
       continue;
     }
-    const { at, report, size, warnings } = reading;
+    const { at, report, size, warnings, fingerprint } = reading;
     const feed = named ?? report.body.source ?? urnHints(report.urn).source ?? 'unknown';
     if (feed === TREE_FEED) {
       tally.reject(at, `the source "${TREE_FEED}" is the pipeline tree's own feed; name another feed`);
       continue;
     }
     for (const warning of warnings) tally.warn(at, warning);
-    batch.entries.push(toEntry(run, feed, report));
-    batch.places.push(at);
+    batch.entries.push({ at, report, size, warnings, fingerprint, run, feed });
     batch.bytes += size;
+    // Reading in short turns lets requests in, and leaves it to the time that the writer spends waiting.
+    if (batch.entries.length % 25 === 0) await nextTurn();
     if (batch.entries.length < BATCH.records && batch.bytes < BATCH.bytes) continue;
     yield batch;
-    batch = { entries: [], places: [], bytes: 0 };
+    batch = { entries: [], bytes: 0 };
   }
   if (batch.entries.length > 0) yield batch;
 }

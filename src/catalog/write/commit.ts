@@ -1,70 +1,167 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { endClaims, insertClaims } from '../../store/claims.js';
-import { endEdges, insertEdges, seeEdges } from '../../store/edges.js';
+import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges } from '../../store/edges.js';
+import { insertEntities, updateEntities } from '../../store/entities.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
+import type { IndexUpdate } from '../follower.js';
 import type { Draft } from './draft.js';
-import { project } from './project.js';
+import { projectFresh, projectStored } from './project.js';
 import type { Difference } from './subject.js';
 
-export type Differences = readonly (Difference & { readonly urn: string })[];
-
-/** Stores what a draft changed, a few statements whatever its size. Gives the catalog's revision after it. */
-export async function commit(draft: Draft): Promise<{ revision: number; rows: number }> {
-  const { trx, moment, ids } = draft;
-  const differences: Differences = [...draft.subjects].map(([urn, subject]) => ({
-    urn,
-    ...subject.difference(),
-  }));
-  await ids.allocate(urnsNamed(differences));
-
-  const endedClaims = differences.flatMap((difference) => difference.endedClaims);
-  const addedClaims = differences.flatMap(({ urn, addedClaims }) =>
-    addedClaims.map((claim) => ({ entityId: ids.get(urn), claim })),
-  );
-  await endClaims(trx, moment, endedClaims);
-  await insertClaims(trx, moment, addedClaims);
-
-  const seenClaims = differences.flatMap(({ urn, seenClaims }) =>
-    seenClaims.map(({ claim: { feed, part, latest }, fingerprint }) => {
-      return { entityId: ids.get(urn), feed, part, fingerprint, latest };
-    }),
-  );
-  await deleteSightings(
-    trx,
-    endedClaims.filter((claim) => claim.seenAt),
-  );
-  await saveSightings(trx, moment.at, seenClaims);
-
-  const endedEdges = differences.flatMap((difference) => difference.endedEdges);
-  const seenEdges = differences.flatMap((difference) => difference.seenEdges);
-  const addedEdges = differences.flatMap(({ urn, addedEdges }) =>
-    addedEdges.map((edge) => {
-      return {
-        subjectId: ids.get(urn),
-        sourceId: ids.get(edge.sourceUrn),
-        targetId: ids.get(edge.targetUrn),
-        edge,
-      };
-    }),
-  );
-  await endEdges(trx, moment, endedEdges);
-  await seeEdges(trx, moment, seenEdges);
-  await insertEdges(trx, moment, addedEdges);
-
-  const changedIds = await project(draft, differences);
-  if (changedIds.length > 0) await recordRevision(trx, moment, changedIds);
-  const written = [endedClaims, addedClaims, seenClaims, endedEdges, seenEdges, addedEdges, changedIds];
-  return {
-    revision: changedIds.length > 0 ? moment.revision : moment.revision - 1,
-    rows: written.reduce((sum, rows) => sum + rows.length, 1 + draft.otherRows),
-  };
+export interface Committed {
+  /** Undefined when nothing changed, which makes no revision. */
+  readonly update?: IndexUpdate;
+  /** Roughly how many rows were written. */
+  readonly rows: number;
 }
 
-function urnsNamed(differences: Differences): Set<string> {
+/** Stores what a draft changed, in a few statements whatever its size. */
+export async function commit(draft: Draft): Promise<Committed> {
+  const { trx, moment, ids } = draft;
+  const differences = [...draft.subjects.values()].map((subject) => subject.difference());
+  await ids.allocate(urnsNamed(differences));
+
+  // Each step makes its rows while the database is busy with the step before.
+  const steps = new Steps();
+  const edges = edgeRows(draft, differences);
+  await steps.start(storeEdges(draft, differences, edges));
+  await steps.start(storeClaims(draft, differences));
+  await steps.start(storeSightings(draft, differences));
+  const fresh = projectFresh(draft, edges);
+  await steps.start(insertEntities(trx, fresh));
+  await steps.finish();
+
+  const stored = await projectStored(draft, differences, edges);
+  await updateEntities(trx, stored);
+  const nodes = [...fresh, ...stored].map(({ id, merged: { urn, type, name } }) => ({ id, urn, type, name }));
+  const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
+  if (nodes.length === 0) return { rows };
+
+  await recordRevision(
+    trx,
+    moment,
+    nodes.map((node) => node.id),
+  );
+  const outgoing = [
+    ...edges.filter((edge) => ids.fresh.has(edge.sourceUrn)),
+    ...(await outgoingEdges(
+      trx,
+      stored.map((entity) => entity.id),
+    )),
+  ];
+  return { rows, update: { revision: moment.revision, nodes, edges: outgoing } };
+}
+
+/** Statements that are sent without waiting for the ones before. The connection runs them in order. */
+class Steps {
+  readonly #outcomes: Promise<{ error: unknown } | undefined>[] = [];
+
+  async start(step: Promise<void>): Promise<void> {
+    this.#outcomes.push(
+      step.then(
+        () => undefined,
+        (error) => ({ error }),
+      ),
+    );
+    await nextTurn();
+  }
+
+  /** Waits for all even if one has failed, so that none runs on after the transaction. */
+  async finish(): Promise<void> {
+    const failure = (await Promise.all(this.#outcomes)).find(Boolean);
+    if (failure) throw failure.error;
+  }
+}
+
+function urnsNamed(differences: readonly Difference[]): Set<string> {
   const urns = new Set<string>();
   for (const { urn, addedClaims, addedEdges } of differences) {
     if (addedClaims.length > 0) urns.add(urn);
     for (const edge of addedEdges) urns.add(edge.sourceUrn).add(edge.targetUrn);
   }
   return urns;
+}
+
+async function storeClaims({ trx, moment, ids }: Draft, differences: readonly Difference[]): Promise<void> {
+  const added = differences.flatMap(({ urn, addedClaims }) =>
+    addedClaims.map((claim) => ({ entityId: ids.get(urn), claim })),
+  );
+  await endClaims(
+    trx,
+    moment,
+    differences.flatMap((difference) => difference.endedClaims),
+  );
+  await insertClaims(trx, moment, added);
+}
+
+async function storeSightings(
+  { trx, moment, ids }: Draft,
+  differences: readonly Difference[],
+): Promise<void> {
+  const seen = differences.flatMap(({ urn, seenClaims }) =>
+    seenClaims.map(({ claim: { feed, part, latest }, fingerprint }) => {
+      return { entityId: ids.get(urn), feed, part, fingerprint, latest };
+    }),
+  );
+  await deleteSightings(
+    trx,
+    differences.flatMap(({ endedClaims }) => endedClaims.filter((claim) => claim.seenAt)),
+  );
+  await saveSightings(trx, moment.at, seen);
+}
+
+function edgeRows({ ids }: Draft, differences: readonly Difference[]): EdgeRow[] {
+  const rows: EdgeRow[] = [];
+  for (const { urn, addedEdges } of differences) {
+    for (const {
+      sourceUrn,
+      type,
+      targetUrn,
+      source,
+      properties,
+      kind,
+      feed,
+      part,
+      author,
+      at,
+    } of addedEdges) {
+      const [subjectId, sourceId, targetId] = [ids.get(urn), ids.get(sourceUrn), ids.get(targetUrn)];
+      // Spelt out, since spreading takes several times as long.
+      rows.push({
+        subjectId,
+        sourceId,
+        targetId,
+        sourceUrn,
+        type,
+        targetUrn,
+        source,
+        properties,
+        kind,
+        feed,
+        part,
+        author,
+        at,
+      });
+    }
+  }
+  return rows;
+}
+
+async function storeEdges(
+  { trx, moment }: Draft,
+  differences: readonly Difference[],
+  added: readonly EdgeRow[],
+): Promise<void> {
+  await endEdges(
+    trx,
+    moment,
+    differences.flatMap((difference) => difference.endedEdges),
+  );
+  await seeEdges(
+    trx,
+    moment,
+    differences.flatMap((difference) => difference.seenEdges),
+  );
+  await insertEdges(trx, moment, added);
 }

@@ -5,8 +5,8 @@ import type { Transaction } from '../../store/tables.js';
 
 /** The ids of the URNs in one write. An id is for good, so those in the index need no look-up. */
 export class EntityIds {
-  /** The URNs that this write brings into being. */
-  readonly fresh = new Set<string>();
+  /** The entities that this write brings into being. */
+  readonly fresh = new Map<string, number>();
   readonly #ids = new Map<string, number | undefined>();
 
   constructor(
@@ -33,7 +33,7 @@ export class EntityIds {
     const last = await lastEntityId(this.trx);
     for (const [at, urn] of missing.entries()) {
       this.#ids.set(urn, last + 1 + at);
-      this.fresh.add(urn);
+      this.fresh.set(urn, last + 1 + at);
     }
   }
 

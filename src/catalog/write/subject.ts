@@ -14,6 +14,7 @@ import type { StoredClaim } from '../../store/claims.js';
 import type { StoredEdge } from '../../store/edges.js';
 
 export interface Difference {
+  readonly urn: string;
   readonly addedClaims: readonly Claim[];
   readonly endedClaims: readonly StoredClaim[];
   readonly addedEdges: readonly EdgeClaim[];
@@ -126,25 +127,36 @@ export class Subject {
   }
 
   difference(): Difference {
-    const claims = [...this.#claims];
-    const isKept = (id: string): boolean => this.#claims.get(id)?.body === this.#storedClaims.get(id)?.body;
-    const storedEdges = [...this.#storedEdges];
-    const isEdgeKept = (id: string): boolean => this.#edges.get(id) === this.#storedEdges.get(id);
+    const isSameVersion = (a: Claim, b: Claim | undefined): boolean => a.body === b?.body;
     return {
-      addedClaims: claims.filter(([id]) => !isKept(id)).map(([, claim]) => claim),
-      endedClaims: [...this.#storedClaims].filter(([id]) => !isKept(id)).map(([, claim]) => claim),
-      addedEdges: [...this.#edges].filter(([id]) => !isEdgeKept(id)).map(([, edge]) => edge),
-      endedEdges: storedEdges.filter(([id]) => !isEdgeKept(id)).map(([, edge]) => edge),
-      seenEdges: storedEdges
-        .filter(([id]) => isEdgeKept(id) && this.#seenEdges.has(id))
-        .map(([, edge]) => edge),
-      seenClaims: claims.flatMap(([id, claim]) => {
-        const fingerprint = this.#fingerprints.get(id);
-        return fingerprint ? { claim, fingerprint } : [];
+      urn: this.urn,
+      addedClaims: select(this.#claims, (claim, id) => !isSameVersion(claim, this.#storedClaims.get(id))),
+      endedClaims: select(this.#storedClaims, (claim, id) => !isSameVersion(claim, this.#claims.get(id))),
+      addedEdges: select(this.#edges, (edge, id) => edge !== this.#storedEdges.get(id)),
+      endedEdges: select(this.#storedEdges, (edge, id) => edge !== this.#edges.get(id)),
+      seenEdges: select(
+        this.#storedEdges,
+        (edge, id) => edge === this.#edges.get(id) && this.#seenEdges.has(id),
+      ),
+      seenClaims: [...this.#fingerprints].flatMap(([id, fingerprint]) => {
+        const claim = this.#claims.get(id);
+        return claim ? { claim, fingerprint } : [];
       }),
-      hasNewLatest: claims.some(([id, claim]) => claim.latest !== this.#storedClaims.get(id)?.latest),
+      hasNewLatest:
+        select(this.#claims, (claim, id) => claim.latest !== this.#storedClaims.get(id)?.latest).length > 0,
     };
   }
+}
+
+function select<Value>(
+  map: ReadonlyMap<string, Value>,
+  isWanted: (value: Value, key: string) => boolean,
+): Value[] {
+  const wanted: Value[] = [];
+  map.forEach((value, key) => {
+    if (isWanted(value, key)) wanted.push(value);
+  });
+  return wanted;
 }
 
 function slotId({ kind, feed, part }: Slot): string {

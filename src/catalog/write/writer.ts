@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Graph } from '../../graph/graph.js';
-import { type Database, preferIndexes } from '../../store/database.js';
+import type { Database } from '../../store/database.js';
 import { lockCatalog } from '../../store/revisions.js';
 import type { Transaction } from '../../store/tables.js';
 import type { Follower } from '../follower.js';
@@ -31,11 +31,12 @@ export class Writer {
   /** Returns once the change is durable. For batches, which wait for `shown` only after the last. */
   writeAhead<Result>(change: Change<Result>): Promise<Result> {
     return this.#turn(async () => {
-      const { result, revision, rows } = await this.database.db.transaction().execute(async (trx) => {
+      const { result, moment, update, rows } = await this.database.db.transaction().execute(async (trx) => {
         const draft = await this.#begin(trx);
-        return { result: await change(draft), ...(await commit(draft)) };
+        return { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
       });
-      this.#revision = revision;
+      this.#revision = update ? moment.revision : moment.revision - 1;
+      if (update) this.follower.apply(update);
       this.database.wrote(rows);
       return result;
     });
@@ -67,7 +68,6 @@ export class Writer {
   }
 
   async #begin(trx: Transaction): Promise<Draft> {
-    await preferIndexes(trx);
     return new Draft(trx, await lockCatalog(trx), this.graph);
   }
 }

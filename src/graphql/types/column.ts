@@ -2,7 +2,7 @@ import type { Entity } from '../../catalog/read.js';
 import { columnFinder, mergeColumns } from '../../model/merge-columns.js';
 import { builder } from '../builder.js';
 import { encodeKey } from '../opaque.js';
-import { ColumnRef, type EntityColumn, EntityRef } from '../refs.js';
+import { ColumnRef, type EntityColumn, EntityRef, merged } from '../refs.js';
 import { SourcedTextRef } from './origin.js';
 
 interface Columns {
@@ -10,14 +10,14 @@ interface Columns {
   find?: (name: string) => EntityColumn | undefined;
 }
 
-const merged = new WeakMap<Entity, Columns>();
+const cache = new WeakMap<Entity, Columns>();
 
 /** Merged once for each entity of a request, however many fields ask. */
 export function columnsOf(entity: Entity): Columns {
-  const columns = merged.get(entity) ?? {
+  const columns = cache.get(entity) ?? {
     all: mergeColumns(entity.claims).map((column) => ({ ...column, entity })),
   };
-  merged.set(entity, columns);
+  cache.set(entity, columns);
   return columns;
 }
 
@@ -71,7 +71,7 @@ builder.objectFields(EntityRef, (t) => ({
     type: [ColumnRef],
     description:
       'The reported columns in their order, nested ones after their parent; then those that are only documented.',
-    resolve: (entity) => columnsOf(entity).all,
+    resolve: merged((entity) => columnsOf(entity).all),
   }),
   column: t.field({
     type: ColumnRef,
@@ -83,10 +83,10 @@ builder.objectFields(EntityRef, (t) => ({
         description: 'Its exact name, its dotted path, or either in another case if only one fits.',
       }),
     },
-    resolve(entity, { name }) {
+    resolve: merged((entity, { name }) => {
       const columns = columnsOf(entity);
       columns.find ??= columnFinder(columns.all);
       return columns.find(name);
-    },
+    }),
   }),
 }));

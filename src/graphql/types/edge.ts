@@ -33,29 +33,29 @@ EdgeRef.implement({
     sourceEntity: t.field({
       type: EntityRef,
       description: 'The entity that it leaves.',
-      resolve: (edge, _, { loaders }) => loaders.knownEntity(edge.sourceUrn),
+      resolve: (edge) => ({ urn: edge.sourceUrn }),
     }),
     targetEntity: t.field({
       type: EntityRef,
       description: 'The entity that it points to.',
-      resolve: (edge, _, { loaders }) => loaders.knownEntity(edge.targetUrn),
+      resolve: (edge) => ({ urn: edge.targetUrn }),
     }),
     upstream: t.field({
       type: EntityRef,
       nullable: true,
       description: 'The end that data comes from; null if the edge carries none.',
-      resolve(edge, _, { loaders }) {
+      resolve(edge) {
         const ends = flowEnds(edge);
-        return ends && loaders.knownEntity(ends.upstream);
+        return ends && { urn: ends.upstream };
       },
     }),
     downstream: t.field({
       type: EntityRef,
       nullable: true,
       description: 'The end that data goes to; null if the edge carries none.',
-      resolve(edge, _, { loaders }) {
+      resolve(edge) {
         const ends = flowEnds(edge);
-        return ends && loaders.knownEntity(ends.downstream);
+        return ends && { urn: ends.downstream };
       },
     }),
   }),

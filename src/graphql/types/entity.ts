@@ -1,7 +1,9 @@
 import { originOf } from '../../model/claim.js';
 import { uniqueBy } from '../../model/collections.js';
+import { tableOfUrn } from '../../model/table-name.js';
 import { builder } from '../builder.js';
-import { EntityRef, NodeRef } from '../refs.js';
+import type { Context } from '../context.js';
+import { type EntityHandle, EntityRef, merged, NodeRef } from '../refs.js';
 import { OriginRef, SourcedTextRef } from './origin.js';
 
 export const EntityStatus = builder.enumType('EntityStatus', {
@@ -16,86 +18,116 @@ export const EntityStatus = builder.enumType('EntityStatus', {
   },
 });
 
+/** From the index, so that drawing a graph needs no SQL. Another server's newest entity may not be there yet. */
+function indexed(
+  field: 'type' | 'name',
+): (handle: EntityHandle, args: object, context: Context) => string | Promise<string> {
+  const read = merged((entity) => entity[field]);
+  return (handle, args, context) => {
+    const { graph } = context.catalog;
+    const id = graph.idOf(handle.urn);
+    if (id === undefined) return read(handle, args, context);
+    return field === 'type' ? graph.typeOf(id) : graph.nameOf(id);
+  };
+}
+
 EntityRef.implement({
   description:
     'A table, dashboard, job, topic, person or anything else, with what all its sources say merged.',
   interfaces: [NodeRef],
   fields: (t) => ({
     urn: t.exposeString('urn', { description: 'Its unique, case-sensitive name, which starts with `urn:`.' }),
-    type: t.exposeString('type', { description: 'Such as `table` or `dashboard`. Any type is allowed.' }),
-    name: t.exposeString('name', { description: 'Its name for people.' }),
+    type: t.string({
+      description: 'Such as `table` or `dashboard`. Any type is allowed.',
+      resolve: indexed('type'),
+    }),
+    name: t.string({ description: 'Its name for people.', resolve: indexed('name') }),
     description: t.string({
       description: 'The description that wins: an edit, then `.meta.yaml`, then the feeds.',
       nullable: true,
-      resolve: (entity) => entity.descriptions[0]?.text,
+      resolve: merged(({ descriptions }) => descriptions[0]?.text),
     }),
-    descriptions: t.expose('descriptions', {
+    descriptions: t.field({
       type: [SourcedTextRef],
       description: "Each source's description, the winner first.",
+      resolve: merged(({ descriptions }) => descriptions),
     }),
-    source: t.exposeString('source', {
+    source: t.string({
       description: 'The system that it lives in, such as `bigquery`.',
       nullable: true,
+      resolve: merged(({ source }) => source),
     }),
-    properties: t.expose('properties', {
+    properties: t.field({
       type: 'JSON',
       description: 'All else that feeds report of it, merged by top-level key.',
+      resolve: merged(({ properties }) => properties),
     }),
     origins: t.field({
       type: [OriginRef],
       description: 'The feeds that report it, in the order in which they win its name, type and properties.',
-      resolve: ({ claims }) =>
+      resolve: merged(({ claims }) =>
         uniqueBy(claims.filter(({ kind }) => kind === 'FEED').map(originOf), ({ name }) => name),
+      ),
     }),
-    status: t.expose('status', { type: EntityStatus, description: 'Whether it is still reported.' }),
-    location: t.exposeStringList('location', {
+    status: t.field({
+      type: EntityStatus,
+      description: 'Whether it is still reported.',
+      resolve: merged(({ status }) => status),
+    }),
+    location: t.stringList({
       description:
         "Its folder in `browse`: a pipeline table's namespace and layer, or else its source, scope, database and schema, as far as known.",
+      resolve: merged(({ location }) => location),
     }),
-    url: t.exposeString('url', {
+    url: t.string({
       description: 'Its web page in the system that it lives in.',
       nullable: true,
+      resolve: merged(({ url }) => url),
     }),
     owners: t.field({
       type: [EntityRef],
       description: "Those that an edit names, or else the file's, or else all the feeds' together.",
-      resolve: ({ owners }, _, { loaders }) => owners.urns.map((urn) => loaders.knownEntity(urn)),
+      resolve: merged(({ owners }) => owners.urns.map((urn) => ({ urn }))),
     }),
     ownerOrigin: t.field({
       type: OriginRef,
       description: 'Where the first owner came from.',
       nullable: true,
-      resolve: ({ owners }) => owners.origin,
+      resolve: merged(({ owners }) => owners.origin),
     }),
     tags: t.stringList({
       description: "All its sources' tags, less those that an edit removed, sorted.",
-      resolve: ({ tags }) => tags.map((tag) => tag.text),
+      resolve: merged(({ tags }) => tags.map((tag) => tag.text)),
     }),
-    sourcedTags: t.expose('tags', {
+    sourcedTags: t.field({
       type: [SourcedTextRef],
       description: 'The same tags, each with where it came from.',
+      resolve: merged(({ tags }) => tags),
     }),
     deprecation: t.string({
       description: 'Why it should not be used, and what to use instead; null unless it is deprecated.',
       nullable: true,
-      resolve: ({ deprecation }) => deprecation?.text,
+      resolve: merged(({ deprecation }) => deprecation?.text),
     }),
     deprecationOrigin: t.field({
       type: OriginRef,
       description: 'Where the deprecation came from.',
       nullable: true,
-      resolve: ({ deprecation }) => deprecation?.origin,
+      resolve: merged(({ deprecation }) => deprecation?.origin),
     }),
-    version: t.exposeString('version', {
+    version: t.string({
       description: 'Changes with each edit, and never with a feed or a file. Send it as `ifVersion`.',
+      resolve: merged(({ version }) => version),
     }),
-    createdAt: t.expose('createdAt', {
+    createdAt: t.field({
       type: 'DateTime',
       description: 'When the catalog first heard of it.',
+      resolve: merged(({ createdAt }) => createdAt),
     }),
-    updatedAt: t.expose('updatedAt', {
+    updatedAt: t.field({
       type: 'DateTime',
       description: 'When a source last changed its word on it, or on an edge that leaves it.',
+      resolve: merged(({ updatedAt }) => updatedAt),
     }),
   }),
 });
@@ -106,6 +138,8 @@ builder.queryField('entity', (t) =>
     nullable: true,
     description: 'The entity with this URN, whatever its status; null if there is none.',
     args: { urn: t.arg.string({ required: true, description: 'Its URN, exactly.' }) },
-    resolve: (_, { urn }, { loaders }) => loaders.entity.load(urn),
+    // A pipeline table is always read, so that its file is checked before its edges are given.
+    resolve: (_, { urn }, { catalog, loaders }) =>
+      catalog.graph.idOf(urn) !== undefined && !tableOfUrn(urn) ? { urn } : loaders.entity.load(urn),
   }),
 );

@@ -23,7 +23,7 @@ StepRef.implement({
     entity: t.field({
       type: EntityRef,
       description: 'What was reached.',
-      resolve: ({ urn }, _, { loaders }) => loaders.knownEntity(urn),
+      resolve: ({ urn }) => ({ urn }),
     }),
     distance: t.exposeInt('distance', { description: 'How many edges away it is, by the shortest way.' }),
     via: t.expose('via', { type: EdgeRef, description: 'The last edge of a shortest way to it.' }),
@@ -37,7 +37,7 @@ OwnerCountRef.implement({
     owner: t.field({
       type: EntityRef,
       description: 'The person or team.',
-      resolve: ({ urn }, _, { loaders }) => loaders.knownEntity(urn),
+      resolve: ({ urn }) => ({ urn }),
     }),
     count: t.exposeInt('count', { description: 'How many of the entities reached they own.' }),
   }),

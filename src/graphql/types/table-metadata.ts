@@ -5,7 +5,7 @@ import { parseTableName, tableOfUrn, tableUrn } from '../../model/table-name.js'
 import { COST } from '../budget.js';
 import { builder, withoutNulls } from '../builder.js';
 import { connectionOf } from '../connection.js';
-import { ColumnRef, EntityRef, NodeRef, TableRef, tableOf } from '../refs.js';
+import { ColumnRef, EntityRef, merged, NodeRef, TableRef, tableOf } from '../refs.js';
 import { columnsOf } from './column.js';
 import { BY_URN } from './entity-list.js';
 import { OriginRef, SourcedTextRef } from './origin.js';
@@ -82,7 +82,7 @@ builder.objectField(EntityRef, 'tableMetadata', (t) =>
     type: TableRef,
     nullable: true,
     description: 'Its documentation as a pipeline table; null for any other entity.',
-    resolve: tableOf,
+    resolve: merged(tableOf),
   }),
 );
 
