@@ -29,6 +29,8 @@ export class S3Tree implements Tree {
     this.location = `s3://${[bucket, ...prefix].join('/')}`;
     this.#bucket = bucket;
     this.#root = prefix.map((part) => `${part}/`).join('');
+    // The SDK is held at a version that supports Node 20, so its notice about later ones does not apply.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
     // Many S3-compatible stores refuse the checksum headers that the SDK sends by default.
     this.#client = new S3Client({
       requestChecksumCalculation: 'WHEN_REQUIRED',

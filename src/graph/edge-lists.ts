@@ -11,8 +11,11 @@ export interface EdgeFilter {
   readonly sources?: readonly string[];
 }
 
-/** Told how many edges a list looked at. */
+/** Told of work done, in steps of a walk. */
 export type Meter = (steps: number) => void;
+
+/** Building an edge and sorting it into a page takes about this many. */
+export const STEPS_TO_SORT = 10;
 
 export function edgeKey({ sourceUrn, type, targetUrn }: EdgeKey): Key {
   return [sourceUrn, type, targetUrn];
@@ -90,7 +93,7 @@ function edgesAt(
       if (!isListed && matches(label)) edges.push(graph.edge(source, id, label));
     });
   }
-  meter(edges.length);
+  meter(edges.length * STEPS_TO_SORT);
   return edges;
 }
 

@@ -13,7 +13,7 @@ import {
   toPage,
 } from '../model/page.js';
 import { compareText } from '../model/text.js';
-import { edgeKey, type Meter } from './edge-lists.js';
+import { edgeKey, type Meter, STEPS_TO_SORT } from './edge-lists.js';
 import type { Graph, GraphEdge } from './graph.js';
 import { type Walk, walk } from './walk.js';
 
@@ -141,7 +141,7 @@ export class Lineage {
     for (const [distance, level] of this.#current.levels.entries()) {
       if (distance < from) continue;
       if (items.length > page.first) break;
-      this.meter(level.length);
+      this.meter(level.length * STEPS_TO_SORT);
       const room = page.first + 1 - items.length;
       items.push(...smallest(itemsOf(level), (item) => keyOf(item, distance), room, page.after));
     }

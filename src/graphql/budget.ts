@@ -1,29 +1,42 @@
-import { GraphQLError } from 'graphql';
 import type { Meter } from '../graph/edge-lists.js';
+import { Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
 /** In units of one resolved field. Stated in docs/limits.md. */
 export const COST = { listQuery: 2500, graphStep: 1 / 25, byte: 1 / 100 } as const;
 
+const OVERSPENT = new Refusal(
+  'LIMIT_EXCEEDED',
+  `the query needs more than the ${LIMITS.queryWork.toLocaleString('en')} units of work that one request may use; ask for smaller pages, or nest fewer lists`,
+);
+
 /** Counts a request's work as it happens. Estimating beforehand would refuse wide queries over sparse data. */
 export class Budget {
   #left: number = LIMITS.queryWork;
-  #error?: GraphQLError;
+  #giveUp = (_: Refusal): void => {};
 
-  /** Set once the budget has run out. */
-  get error(): GraphQLError | undefined {
-    return this.#error;
+  /** Settles when the budget runs out. */
+  readonly spent = new Promise<Refusal>((resolve) => {
+    this.#giveUp = resolve;
+  });
+
+  /** What resolvers give from then on. Failing each of a million pending fields would take longer than answering. */
+  readonly never = new Promise<never>(() => {});
+
+  get isSpent(): boolean {
+    return this.#left < 0;
   }
 
-  spend(units: number): void {
+  /** Gives whether there was enough. */
+  charge(units: number): boolean {
     this.#left -= units;
-    if (this.#left >= 0) return;
-    // With a path of its own, the executor passes this one error on for each field still to come.
-    this.#error ??= new GraphQLError(
-      `the query needs more than the ${LIMITS.queryWork.toLocaleString('en')} units of work that one request may use; ask for smaller pages, or nest fewer lists`,
-      { path: [], extensions: { code: 'LIMIT_EXCEEDED' } },
-    );
-    throw this.#error;
+    if (this.isSpent) this.#giveUp(OVERSPENT);
+    return !this.isSpent;
+  }
+
+  /** For a resolver that is about to do something costly, and must not if there is too little left. */
+  spend(units: number): void {
+    if (!this.charge(units)) throw OVERSPENT;
   }
 
   readonly meter: Meter = (steps) => this.spend(steps * COST.graphStep);

@@ -2,7 +2,6 @@
 const QUERIES: readonly string[] = [
   `# Press Ctrl-Enter to run a query. The other tabs hold more.
 query Catalog {
-  browse { value count }
   entities(filter: { types: ["table"] }, first: 5) {
     totalCount
     nodes {
@@ -12,6 +11,7 @@ query Catalog {
       owners { name }
     }
   }
+  browse { value count }
 }`,
   `# One table's documentation, and where each value comes from.
 query Table {

@@ -10,6 +10,13 @@ interface Size {
 
 const NOTHING: Size = { fields: 0, depth: 0, repeats: new Map() };
 
+const widths = new WeakMap<SelectionSetNode, number>();
+
+/** How many fields a selection asks of each object, those of its fragments included. */
+export function widthOf(set: SelectionSetNode | undefined): number {
+  return (set && widths.get(set)) ?? 0;
+}
+
 /** Parses a query, and refuses one whose shape alone would make validating or introspecting it costly. */
 export function parseWithinLimits(source: string | Source): DocumentNode {
   try {
@@ -59,6 +66,7 @@ function checkShape({ definitions }: DocumentNode): void {
         throw tooMuch(`selects "${key}" more than ${LIMITS.queryRepeats} times in one place`);
     }
     sizes.set(set, { fields, depth, repeats });
+    widths.set(set, repeats.size);
     return { fields, depth, repeats };
   }
 

@@ -10,6 +10,7 @@ import { storableJson } from '../model/json.js';
 import { COST } from './budget.js';
 import { builder } from './builder.js';
 import type { Context } from './context.js';
+import { widthOf } from './query-shape.js';
 import './types/column.js';
 import './types/edge.js';
 import './types/edit.js';
@@ -32,27 +33,31 @@ for (const type of Object.values(schema.getTypeMap())) {
 function guard(field: GraphQLField<unknown, Context>, isMutation: boolean): void {
   const resolve = field.resolve ?? defaultFieldResolver;
   const cleansArgs = field.args.length > 0 && !field.extensions.checksOwnArgs;
-  const sizeOf = getNamedType(field.type).name === 'JSON' ? jsonCost : plainCost;
+  const isJson = getNamedType(field.type).name === 'JSON';
 
   field.resolve = (parent, args, context, info) => {
     const { budget, loaders } = context;
-    budget.spend(1);
-    // What an earlier mutation of this request loaded is about to be out of date.
-    if (isMutation) loaders.clear();
+    if (budget.isSpent) return budget.never;
+    // An object's fields are paid for before they run, so that a query stops before its last level multiplies.
     const charge = (value: unknown): unknown => {
-      budget.spend(sizeOf(value));
-      return value;
+      const width = info.fieldNodes.reduce((sum, node) => sum + widthOf(node.selectionSet), 0);
+      const cost = isJson ? (JSON.stringify(value)?.length ?? 0) * COST.byte : costOf(value, width);
+      return budget.charge(cost) ? value : budget.never;
     };
-    const value = resolve(parent, cleansArgs ? storableJson(args, -2) : args, context, info);
-    return value instanceof Promise ? value.then(charge) : charge(value);
+    try {
+      // What an earlier mutation of this request loaded is about to be out of date.
+      if (isMutation) loaders.clear();
+      const value = resolve(parent, cleansArgs ? storableJson(args, -2) : args, context, info);
+      return value instanceof Promise ? value.then(charge) : charge(value);
+    } catch (error) {
+      // Thrown in the middle of a list, it would make the executor abandon the promises of the items before.
+      return budget.isSpent ? budget.never : Promise.reject(error);
+    }
   };
 }
 
-function plainCost(value: unknown): number {
+function costOf(value: unknown, width: number): number {
   if (typeof value === 'string') return value.length * COST.byte;
-  return Array.isArray(value) ? value.reduce((sum: number, item) => sum + 1 + plainCost(item), 0) : 0;
-}
-
-function jsonCost(value: unknown): number {
-  return (JSON.stringify(value)?.length ?? 0) * COST.byte;
+  if (!Array.isArray(value)) return value ? width : 0;
+  return width > 0 ? value.length * width : value.reduce((sum: number, item) => sum + 1 + costOf(item, 0), 0);
 }

@@ -41,17 +41,13 @@ export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHead
 
 const limits: Plugin<Context> = {
   onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
-  onExecute: ({ args }) => ({
-    // Half an answer, with nulls wherever the budget ran out, could be taken for the truth.
-    onExecuteDone({ setResult }) {
-      const { error } = args.contextValue.budget;
-      if (error)
-        setResult({
-          data: null,
-          errors: [new GraphQLError(error.message, { extensions: error.extensions })],
-        });
-    },
-  }),
+  onExecute({ args, executeFn, setExecuteFn }) {
+    // No data at all: half an answer could be taken for the truth.
+    const refused = args.contextValue.budget.spent.then(({ message, code }) => {
+      return { data: null, errors: [new GraphQLError(message, { extensions: { code } })] };
+    });
+    setExecuteFn((given) => Promise.race([refused, executeFn(given)]));
+  },
 };
 
 /** Gives each error a code, and hides what a bug says. */

@@ -62,7 +62,7 @@ export function mergeColumns(unordered: readonly Claim[]): Column[] {
 
   const mentions = claims.flatMap((claim): Mention[] => {
     const origin = originOf(claim);
-    return (claim.body.columns ?? reported.get(claim) ?? []).map((column) => ({ ...column, origin }));
+    return (claim.body.columns ?? reported.get(claim) ?? []).map((column) => ({ origin, ...column }));
   });
   const about = groupBy(mentions, ({ name, path }) => {
     return (path && byPath.get(pathId({ name, path }))) ?? find(name) ?? name;

@@ -42,10 +42,12 @@ export const serveCommand: Command = new Command('serve')
 
     // Loaded here, so that the other commands start quickly.
     const [{ startApp }, { pino }] = await Promise.all([import('../../app.js'), import('pino')]);
-    const app = await startApp(
-      config,
-      pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr),
+    const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+    // One request's stray promise is a bug, but no reason to drop all the others.
+    process.on('unhandledRejection', (err) =>
+      log.error({ err }, 'a promise failed with nobody waiting for it'),
     );
+    const app = await startApp(config, log);
     const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
     console.log(process.stdout.isTTY ? `Metagraph is ready at ${app.url} (Ctrl-C stops it)` : app.url);
     await stopped;

@@ -15,7 +15,7 @@ const cache = new WeakMap<Entity, Columns>();
 /** Merged once for each entity of a request, however many fields ask. */
 export function columnsOf(entity: Entity): Columns {
   const columns = cache.get(entity) ?? {
-    all: mergeColumns(entity.claims).map((column) => ({ ...column, entity })),
+    all: mergeColumns(entity.claims).map((column) => Object.assign(column, { entity })),
   };
   cache.set(entity, columns);
   return columns;

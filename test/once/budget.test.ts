@@ -1,0 +1,65 @@
+import { getIntrospectionQuery } from 'graphql';
+import { beforeAll, expect, test } from 'vitest';
+import { columns, range, table, urn } from '../support/records.js';
+import { sharedServer } from '../support/server.js';
+
+const server = sharedServer();
+
+beforeAll(async () => {
+  const properties = columns(...range(40).map((n) => `column${n}`));
+  await server.ingest(
+    range(1000).map((n) =>
+      table(`t${n}`, { properties, owners: ['all'], reads: range(10).map((m) => `t${m}`) }),
+    ),
+  );
+  await server.ingest([table('large', { properties: { text: 'x'.repeat(5_000_000) } })]);
+});
+
+test('an ordinary wide query passes', async () => {
+  const { entities } = await server.gql(`{ entities(first: 1000) { nodes {
+    urn name description properties owners { name }
+    columns { name dataType nullable description tags }
+    edges { nodes { type targetEntity { urn name } } }
+    lineage(direction: DOWNSTREAM) { totalCount }
+  } } }`);
+  expect(entities.nodes).toHaveLength(1000);
+  expect(await server.gql(getIntrospectionQuery())).toHaveProperty('__schema');
+});
+
+const aliases = (count, field) =>
+  range(count)
+    .map((n) => `a${n}: ${field}`)
+    .join(' ');
+const owned = (inner) =>
+  `owners { edges(direction: IN, first: 1000) { nodes { sourceEntity { ${inner} } } } }`;
+const fragments = range(20).map(
+  (n) => `fragment F${n} on __Type { a: ofType { ...F${n + 1} } b: ofType { ...F${n + 1} } }`,
+);
+
+test.each([
+  ['lists within lists', `{ entities(first: 1000) { nodes { ${owned(owned('name'))} } } }`],
+  [
+    'columns within columns',
+    `{ entities(first: 1000) { nodes { columns { entity { columns { entity { columns { name } } } } } } } }`,
+  ],
+  ['aliases of a large value', `{ entity(urn: "${urn('large')}") { ${aliases(100, 'properties')} } }`],
+  ['aliases of a list', `{ ${aliases(1000, 'entities { totalCount }')} }`],
+  [
+    'fragments that double',
+    `{ __schema { types { ...F0 } } } ${fragments.join(' ')} fragment F20 on __Type { name }`,
+  ],
+  ['one field over and over', `{ ${'__typename '.repeat(4000)} }`],
+  [
+    'deep brackets',
+    `{ entities(filter: {properties: ${'['.repeat(40_000)}${']'.repeat(40_000)}}) { totalCount } }`,
+  ],
+  ['too many tokens', `{ browse(location: [${'"a" '.repeat(100_000)}]) { value } }`],
+])('a query of %s is refused, with no data', async (_, query) => {
+  const { data, errors } = await server.send(query);
+  expect([data ?? null, errors.map((error) => error.extensions.code)]).toEqual([null, ['LIMIT_EXCEEDED']]);
+});
+
+test('a request over 32 MB is refused', async () => {
+  const json = { query: '{__typename}', variables: { padding: 'x'.repeat(33 * 2 ** 20) } };
+  expect((await server.http('/graphql', { method: 'POST', json })).status).toBe(413);
+});

@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSchema, findBreakingChanges, printSchema } from 'graphql';
+import { expect, test } from 'vitest';
+import { schema } from '../../src/graphql/schema.js';
+import { hasShared, SHARED } from '../support/shared.js';
+
+test('schema.graphql is up to date (npm run schema writes it)', () => {
+  expect(readFileSync('schema.graphql', 'utf8').replaceAll('\r\n', '\n')).toBe(`${printSchema(schema)}\n`);
+});
+
+test('every type, field, argument and enum value has a description', () => {
+  const parts = Object.values(schema.getTypeMap())
+    .filter((type) => !type.name.startsWith('__'))
+    .flatMap((type) => {
+      const members = [...Object.values(type.getFields?.() ?? {}), ...(type.getValues?.() ?? [])];
+      return [type, ...members, ...members.flatMap((member) => member.args ?? [])].map((part) => ({
+        type,
+        part,
+      }));
+    });
+  expect(parts.length).toBeGreaterThan(200);
+  expect(
+    parts.filter(({ part }) => !part.description).map(({ type, part }) => `${type.name} ${part.name}`),
+  ).toEqual([]);
+});
+
+test.runIf(hasShared)('the schema breaks nothing in the parts of the contract that are served', () => {
+  const [served] = readFileSync(join(SHARED, 'contract.graphql'), 'utf8').split(/^# -+ staying in sync/m);
+  expect(findBreakingChanges(buildSchema(served), schema)).toEqual([]);
+});

@@ -1,0 +1,45 @@
+import { pino } from 'pino';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { MINIO_KEYS } from '../../scripts/services.js';
+import { startApp } from '../../src/app.js';
+import { readConfig } from '../../src/config.js';
+import { clientOf } from './client.js';
+import { createStorage } from './storage.js';
+
+/** The real server, in this process. */
+export async function serve(storage, flags = {}, s3Endpoint = storage.env.AWS_ENDPOINT_URL) {
+  const logs = [];
+  const statements = [];
+  const config = readConfig({ port: '0', fileTtl: '0', ...storage.flags, ...flags }, storage.env);
+  const app = await startApp(
+    { ...config, s3: { ...config.s3, endpoint: s3Endpoint, credentials: MINIO_KEYS } },
+    pino({}, { write: (line) => logs.push(JSON.parse(line)) }),
+    (statement) => statements.push(statement),
+  );
+  let closed: Promise<void> | undefined;
+  return { ...clientOf(app.url), storage, logs, statements, stop: () => (closed ??= app.close()) };
+}
+
+export async function testStorage(servers?: boolean) {
+  const storage = await createStorage(servers);
+  onTestFinished(() => storage.discard());
+  return storage;
+}
+
+/** A server for this test alone, on new storage unless given some. */
+export async function testServer(flags = {}, storage?, s3Endpoint?) {
+  const server = await serve(storage ?? (await testStorage()), flags, s3Endpoint);
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+/** One server for all the tests of a file, which keep apart by using names of their own. */
+export function sharedServer(flags = {}) {
+  const server = {} as Awaited<ReturnType<typeof serve>>;
+  beforeAll(async () => void Object.assign(server, await serve(await createStorage(), flags)));
+  afterAll(async () => {
+    await server.stop();
+    await server.storage.discard();
+  });
+  return server;
+}
