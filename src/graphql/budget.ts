@@ -3,7 +3,7 @@ import { Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
 /** In units of one resolved field. Stated in docs/limits.md. */
-export const COST = { listQuery: 2500, graphStep: 1 / 25, byte: 1 / 100 } as const;
+export const COST = { object: 2, entity: 10, listQuery: 2500, graphStep: 1 / 25, byte: 1 / 100 } as const;
 
 const OVERSPENT = new Refusal(
   'LIMIT_EXCEEDED',

@@ -3,6 +3,7 @@ import {
   type GraphQLField,
   type GraphQLSchema,
   getNamedType,
+  isCompositeType,
   isIntrospectionType,
   isObjectType,
 } from 'graphql';
@@ -33,14 +34,16 @@ for (const type of Object.values(schema.getTypeMap())) {
 function guard(field: GraphQLField<unknown, Context>, isMutation: boolean): void {
   const resolve = field.resolve ?? defaultFieldResolver;
   const cleansArgs = field.args.length > 0 && !field.extensions.checksOwnArgs;
-  const isJson = getNamedType(field.type).name === 'JSON';
+  const type = getNamedType(field.type);
+  const isJson = type.name === 'JSON';
+  const each = type.name === 'Entity' ? COST.entity : Number(isCompositeType(type)) * COST.object;
 
   field.resolve = (parent, args, context, info) => {
     const { budget, loaders } = context;
     if (budget.isSpent) return budget.never;
     // An object's fields are paid for before they run, so that a query stops before its last level multiplies.
     const charge = (value: unknown): unknown => {
-      const width = info.fieldNodes.reduce((sum, node) => sum + widthOf(node.selectionSet), 0);
+      const width = info.fieldNodes.reduce((sum, node) => sum + widthOf(node.selectionSet), each);
       const cost = isJson ? (JSON.stringify(value)?.length ?? 0) * COST.byte : costOf(value, width);
       return budget.charge(cost) ? value : budget.never;
     };

@@ -5,7 +5,7 @@ import type { Actor, Catalog } from '../catalog/catalog.js';
 import { refusalOf } from '../catalog/health.js';
 import { LIMITS } from '../model/limits.js';
 import { type Context, createContext } from './context.js';
-import { EXAMPLE_TABS } from './example-tabs.js';
+import { EXAMPLE_TABS, renderGraphiQL } from './graphiql.js';
 import { parseWithinLimits } from './query-shape.js';
 import { schema } from './schema.js';
 
@@ -28,9 +28,7 @@ export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHead
     maskedErrors: { maskError: (error) => explain(error, log) },
     maxRequestBodySize: LIMITS.requestBytes,
     graphiql: { title: 'Metagraph', defaultTabs: EXAMPLE_TABS },
-    // The default page loads from a CDN. This one is 9 MB, so it is read only when asked for.
-    renderGraphiQL: async (options) =>
-      (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
+    renderGraphiQL,
     // The default would let any origin in; http/origin.ts decides for all the routes.
     cors: false,
     multipart: false,

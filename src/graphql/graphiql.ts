@@ -1,6 +1,8 @@
+import type { GraphiQLOptions } from 'graphql-yoga';
+
 /** What GraphiQL opens on. The first runs on any catalog, and the others name parts of the example one. */
 const QUERIES: readonly string[] = [
-  `# Press Ctrl-Enter to run a query. The other tabs hold more.
+  `# Ctrl-Enter runs a query. The other tabs hold more.
 query Catalog {
   entities(filter: { types: ["table"] }, first: 5) {
     totalCount
@@ -13,9 +15,13 @@ query Catalog {
   }
   browse { value count }
 }`,
-  `# One table's documentation, and where each value comes from.
+  `# A table's documentation, and where it comes from.
 query Table {
-  tableMetadata(namespace: "shop", layer: "silver", name: "orders") {
+  tableMetadata(
+    namespace: "shop"
+    layer: "silver"
+    name: "orders"
+  ) {
     description
     descriptions {
       text
@@ -58,14 +64,15 @@ query Path {
     downstream { type name }
   }
 }`,
-  `# An edit wins over the file and every feed. Set it to null to drop it.
+  `# An edit wins over the file and every feed.
+# Set it to null to see them again.
 mutation Edit {
   updateTableMetadata(
     input: {
       namespace: "shop"
       layer: "silver"
       name: "orders"
-      description: "One row for each order. Amounts are in euros."
+      description: "Amounts are in euros."
     }
   ) {
     version
@@ -78,3 +85,12 @@ mutation Edit {
 ];
 
 export const EXAMPLE_TABS: { query: string }[] = QUERIES.map((query) => ({ query: `${query}\n` }));
+
+/** In this build a tab's animation slides it from under the pointer, and the click is lost. */
+const STILL_TABS = '<style>.graphiql-tab { transform: none !important }</style>';
+
+/** Yoga's own page loads from a CDN. This one is 9 MB, so it is read only when asked for. */
+export async function renderGraphiQL(options: GraphiQLOptions): Promise<string> {
+  const offline = await import('@graphql-yoga/render-graphiql');
+  return offline.renderGraphiQL(options).replace('<title>', `${STILL_TABS}<title>`);
+}
