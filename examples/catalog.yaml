@@ -4,7 +4,11 @@
 
 # Teams, and the shared accounts that stand for their members
 
-- entity: { urn: "urn:github:example:team:engineering", type: team, name: engineering, source: github }
+- entity:
+    urn: urn:github:example:team:engineering
+    type: team
+    name: engineering
+    source: github
 - entity:
     urn: urn:github:example:team:storefront
     type: team
@@ -12,11 +16,9 @@
     description: Runs the web shop and its checkout.
     source: github
   edges:
-    - {
-        source_urn: "urn:github:example:team:storefront",
-        type: child_of,
-        target_urn: "urn:github:example:team:engineering",
-      }
+    - source_urn: urn:github:example:team:storefront
+      type: child_of
+      target_urn: urn:github:example:team:engineering
 - entity:
     urn: urn:github:example:team:data-platform
     type: team
@@ -24,31 +26,33 @@
     description: Runs the pipelines and the warehouse.
     source: github
   edges:
-    - {
-        source_urn: "urn:github:example:team:data-platform",
-        type: child_of,
-        target_urn: "urn:github:example:team:engineering",
-      }
+    - source_urn: urn:github:example:team:data-platform
+      type: child_of
+      target_urn: urn:github:example:team:engineering
 - entity:
     urn: urn:github:example:team:finance
     type: team
     name: finance
     description: Closes the books, and answers for the revenue figures.
     source: github
-- entity: { urn: "urn:user:data-oncall@example.com", type: user, name: Data on-call, source: gsuite }
+- entity:
+    urn: urn:user:data-oncall@example.com
+    type: user
+    name: Data on-call
+    source: gsuite
   edges:
-    - {
-        source_urn: "urn:user:data-oncall@example.com",
-        type: member_of,
-        target_urn: "urn:github:example:team:data-platform",
-      }
-- entity: { urn: "urn:user:purchasing@example.com", type: user, name: Purchasing desk, source: gsuite }
+    - source_urn: urn:user:data-oncall@example.com
+      type: member_of
+      target_urn: urn:github:example:team:data-platform
+- entity:
+    urn: urn:user:purchasing@example.com
+    type: user
+    name: Purchasing desk
+    source: gsuite
   edges:
-    - {
-        source_urn: "urn:user:purchasing@example.com",
-        type: member_of,
-        target_urn: "urn:github:example:team:finance",
-      }
+    - source_urn: urn:user:purchasing@example.com
+      type: member_of
+      target_urn: urn:github:example:team:finance
 
 # Code and documents
 
@@ -60,11 +64,9 @@
     source: github
     properties: { language: Go, html_url: "https://git.example.com/storefront" }
   edges:
-    - {
-        source_urn: "urn:github:example:repository:storefront",
-        type: owned_by,
-        target_urn: "urn:github:example:team:storefront",
-      }
+    - source_urn: urn:github:example:repository:storefront
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
 - entity:
     urn: urn:github:example:document:storefront/docs/order-states.md
     type: document
@@ -89,16 +91,12 @@
     source: confluence
     properties: { web_url: "https://wiki.example.com/finance/revenue" }
   edges:
-    - {
-        source_urn: "urn:confluence:example:document:revenue-rules",
-        type: child_of,
-        target_urn: "urn:confluence:example:document:finance-handbook",
-      }
-    - {
-        source_urn: "urn:confluence:example:document:revenue-rules",
-        type: owned_by,
-        target_urn: "urn:github:example:team:finance",
-      }
+    - source_urn: urn:confluence:example:document:revenue-rules
+      type: child_of
+      target_urn: urn:confluence:example:document:finance-handbook
+    - source_urn: urn:confluence:example:document:revenue-rules
+      type: owned_by
+      target_urn: urn:github:example:team:finance
 
 # The shop
 
@@ -110,26 +108,18 @@
     source: application_yaml
     properties: { version: 4.12.0 }
   edges:
-    - {
-        source_urn: "urn:application_yaml:prod:application:checkout",
-        type: generates,
-        target_urn: "urn:postgres:prod:table:store.orders",
-      }
-    - {
-        source_urn: "urn:application_yaml:prod:application:checkout",
-        type: generates,
-        target_urn: "urn:postgres:prod:table:store.customers",
-      }
-    - {
-        source_urn: "urn:application_yaml:prod:application:checkout",
-        type: belongs_to,
-        target_urn: "urn:github:example:repository:storefront",
-      }
-    - {
-        source_urn: "urn:application_yaml:prod:application:checkout",
-        type: owned_by,
-        target_urn: "urn:github:example:team:storefront",
-      }
+    - source_urn: urn:application_yaml:prod:application:checkout
+      type: generates
+      target_urn: urn:postgres:prod:table:store.orders
+    - source_urn: urn:application_yaml:prod:application:checkout
+      type: generates
+      target_urn: urn:postgres:prod:table:store.customers
+    - source_urn: urn:application_yaml:prod:application:checkout
+      type: belongs_to
+      target_urn: urn:github:example:repository:storefront
+    - source_urn: urn:application_yaml:prod:application:checkout
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
 - entity:
     urn: urn:openapi:prod:api:orders
     type: api
@@ -138,16 +128,12 @@
     source: openapi
     properties: { format: openapi, endpoints: ["GET /orders", "GET /orders/{id}"] }
   edges:
-    - {
-        source_urn: "urn:openapi:prod:api:orders",
-        type: derived_from,
-        target_urn: "urn:postgres:prod:table:store.orders",
-      }
-    - {
-        source_urn: "urn:openapi:prod:api:orders",
-        type: owned_by,
-        target_urn: "urn:github:example:team:storefront",
-      }
+    - source_urn: urn:openapi:prod:api:orders
+      type: derived_from
+      target_urn: urn:postgres:prod:table:store.orders
+    - source_urn: urn:openapi:prod:api:orders
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
 - entity:
     urn: urn:postgres:prod:table:store.orders
     type: table
@@ -166,11 +152,9 @@
         - { name: status, data_type: text, is_nullable: false }
         - { name: placed_at, data_type: timestamptz, is_nullable: false }
   edges:
-    - {
-        source_urn: "urn:postgres:prod:table:store.orders",
-        type: owned_by,
-        target_urn: "urn:github:example:team:storefront",
-      }
+    - source_urn: urn:postgres:prod:table:store.orders
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
 - entity:
     urn: urn:postgres:prod:table:store.customers
     type: table
@@ -189,11 +173,9 @@
             - { name: city, data_type: text, is_nullable: true }
             - { name: country, data_type: char(2), is_nullable: true }
   edges:
-    - {
-        source_urn: "urn:postgres:prod:table:store.customers",
-        type: owned_by,
-        target_urn: "urn:github:example:team:storefront",
-      }
+    - source_urn: urn:postgres:prod:table:store.customers
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
 - entity:
     urn: urn:kafka:prod:topic:order-events
     type: topic
@@ -202,16 +184,12 @@
     source: kafka
     properties: { number_of_partitions: 12, retention_ms: 604800000 }
   edges:
-    - {
-        source_urn: "urn:kafka:prod:topic:order-events",
-        type: derived_from,
-        target_urn: "urn:postgres:prod:table:store.orders",
-      }
-    - {
-        source_urn: "urn:kafka:prod:topic:order-events",
-        type: owned_by,
-        target_urn: "urn:github:example:team:data-platform",
-      }
+    - source_urn: urn:kafka:prod:topic:order-events
+      type: derived_from
+      target_urn: urn:postgres:prod:table:store.orders
+    - source_urn: urn:kafka:prod:topic:order-events
+      type: owned_by
+      target_urn: urn:github:example:team:data-platform
 - entity:
     urn: urn:kafka:prod:consumer_group:lake-writer
     type: consumer_group
@@ -219,23 +197,17 @@
     description: Writes the order events to the landing zone, every minute.
     source: kafka
   edges:
-    - {
-        source_urn: "urn:kafka:prod:consumer_group:lake-writer",
-        type: consumed_by,
-        target_urn: "urn:kafka:prod:topic:order-events",
-      }
-    - {
-        source_urn: "urn:kafka:prod:consumer_group:lake-writer",
-        type: generates,
-        target_urn: "urn:rat:shop:bucket:orders",
-      }
-    - {
-        source_urn: "urn:kafka:prod:consumer_group:lake-writer",
-        type: owned_by,
-        target_urn: "urn:user:data-oncall@example.com",
-      }
+    - source_urn: urn:kafka:prod:consumer_group:lake-writer
+      type: consumed_by
+      target_urn: urn:kafka:prod:topic:order-events
+    - source_urn: urn:kafka:prod:consumer_group:lake-writer
+      type: generates
+      target_urn: urn:rat:shop:bucket:orders
+    - source_urn: urn:kafka:prod:consumer_group:lake-writer
+      type: owned_by
+      target_urn: urn:user:data-oncall@example.com
 
-# The lake. The descriptions of these tables are in their .meta.yaml files.
+# The lake. These tables have their descriptions in .meta.yaml files, and their lineage in ref() calls.
 
 - entity:
     urn: urn:rat:shop:bucket:orders
@@ -258,12 +230,6 @@
         - { name: status, data_type: VARCHAR }
         - { name: placed_at, data_type: TIMESTAMP }
         - { name: captured_at, data_type: TIMESTAMP }
-  edges:
-    - {
-        source_urn: "urn:rat:shop:table:bronze.orders",
-        type: derived_from,
-        target_urn: "urn:rat:shop:bucket:orders",
-      }
 - entity:
     urn: urn:rat:shop:table:bronze.customers
     type: table
@@ -275,11 +241,9 @@
         - { name: email, data_type: VARCHAR }
         - { name: country, data_type: VARCHAR }
   edges:
-    - {
-        source_urn: "urn:rat:shop:table:bronze.customers",
-        type: derived_from,
-        target_urn: "urn:postgres:prod:table:store.customers",
-      }
+    - source_urn: urn:rat:shop:table:bronze.customers
+      type: derived_from
+      target_urn: urn:postgres:prod:table:store.customers
 - entity:
     urn: urn:rat:shop:table:silver.orders
     type: table
@@ -296,17 +260,6 @@
         - { name: total_amount, data_type: "DECIMAL(10,2)", is_nullable: false }
         - { name: status, data_type: VARCHAR, is_nullable: false }
         - { name: placed_at, data_type: TIMESTAMP, is_nullable: false }
-  edges:
-    - {
-        source_urn: "urn:rat:shop:table:silver.orders",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:bronze.orders",
-      }
-    - {
-        source_urn: "urn:rat:shop:table:silver.orders",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:bronze.customers",
-      }
 - entity:
     urn: urn:rat:shop:table:gold.daily_revenue
     type: table
@@ -318,12 +271,6 @@
         - { name: country, data_type: VARCHAR }
         - { name: orders, data_type: BIGINT }
         - { name: revenue, data_type: "DECIMAL(12,2)" }
-  edges:
-    - {
-        source_urn: "urn:rat:shop:table:gold.daily_revenue",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:silver.orders",
-      }
 - entity:
     urn: urn:rat:shop:table:gold.weekly_sales
     type: table
@@ -334,12 +281,6 @@
         - { name: week, data_type: DATE }
         - { name: sku, data_type: VARCHAR }
         - { name: units, data_type: BIGINT }
-  edges:
-    - {
-        source_urn: "urn:rat:shop:table:gold.weekly_sales",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:silver.orders",
-      }
 
 # What reads the lake
 
@@ -351,21 +292,15 @@
     source: optimus
     properties: { interval: "0 4 * * 1" }
   edges:
-    - {
-        source_urn: "urn:optimus:prod:job:train-demand-forecast",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:gold.weekly_sales",
-      }
-    - {
-        source_urn: "urn:optimus:prod:job:train-demand-forecast",
-        type: generates,
-        target_urn: "urn:merlin:prod:model:demand-forecast",
-      }
-    - {
-        source_urn: "urn:optimus:prod:job:train-demand-forecast",
-        type: owned_by,
-        target_urn: "urn:github:example:team:data-platform",
-      }
+    - source_urn: urn:optimus:prod:job:train-demand-forecast
+      type: derived_from
+      target_urn: urn:rat:shop:table:gold.weekly_sales
+    - source_urn: urn:optimus:prod:job:train-demand-forecast
+      type: generates
+      target_urn: urn:merlin:prod:model:demand-forecast
+    - source_urn: urn:optimus:prod:job:train-demand-forecast
+      type: owned_by
+      target_urn: urn:github:example:team:data-platform
 - entity:
     urn: urn:merlin:prod:model:demand-forecast
     type: model
@@ -374,11 +309,9 @@
     source: merlin
     properties: { flavor: sklearn }
   edges:
-    - {
-        source_urn: "urn:merlin:prod:model:demand-forecast",
-        type: owned_by,
-        target_urn: "urn:github:example:team:data-platform",
-      }
+    - source_urn: urn:merlin:prod:model:demand-forecast
+      type: owned_by
+      target_urn: urn:github:example:team:data-platform
 - entity:
     urn: urn:metabase:prod:dashboard:revenue
     type: dashboard
@@ -387,16 +320,12 @@
     source: metabase
     properties: { url: "https://bi.example.com/dashboard/revenue", tags: [board-report] }
   edges:
-    - {
-        source_urn: "urn:metabase:prod:dashboard:revenue",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:gold.daily_revenue",
-      }
-    - {
-        source_urn: "urn:metabase:prod:dashboard:revenue",
-        type: owned_by,
-        target_urn: "urn:github:example:team:finance",
-      }
+    - source_urn: urn:metabase:prod:dashboard:revenue
+      type: derived_from
+      target_urn: urn:rat:shop:table:gold.daily_revenue
+    - source_urn: urn:metabase:prod:dashboard:revenue
+      type: owned_by
+      target_urn: urn:github:example:team:finance
 - entity:
     urn: urn:metabase:prod:dashboard:stock-planning
     type: dashboard
@@ -405,18 +334,12 @@
     source: metabase
     properties: { url: "https://bi.example.com/dashboard/stock-planning" }
   edges:
-    - {
-        source_urn: "urn:metabase:prod:dashboard:stock-planning",
-        type: derived_from,
-        target_urn: "urn:merlin:prod:model:demand-forecast",
-      }
-    - {
-        source_urn: "urn:metabase:prod:dashboard:stock-planning",
-        type: derived_from,
-        target_urn: "urn:rat:shop:table:gold.weekly_sales",
-      }
-    - {
-        source_urn: "urn:metabase:prod:dashboard:stock-planning",
-        type: owned_by,
-        target_urn: "urn:user:purchasing@example.com",
-      }
+    - source_urn: urn:metabase:prod:dashboard:stock-planning
+      type: derived_from
+      target_urn: urn:merlin:prod:model:demand-forecast
+    - source_urn: urn:metabase:prod:dashboard:stock-planning
+      type: derived_from
+      target_urn: urn:rat:shop:table:gold.weekly_sales
+    - source_urn: urn:metabase:prod:dashboard:stock-planning
+      type: owned_by
+      target_urn: urn:user:purchasing@example.com

@@ -7,6 +7,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     -- One row, whose lock is the catalog's lock.
     create table catalog (
       only_row boolean primary key default true check (only_row),
+      generation uuid not null default gen_random_uuid(),
       revision bigint not null default 0,
       clock timestamptz not null default 'epoch',
       tree_location text
@@ -16,6 +17,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table revisions (
       revision bigint primary key,
       at timestamptz not null,
+      author text,
       entity_ids integer[] not null
     );
 
@@ -93,6 +95,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       name text collate "C" primary key,
       last_reported_at timestamptz,
       last_error text,
+      last_error_at timestamptz,
       full_report_id uuid,
       full_report_until timestamptz
     );
@@ -100,11 +103,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     -- The copy of each pipeline folder that the claims were made from.
     create table pipeline_folders (
       urn text collate "C" primary key,
-      etags jsonb not null,
+      stamps jsonb not null,
       meta_name text,
+      meta_etag text,
       meta_content text,
       problems jsonb not null,
-      stored_at timestamptz not null
+      stored_at timestamptz not null,
+      -- From a backup, and not seen in the tree since.
+      restored boolean not null
     );
 
     -- As RAT defines it. It is there already if RAT's rows were restored first.

@@ -41,9 +41,16 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     opened.push(() => database.close());
     await migrate(database.db);
 
-    const treeIdentity =
-      database.exclusive && tree.location === defaultTree(config) ? IN_DATA_FOLDER : tree.location;
-    const catalog = await openCatalog({ database, tree, treeIdentity, fileTtlMs: config.fileTtlMs, log });
+    const ownsTree = tree.location === defaultTree(config);
+    const treeIdentity = database.exclusive && ownsTree ? IN_DATA_FOLDER : tree.location;
+    const catalog = await openCatalog({
+      database,
+      tree,
+      ownsTree,
+      treeIdentity,
+      fileTtlMs: config.fileTtlMs,
+      log,
+    });
     opened.push(() => closeCatalog(catalog));
     await prepareTree(catalog, config, log);
     await catalog.watcher.start();

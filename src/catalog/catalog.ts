@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { Tree } from '../files/tree.js';
-import { Graph } from '../graph/graph.js';
+import type { Graph } from '../graph/graph.js';
 import type { Database } from '../store/database.js';
 import { releaseFeeds } from '../store/feeds.js';
 import type { Db } from '../store/tables.js';
@@ -17,6 +17,8 @@ export interface Catalog {
   readonly writer: Writer;
   readonly intake: Intake;
   readonly tree: Tree;
+  /** The tree is the default one in the data folder, so nobody else looks after it. */
+  readonly ownsTree: boolean;
   readonly watcher: TreeWatcher;
 }
 
@@ -33,6 +35,7 @@ export interface CatalogParts {
   readonly tree: Tree;
   /** The name under which the database remembers this tree. */
   readonly treeIdentity: string;
+  readonly ownsTree: boolean;
   readonly fileTtlMs: number;
   readonly log: Logger;
 }
@@ -41,18 +44,29 @@ export async function openCatalog({
   database,
   tree,
   treeIdentity,
+  ownsTree,
   fileTtlMs,
   log,
 }: CatalogParts): Promise<Catalog> {
   const { db } = database;
   // With no other server about, a lease can only be that of a process that was killed.
   if (database.exclusive) await releaseFeeds(db);
-  const graph = new Graph();
-  const follower = new Follower(db, graph, log);
+  const follower = new Follower(db, log);
   await follower.start();
-  const writer = new Writer(database, graph, follower);
+  const writer = new Writer(database, follower);
   const watcher = new TreeWatcher({ db, writer, tree, identity: treeIdentity }, fileTtlMs, log);
-  return { db, graph, follower, writer, intake: new Intake(writer), tree, watcher };
+  return {
+    db,
+    follower,
+    writer,
+    intake: new Intake(writer),
+    tree,
+    watcher,
+    ownsTree,
+    get graph() {
+      return follower.graph;
+    },
+  };
 }
 
 export async function closeCatalog({ watcher, writer, follower }: Catalog): Promise<void> {

@@ -16,6 +16,7 @@ export async function addEdge(catalog: Catalog, actor: Actor, edge: Edge): Promi
   if (edge.type === OWNED_BY)
     throw badInput(`"${OWNED_BY}" edges follow from the owners; set those with updateEntity`);
   await catalog.writer.write(async (draft) => {
+    draft.author = actor.name;
     await draft.open([edge.sourceUrn]);
     draft.subject(edge.sourceUrn).addEdge(draft.sign(DRAWN, actor.name), edge);
   });
@@ -23,8 +24,9 @@ export async function addEdge(catalog: Catalog, actor: Actor, edge: Edge): Promi
 }
 
 /** Takes back a drawn edge. It stays if a feed reports it too. */
-export async function removeEdge(catalog: Catalog, key: EdgeKey): Promise<GraphEdge> {
+export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): Promise<GraphEdge> {
   const removed = await catalog.writer.write(async (draft) => {
+    draft.author = actor.name;
     await draft.open([key.sourceUrn]);
     const subject = draft.subject(key.sourceUrn);
     const drawn = subject.edges(DRAWN).find((edge) => edgeId(edge) === edgeId(key));

@@ -1,12 +1,12 @@
 import type { Logger } from 'pino';
-import type { Graph, GraphNode } from '../graph/graph.js';
+import { Graph, type GraphNode } from '../graph/graph.js';
 import { chunks, groupBy } from '../model/collections.js';
 import { messageOf } from '../model/errors.js';
 import { visibleEdges } from '../model/merge-edges.js';
 import { inSnapshot } from '../store/database.js';
 import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
-import { lastEntityId, readNodes } from '../store/entities.js';
-import { changedSince, currentRevision } from '../store/revisions.js';
+import { allEntityIds, readNodes } from '../store/entities.js';
+import { changedSince, currentPosition, type Position } from '../store/revisions.js';
 import type { Db, Transaction } from '../store/tables.js';
 import { OneAtATime } from './one-at-a-time.js';
 
@@ -14,7 +14,6 @@ const POLL_MS = 250;
 const ENTITIES_AT_ONCE = 5000;
 
 export interface IndexUpdate {
-  readonly revision: number;
   readonly nodes: readonly GraphNode[];
   /** All that leave those nodes. */
   readonly edges: readonly OutgoingEdge[];
@@ -22,8 +21,9 @@ export interface IndexUpdate {
 
 /** Keeps the graph index in step with the database. */
 export class Follower {
-  /** The revision that the index shows. */
-  revision = 0;
+  graph = new Graph();
+  /** What the index shows. */
+  position: Position = { generation: '', revision: 0 };
   readonly #catchUp = new OneAtATime(() => this.#readChanges());
   readonly #poll = new OneAtATime(() => this.#pollOnce());
   #timer?: NodeJS.Timeout;
@@ -33,35 +33,36 @@ export class Follower {
 
   constructor(
     private readonly db: Db,
-    private readonly graph: Graph,
     private readonly log: Logger,
   ) {}
 
   async start(): Promise<void> {
-    await inSnapshot(this.db, async (trx) => {
-      this.revision = await currentRevision(trx);
-      await this.#reread(
-        trx,
-        Array.from({ length: await lastEntityId(trx) }, (_, at) => at + 1),
-      );
-    });
+    await this.#catchUp.run();
     this.#timer = setInterval(() => this.#poll.run(), POLL_MS).unref();
   }
 
+  /** Whether the database has only moved on from what the index shows, as it has unless it was restored. */
+  leadsTo({ generation, revision }: Position): boolean {
+    return generation === this.position.generation && revision >= this.position.revision;
+  }
+
   /** Takes a write of this server's own without reading it back, if the index shows all that came before. */
-  apply({ revision, nodes, edges }: IndexUpdate): void {
-    if (this.#isReading || revision !== this.revision + 1) return;
+  apply(position: Position, { nodes, edges }: IndexUpdate): void {
+    if (this.#isReading || !this.leadsTo(position) || position.revision !== this.position.revision + 1)
+      return;
     for (const node of nodes) this.graph.setNode(node);
-    this.#setEdges(
+    setEdges(
+      this.graph,
       nodes.map((node) => node.id),
       edges,
     );
-    this.revision = revision;
+    this.position = position;
   }
 
   /** Returns once the index shows this revision, or all that the database has. */
-  async reach(revision: number): Promise<void> {
-    if (this.revision < revision) await this.#catchUp.run();
+  async reach(revision: number, generation: string = this.position.generation): Promise<void> {
+    if (this.position.revision < revision || this.position.generation !== generation)
+      await this.#catchUp.run();
   }
 
   async stop(): Promise<void> {
@@ -72,7 +73,9 @@ export class Follower {
 
   async #pollOnce(): Promise<void> {
     try {
-      await this.reach(await currentRevision(this.db));
+      const { revision, generation } = await currentPosition(this.db);
+      if (revision !== this.position.revision || generation !== this.position.generation)
+        await this.#catchUp.run();
       this.#failing = false;
     } catch (error) {
       if (!this.#failing)
@@ -85,26 +88,30 @@ export class Follower {
     this.#isReading = true;
     try {
       await inSnapshot(this.db, async (trx) => {
-        const { revision, ids } = await changedSince(trx, this.revision);
-        await this.#reread(trx, ids);
-        this.revision = revision;
+        const position = await currentPosition(trx);
+        const [graph, ids] = this.leadsTo(position)
+          ? [this.graph, await changedSince(trx, this.position.revision)]
+          : [new Graph(), await allEntityIds(trx)];
+        await reread(trx, graph, ids);
+        this.graph = graph;
+        this.position = position;
       });
     } finally {
       this.#isReading = false;
     }
   }
+}
 
-  /** Reading an entity again does no harm, so a failure half-way needs no undoing. */
-  async #reread(trx: Transaction, ids: readonly number[]): Promise<void> {
-    // All the nodes first, since an edge may lead to one in a later chunk.
-    for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
-      for (const node of await readNodes(trx, some)) this.graph.setNode(node);
-    }
-    for (const some of chunks(ids, ENTITIES_AT_ONCE)) this.#setEdges(some, await outgoingEdges(trx, some));
+/** Reading an entity again does no harm, so a failure half-way needs no undoing. */
+async function reread(trx: Transaction, graph: Graph, ids: readonly number[]): Promise<void> {
+  // All the nodes first, since an edge may lead to one in a later chunk.
+  for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
+    for (const node of await readNodes(trx, some)) graph.setNode(node);
   }
+  for (const some of chunks(ids, ENTITIES_AT_ONCE)) setEdges(graph, some, await outgoingEdges(trx, some));
+}
 
-  #setEdges(ids: readonly number[], edges: readonly OutgoingEdge[]): void {
-    const claims = groupBy(edges, (edge) => edge.sourceId);
-    for (const id of ids) this.graph.setEdges(id, visibleEdges(claims.get(id) ?? []));
-  }
+function setEdges(graph: Graph, ids: readonly number[], edges: readonly OutgoingEdge[]): void {
+  const claims = groupBy(edges, (edge) => edge.sourceId);
+  for (const id of ids) graph.setEdges(id, visibleEdges(claims.get(id) ?? []));
 }

@@ -1,11 +1,11 @@
 import { Refusal } from '../model/errors.js';
 import { isOutage } from '../store/database.js';
-import { currentRevision } from '../store/revisions.js';
+import { currentPosition } from '../store/revisions.js';
 import type { Catalog } from './catalog.js';
 
 /** Fails unless the database answers. The pipeline store may be down, since reads go on without it. */
 export async function checkReady({ db }: Catalog): Promise<void> {
-  await currentRevision(db);
+  await currentPosition(db);
 }
 
 /** What a caller may be told of a failure; undefined for a bug. */

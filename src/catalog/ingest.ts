@@ -1,7 +1,9 @@
+import { edgeId } from '../model/edge.js';
 import { badInput } from '../model/errors.js';
-import { guardReason, parseFeedName } from '../model/report.js';
-import { countReported, unseenUrns } from '../store/sightings.js';
+import { parseFeedName, type Report } from '../model/report.js';
+import { countReported } from '../store/sightings.js';
 import type { Catalog } from './catalog.js';
+import { noteErrors } from './feeds.js';
 import { endUnseen } from './reports/end-unseen.js';
 import { aloneOnFeed } from './reports/lease.js';
 import { type Readings, storeReadings } from './reports/store-readings.js';
@@ -14,6 +16,8 @@ export interface IngestOptions {
   readonly full?: boolean;
   readonly force?: boolean;
   readonly dryRun?: boolean;
+  /** It is one of the many requests that a sink makes in a run. */
+  readonly fromSink?: boolean;
 }
 
 export async function ingest(
@@ -22,8 +26,12 @@ export async function ingest(
   options: IngestOptions,
 ): Promise<IngestResult> {
   const feed = options.feed === undefined ? undefined : parseFeedName(options.feed);
-  const { full, force, dryRun } = options;
-  if (!full) return (await storeReadings(catalog, readings, { feed, dryRun })).result();
+  const { full, force, dryRun, fromSink } = options;
+  if (!full) {
+    const tally = await storeReadings(catalog, readings, { feed, dryRun, fromSink: fromSink && !dryRun });
+    if (!dryRun) await noteErrors(catalog, tally.feedErrors());
+    return tally.result();
+  }
   if (feed === undefined) throw badInput('a full report needs the name of its feed');
   const report = (): Promise<IngestResult> => fullReport(catalog, readings, { feed, force, dryRun });
   return dryRun ? report() : aloneOnFeed(catalog.db, feed, report);
@@ -34,23 +42,28 @@ async function fullReport(
   readings: Readings,
   { feed, force, dryRun }: IngestOptions & { readonly feed: string },
 ): Promise<IngestResult> {
-  const since = await catalog.writer.writeAhead(async (draft) => draft.moment.at);
+  const since = await catalog.writer.now();
   const before = await countReported(catalog.db, feed);
   // A dry run marks nothing as seen, so it has to remember.
-  const rehearsed = new Set<string>();
-  const onReported = dryRun ? (urn: string) => rehearsed.add(urn) : undefined;
-  const tally = await storeReadings(catalog, readings, { feed, dryRun, onReported });
-  const result = tally.result();
-  if (tally.refused > 0) return { ...result, notRemoved: 'part of the input was refused or cut short' };
+  const rehearsed = dryRun ? new Set<string>() : undefined;
+  const onStored =
+    rehearsed &&
+    (({ urn, body, edges }: Report): void => {
+      if (body.name) rehearsed.add(urn);
+      for (const edge of edges) rehearsed.add(edgeId(edge));
+    });
+  const tally = await storeReadings(catalog, readings, { feed, dryRun, onStored });
+  const stored = tally.result();
 
-  const ending = (await unseenUrns(catalog.db, feed, since)).filter((urn) => !rehearsed.has(urn));
-  const reported = result.created + result.updated + result.unchanged;
-  const guard = force ? undefined : guardReason({ reported, ending: ending.length, before });
-  const wouldRemove = dryRun ? ending : undefined;
-  if (guard) return { ...result, notRemoved: `${guard}; use force if that is meant`, wouldRemove };
-  return {
-    ...result,
-    removed: dryRun ? ending.length : await endUnseen(catalog, feed, since, ending),
-    wouldRemove,
-  };
+  const silence =
+    stored.created + stored.updated + stored.unchanged === 0 ? 'the report is empty' : undefined;
+  const removal =
+    tally.refused > 0
+      ? { notRemoved: 'part of the input was refused or cut short' }
+      : await endUnseen(catalog, { feed, since, before, silence, force, rehearsed });
+  if (removal.notRemoved && !dryRun) {
+    const cause = tally.feedErrors().get(feed) ?? removal.notRemoved;
+    await noteErrors(catalog, new Map([[feed, `a full report removed nothing: ${cause}`]]));
+  }
+  return { ...stored, ...removal };
 }

@@ -1,10 +1,12 @@
+import { staleFile } from '../files/tree.js';
 import { found } from '../model/collections.js';
 import { badInput, Refusal } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
-import { META_FILE, parseMetaFile, tooLarge } from '../model/meta-file.js';
+import { LIMITS, tooLarge } from '../model/limits.js';
+import { META_FILE, META_FILES, parseMetaFile } from '../model/meta-file.js';
 import { folderOf, type TableName, tableUrn } from '../model/table-name.js';
 import { folderCopies } from '../store/pipeline-folders.js';
 import type { Catalog } from './catalog.js';
+import { type CurrentFile, currentFile } from './tree/current-file.js';
 import { checkLocation } from './tree/location.js';
 
 export interface MetaFile {
@@ -24,29 +26,30 @@ export async function readMetaFiles(
     const copy = copies.get(tableUrn(table));
     const problems = [...catalog.watcher.problemsOf(table), ...(copy?.problems ?? [])];
     if (!copy?.metaName && problems.length === 0) return null;
-    const name = copy?.metaName ?? META_FILE;
     return {
-      path: folderOf(table) + name,
+      path: folderOf(table) + (copy?.metaName ?? META_FILE),
       content: copy?.metaContent ?? null,
-      etag: copy?.etags[name] ?? null,
+      etag: copy?.metaEtag ?? null,
       problems,
     };
   });
 }
 
-/** The file's own bytes, straight from the store. */
+/** The first of these files that the table's folder has, straight from the store. */
 export async function fetchMetaFile(
   { tree }: Catalog,
   table: TableName,
-): Promise<{ bytes: Uint8Array; etag: string }> {
-  const path = folderOf(table) + META_FILE;
-  const file = await tree.read(path, LIMITS.metaFileBytes);
-  if (!file) throw new Refusal('NOT_FOUND', `there is no ${path}`);
-  if (!file.bytes) throw new Refusal('LIMIT_EXCEEDED', tooLarge(path));
-  return { bytes: file.bytes, etag: file.etag };
+  names: readonly string[] = META_FILES,
+): Promise<CurrentFile> {
+  const file = await currentFile(tree, table, names);
+  if (!file) throw new Refusal('NOT_FOUND', `there is no ${folderOf(table)}${names[0]}`);
+  return file;
 }
 
-/** Refuses a broken file. With `ifEtag` it writes only over that version, and with null only a new file. */
+/**
+ * Writes `.meta.yaml`, and refuses a broken one. With `ifEtag` the file that is being read must be that version,
+ * with `*` there must be one, and with null there must be none.
+ */
 export async function writeMetaFile(
   catalog: Catalog,
   table: TableName,
@@ -54,14 +57,28 @@ export async function writeMetaFile(
   ifEtag?: string | null,
 ): Promise<{ path: string; etag: string; problems: readonly string[] }> {
   const path = folderOf(table) + META_FILE;
-  if (bytes.length > LIMITS.metaFileBytes) throw new Refusal('LIMIT_EXCEEDED', tooLarge(path));
+  if (bytes.length > LIMITS.metaFileBytes)
+    throw new Refusal('LIMIT_EXCEEDED', tooLarge(path, LIMITS.metaFileBytes));
   const { body, problems } = parseMetaFile(path, bytes);
   if (!body) throw badInput(found(problems[0], 'the problem of a broken file'));
   await checkLocation(catalog.db, catalog.watcher.identity);
 
-  // People copy an ETag with its quotes or without.
-  const condition = typeof ifEtag === 'string' ? `"${ifEtag.replace(/^(W\/)?"|"$/g, '')}"` : ifEtag;
+  const condition = ifEtag === undefined ? undefined : await conditionOn(catalog, table, ifEtag);
   const etag = await catalog.tree.write(path, bytes, condition);
   await catalog.watcher.reread(table);
   return { path, etag, problems };
+}
+
+/** What `.meta.yaml` must still be when it is written: absent, where the caller read `pipeline.meta.yaml`. */
+async function conditionOn(
+  { tree }: Catalog,
+  table: TableName,
+  ifEtag: string | null,
+): Promise<string | null> {
+  const path = folderOf(table) + META_FILE;
+  const current = await currentFile(tree, table);
+  // People copy an ETag with its quotes or without.
+  const wanted = ifEtag === null ? undefined : `"${ifEtag.replace(/^(W\/)?"|"$/g, '')}"`;
+  if (ifEtag === '*' ? !current : wanted !== current?.etag) throw staleFile(current?.path ?? path, ifEtag);
+  return current?.path === path ? current.etag : null;
 }

@@ -1,5 +1,6 @@
+import { Refusal } from '../model/errors.js';
 import { type Merged, merge } from '../model/merge.js';
-import { tableOfUrn, tableUrn } from '../model/table-name.js';
+import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
 import { readDossiers, type StoredDossier } from '../store/dossiers.js';
 import { readTableRows, type StoredTableRow } from '../store/table-metadata.js';
@@ -8,6 +9,8 @@ import { adoptRows } from './table-rows.js';
 
 export interface Entity extends Merged {
   readonly version: string;
+  /** A pipeline table's row of `table_metadata`, if it has one. */
+  readonly row?: StoredTableRow;
   readonly createdAt: Date;
   readonly updatedAt: Date;
 }
@@ -31,10 +34,17 @@ export async function readEntities(catalog: Catalog, urns: readonly string[]): P
   return new Map([...dossiers].map(([urn, dossier]) => [urn, toEntity(dossier, rows.get(urn))]));
 }
 
+export async function readTable(catalog: Catalog, table: TableName): Promise<Entity> {
+  const entity = (await readEntities(catalog, [tableUrn(table)])).get(tableUrn(table));
+  if (!entity?.table) throw new Refusal('NOT_FOUND', `there is no table ${tableLabel(table)}`);
+  return entity;
+}
+
 function toEntity(dossier: StoredDossier, row: StoredTableRow | undefined): Entity {
   const { editRevision, createdAt, updatedAt } = dossier;
   return Object.assign(merge(dossier), {
     version: String(editRevision),
+    row,
     // A restored row is older than the catalog.
     createdAt: row && row.createdAt < createdAt ? row.createdAt : createdAt,
     updatedAt,

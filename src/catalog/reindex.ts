@@ -1,7 +1,7 @@
 import { chunks } from '../model/collections.js';
 import type { Problem } from '../model/errors.js';
 import { tableLabel, tableNameProblem, tableOfUrn } from '../model/table-name.js';
-import { lastEntityId, readNodes } from '../store/entities.js';
+import { allEntityIds, readNodes } from '../store/entities.js';
 import { allTableNames } from '../store/table-metadata.js';
 import type { Catalog } from './catalog.js';
 import { BATCH } from './reports/intake.js';
@@ -20,7 +20,7 @@ export async function reindex({ db, writer }: Catalog): Promise<ReindexResult> {
   for (const tables of chunks(usable, BATCH.records))
     await writer.writeAhead((draft) => adoptRows(draft, tables));
 
-  const ids = Array.from({ length: await lastEntityId(db) }, (_, at) => at + 1);
+  const ids = await allEntityIds(db);
   for (const some of chunks(ids, BATCH.records)) {
     await writer.writeAhead(async (draft) => {
       const urns = (await readNodes(draft.trx, some)).map((node) => node.urn);

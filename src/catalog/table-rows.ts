@@ -9,6 +9,7 @@ const ROW_AUTHOR = 'table_metadata';
 
 export function setEdits(draft: Draft, urn: string, changes: PartChanges, author: string): boolean {
   const subject = draft.subject(urn);
+  if (changes.size > 0) draft.author = author;
   return [...changes]
     .map(([part, body]) => subject.setClaim(draft.sign({ kind: 'EDIT', feed: '', part }, author), body))
     .includes(true);
@@ -18,7 +19,8 @@ export function setEdits(draft: Draft, urn: string, changes: PartChanges, author
 export async function adoptRows(draft: Draft, tables: readonly TableName[]): Promise<void> {
   const urns = tables.map(tableUrn);
   await draft.open(urns);
-  const rows = await readTableRows(draft.trx, tables);
+  // Locked, since another program may be writing them and takes no notice of the catalog's lock.
+  const rows = await readTableRows(draft.trx, tables, { lock: true });
   for (const urn of urns)
     setEdits(draft, urn, changesFromRow(rows.get(urn), draft.subject(urn).claims), ROW_AUTHOR);
 }

@@ -4,7 +4,7 @@ import { request as httpsRequest } from 'node:https';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
-import { badInput, messageOf, quote } from '../model/errors.js';
+import { badInput, codeOf, messageOf, quote } from '../model/errors.js';
 
 export interface ClientFlags {
   readonly url: string;
@@ -28,14 +28,54 @@ export interface ApiRequest {
   readonly type?: string;
 }
 
-/** The JSON of a reply. One that holds an `error` is thrown. */
+/** The JSON of a reply, which our own server is trusted to give in the right shape. One that holds an `error` is thrown. */
 export async function call<Result>(flags: ClientFlags, request: ApiRequest): Promise<Result> {
-  const response = await send(flags, request);
-  const reply = parseJson(await text(response));
-  if (reply === undefined)
-    throw new Error(`${flags.url} answered ${response.statusCode}, and not as Metagraph does; check --url`);
-  if (reply.error) throw new Error(reply.error.message ?? String(reply.error));
+  return readJson(flags, await send(flags, request));
+}
+
+/** The body of a reply as it comes. It throws if that is cut short. */
+export async function download(flags: ClientFlags, request: ApiRequest): Promise<AsyncIterable<Buffer>> {
+  const response = await send(flags, { method: 'GET', ...request });
+  if (response.statusCode !== 200 || !response.headers['metagraph-revision']) {
+    await readJson(flags, response);
+    throw notMetagraph(flags, response);
+  }
+  return bodyOf(flags, response);
+}
+
+export async function graphql<Data>(flags: ClientFlags, query: string, variables?: object): Promise<Data> {
+  const { data, errors = [] } = await call<{ data: Data; errors?: { message: string }[] }>(flags, {
+    path: '/graphql',
+    type: 'application/json',
+    body: [JSON.stringify({ query, variables })],
+  });
+  if (errors[0]) throw new Error(errors[0].message);
+  return data;
+}
+
+async function readJson<Result>(flags: ClientFlags, response: IncomingMessage): Promise<Result> {
+  const body = await text(Readable.from(bodyOf(flags, response)));
+  let reply: Result & { error?: { message?: string } };
+  try {
+    reply = JSON.parse(body);
+  } catch {
+    throw notMetagraph(flags, response);
+  }
+  if (reply?.error) throw new Error(reply.error.message ?? String(reply.error));
+  if (!response.headers['metagraph-revision']) throw notMetagraph(flags, response);
   return reply;
+}
+
+async function* bodyOf({ url }: ClientFlags, response: IncomingMessage): AsyncGenerator<Buffer> {
+  try {
+    yield* response;
+  } catch {
+    throw new Error(`the reply from ${url} was cut short; the log of the server may have the cause`);
+  }
+}
+
+function notMetagraph({ url }: ClientFlags, { statusCode }: IncomingMessage): Error {
+  return new Error(`${url} answered ${statusCode}, and not as Metagraph does; check --url`);
 }
 
 /** Not `fetch`, which gives up on a reply after five minutes, however large the upload. */
@@ -69,16 +109,13 @@ async function send(
     return response.once('end', () => request.destroy());
   } catch (error) {
     if (unreadable) throw unreadable;
+    if (/^(ECONNRESET|EPIPE)$/.test(codeOf(error) ?? '')) {
+      throw new Error(
+        `the connection to ${url.origin} was lost before its reply; running this again is safe`,
+      );
+    }
     throw new Error(
       `no answer from ${url.origin} (${messageOf(error)}); start a server with "metagraph serve", or give --url`,
     );
-  }
-}
-
-function parseJson(body: string): ReturnType<typeof JSON.parse> {
-  try {
-    return JSON.parse(body) ?? undefined;
-  } catch {
-    return undefined;
   }
 }

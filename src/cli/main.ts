@@ -2,7 +2,9 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../model/errors.js';
+import { feedsCommand } from './commands/feeds.js';
 import { ingestCommand } from './commands/ingest.js';
+import { pruneCommand } from './commands/prune.js';
 import { reindexCommand } from './commands/reindex.js';
 import { scanCommand } from './commands/scan.js';
 import { serveCommand } from './commands/serve.js';
@@ -11,7 +13,14 @@ import { EXIT } from './output.js';
 const { version, description } = createRequire(import.meta.url)('#package');
 
 const program = new Command('metagraph').description(description).version(version).exitOverride();
-for (const command of [serveCommand, ingestCommand, scanCommand, reindexCommand]) {
+for (const command of [
+  serveCommand,
+  ingestCommand,
+  feedsCommand,
+  pruneCommand,
+  scanCommand,
+  reindexCommand,
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

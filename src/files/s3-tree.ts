@@ -42,14 +42,14 @@ export class S3Tree implements Tree {
 
   async list(names: ReadonlySet<string>, folders?: readonly string[]): Promise<Listing> {
     const prefixes = folders ?? (await this.#namespaces()).map((namespace) => `${namespace}pipelines/`);
-    const listing: Listing = new Map();
+    const present = new Map<string, Map<string, string>>();
     for await (const { path, etag } of this.#filesUnder(prefixes)) {
       const [, folder, name] = IN_PIPELINE_FOLDER.exec(path) ?? [];
       if (folder === undefined || name === undefined) continue;
-      const etags = listing.get(folder) ?? new Map<string, string>();
-      listing.set(folder, names.has(name) ? etags.set(name, etag) : etags);
+      const stamps = present.get(folder) ?? new Map<string, string>();
+      present.set(folder, names.has(name) ? stamps.set(name, etag) : stamps);
     }
-    return listing;
+    return { folders: present, unreadable: [] };
   }
 
   async #namespaces(): Promise<string[]> {
@@ -110,9 +110,9 @@ export class S3Tree implements Tree {
           ContentLength = 0,
         } = await this.#client.send(command, { abortSignal });
         const body = found(Body, 'the body of the reply');
-        if (ContentLength <= maxBytes) return { etag, bytes: await body.transformToByteArray() };
+        if (ContentLength <= maxBytes) return { etag, stamp: etag, bytes: await body.transformToByteArray() };
         if (body instanceof Readable) body.destroy();
-        return { etag };
+        return { etag, stamp: etag };
       } catch (error) {
         if (error instanceof NoSuchKey) return null;
         throw error;
@@ -122,13 +122,14 @@ export class S3Tree implements Tree {
 
   async write(path: string, bytes: Uint8Array, ifEtag?: string | null): Promise<string> {
     // Some stores accept If-Match for a file that is not there.
-    if (typeof ifEtag === 'string' && (await this.read(path, 0))?.etag !== ifEtag) throw staleFile(path);
+    if (typeof ifEtag === 'string' && (await this.read(path, 0))?.etag !== ifEtag)
+      throw staleFile(path, ifEtag);
     return callStore(this.location, async (abortSignal) => {
       const command = new PutObjectCommand({
         Bucket: this.#bucket,
         Key: this.#root + path,
         Body: bytes,
-        ContentType: 'application/yaml',
+        ContentType: path.endsWith('.yaml') ? 'application/yaml' : undefined,
         IfMatch: ifEtag ?? undefined,
         IfNoneMatch: ifEtag === null ? '*' : undefined,
       });
@@ -136,9 +137,15 @@ export class S3Tree implements Tree {
         return (await this.#client.send(command, { abortSignal })).ETag ?? '';
       } catch (error) {
         const status = error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
-        throw status === 412 || status === 409 || error instanceof NoSuchKey ? staleFile(path) : error;
+        const isStale = status === 412 || status === 409 || error instanceof NoSuchKey;
+        throw isStale && ifEtag !== undefined ? staleFile(path, ifEtag) : error;
       }
     });
+  }
+
+  /** A bucket has no folders, but an empty object whose key ends in a slash stands for one. */
+  async makeFolder(path: string): Promise<void> {
+    await this.write(path, new Uint8Array());
   }
 
   close(): void {

@@ -1,11 +1,20 @@
-import { messageOf, Refusal, StaleWrite } from '../model/errors.js';
+import { messageOf, type Problem, Refusal, StaleWrite } from '../model/errors.js';
 
-/** Each pipeline folder's path, with the ETags of the wanted files in it, by name. */
-export type Listing = Map<string, Map<string, string>>;
+/** By file name, a text that changes whenever the file does, and that costs no read of its body. */
+export type Stamps = ReadonlyMap<string, string>;
+
+export interface Listing {
+  /** Each pipeline folder's path, with the stamps of the wanted files in it. */
+  readonly folders: Map<string, Stamps>;
+  /** Folders at any level that could not be looked into, so nothing is known of what is below them. */
+  readonly unreadable: Problem[];
+}
 
 export interface TreeFile {
   /** Undefined when the file is larger than was asked for. */
   readonly bytes?: Uint8Array;
+  readonly stamp: string;
+  /** Depends on the content alone where it can, so it lasts through a copy of the tree. */
   readonly etag: string;
 }
 
@@ -19,6 +28,7 @@ export interface Tree {
   read(path: string, maxBytes: number): Promise<TreeFile | null>;
   /** With `ifEtag`, only over that version; with null, only if there is no file. Gives the new ETag. */
   write(path: string, bytes: Uint8Array, ifEtag?: string | null): Promise<string>;
+  makeFolder(path: string): Promise<void>;
   close(): void;
 }
 
@@ -57,6 +67,7 @@ export async function callStore<Result>(
   }
 }
 
-export function staleFile(path: string): StaleWrite {
-  return new StaleWrite(`${path} is not the version that you named; read it again, and redo your change`);
+export function staleFile(path: string, ifEtag: string | null): StaleWrite {
+  const cause = ifEtag === null ? 'exists already' : 'is not the version that you named';
+  return new StaleWrite(`${path} ${cause}; read it again, and redo your change`);
 }

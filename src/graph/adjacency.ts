@@ -20,6 +20,10 @@ export class Adjacency {
     return (this.#starts[node] ?? 0) + (this.#lengths[node] ?? 0);
   }
 
+  length(node: number): number {
+    return this.#lengths[node] ?? 0;
+  }
+
   forEach(node: number, visit: (neighbour: number, label: number) => void): void {
     for (let at = this.start(node), end = this.end(node); at < end; at += 1) {
       visit(this.neighbours[at] ?? 0, this.labels[at] ?? 0);

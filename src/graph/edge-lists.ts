@@ -93,7 +93,10 @@ function edgesAt(
       if (!isListed && matches(label)) edges.push(graph.edge(source, id, label));
     });
   }
-  meter(edges.length * STEPS_TO_SORT);
+  const scanned =
+    (direction === 'IN' ? 0 : graph.outgoing.length(id)) +
+    (direction === 'OUT' ? 0 : graph.incoming.length(id));
+  meter(scanned + edges.length * STEPS_TO_SORT);
   return edges;
 }
 

@@ -87,7 +87,7 @@ export class Lineage {
       wanted ? ids.filter((id) => wanted.has(graph.typeOf(id))) : ids;
     const items = this.#byLevel(page, 1, ofType, (id, distance) => [distance, graph.urnOf(id)]);
 
-    const stepInto = stepFinder(graph, this.start.flow, levels);
+    const stepInto = stepFinder(graph, this.start.flow, levels, this.meter);
     const total = (): number => ofType(this.#current.reached.subarray(1)).length;
     const steps = items.map(({ item: id, key }) => {
       const distance = Number(key[0]);
@@ -112,6 +112,7 @@ export class Lineage {
           if (to !== undefined) edges.push({ edge: graph.edgeOfStep(flow, id, next, label), to });
         });
       }
+      this.meter(edges.length * STEPS_TO_SORT);
       return edges;
     };
     let total = 0;
@@ -166,7 +167,7 @@ export function flowPath(graph: Graph, fromUrn: string, toUrn: string, meter: Me
   meter(reached.length);
   if (!levels.at(-1)?.includes(goal)) return null;
 
-  const stepInto = stepFinder(graph, 'DOWNSTREAM', levels);
+  const stepInto = stepFinder(graph, 'DOWNSTREAM', levels, meter);
   const path: GraphEdge[] = [];
   for (let node = goal, distance = levels.length - 1; distance > 0; distance -= 1) {
     const { from, edge } = stepInto(node, distance);
@@ -186,6 +187,7 @@ function stepFinder(
   graph: Graph,
   flow: Flow,
   levels: Walk['levels'],
+  meter: Meter,
 ): (id: number, distance: number) => StepInto {
   const back = graph.flows[flow === 'DOWNSTREAM' ? 'UPSTREAM' : 'DOWNSTREAM'];
   const members: Set<number>[] = [];
@@ -196,6 +198,7 @@ function stepFinder(
     back.forEach(id, (from, label) => {
       if (before.has(from)) steps.push({ from, edge: graph.edgeOfStep(flow, from, id, label) });
     });
+    meter(back.length(id) + steps.length * STEPS_TO_SORT);
     return found(smallest(steps, ({ edge }) => edgeKey(edge), 1)[0], 'the edge of a step').item;
   };
 }

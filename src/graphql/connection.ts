@@ -38,7 +38,7 @@ export function connectionOf<Item, Node extends object>(
   load: (item: Item, context: Context) => Node | Promise<Node>,
 ): ObjectRef<SchemaTypes, Page<Item>> {
   // Pothos cannot check a resolver against a type that is still generic.
-  const type: ObjectRef<SchemaTypes, object> = Object(node);
+  const type = node as unknown as ObjectRef<SchemaTypes, object>;
   const ItemRef = builder.objectRef<Keyed<Item>>(`${node.name}Item`).implement({
     description: `One place in a list of ${plural}.`,
     fields: (t) => ({

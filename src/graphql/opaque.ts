@@ -1,3 +1,4 @@
+import type { EdgeKey } from '../model/edge.js';
 import { storableText } from '../model/json.js';
 import type { Key } from '../model/page.js';
 
@@ -15,4 +16,12 @@ export function decodeKey(text: string): Key | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function entityNodeId(urn: string): string {
+  return encodeKey(['Entity', urn]);
+}
+
+export function edgeNodeId({ sourceUrn, type, targetUrn }: EdgeKey): string {
+  return encodeKey(['Edge', sourceUrn, type, targetUrn]);
 }

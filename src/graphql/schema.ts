@@ -17,6 +17,7 @@ import './types/edge.js';
 import './types/edit.js';
 import './types/entity.js';
 import './types/entity-list.js';
+import './types/feed.js';
 import './types/ingest.js';
 import './types/lineage.js';
 import './types/meta-file.js';

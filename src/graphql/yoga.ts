@@ -22,7 +22,8 @@ export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHead
     plugins: [
       limits,
       {
-        onResponse: ({ response }) => response.headers.set(revisionHeader, String(catalog.follower.revision)),
+        onResponse: ({ response }) =>
+          response.headers.set(revisionHeader, String(catalog.follower.position.revision)),
       },
     ],
     maskedErrors: { maskError: (error) => explain(error, log) },

@@ -45,7 +45,7 @@ export function createHandler(catalog: Catalog, policy: OriginPolicy, log: Logge
     for (const [name, value] of Object.entries(corsHeaders(request, policy))) response.setHeader(name, value);
     const reply = await answer(request, response).catch((error) => failure(error, request));
     if (!reply || response.headersSent) return;
-    send(response.setHeader(REVISION, catalog.follower.revision), reply);
+    send(response.setHeader(REVISION, catalog.follower.position.revision), reply);
     // Whatever is left of a refused upload is read and dropped, or its sender might never look at the reply.
     request.resume();
   };
@@ -61,8 +61,13 @@ async function dispatch(
   const allowed: string[] = [];
   for (const route of ROUTES) {
     const params = matchPath(route.path, path);
-    if (params && route.method === method)
-      return route.handle({ catalog, actor: ANONYMOUS, request, params, query });
+    if (params && route.method === method) {
+      return route.handle({ catalog, actor: ANONYMOUS, request, params, query }).catch((error) => {
+        const refusal = refusalOf(error);
+        if (refusal && route.refuse) return route.refuse(refusal);
+        throw error;
+      });
+    }
     if (params) allowed.push(route.method);
   }
   if (allowed.length === 0) return errorReply(404, 'NOT_FOUND', `there is no route ${quote(path)}`);

@@ -1,12 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import type { Actor, Catalog } from '../catalog/catalog.js';
-import { badInput, quote } from '../model/errors.js';
+import { badInput, quote, type Refusal } from '../model/errors.js';
 import { parseTableName, type TableName } from '../model/table-name.js';
 
 export interface Call {
   readonly catalog: Catalog;
   readonly actor: Actor;
   readonly request: IncomingMessage;
+  /** Still percent-encoded. */
   readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
 }
@@ -16,6 +17,7 @@ export interface Reply {
   readonly headers?: Readonly<Record<string, string>>;
   readonly json?: unknown;
   readonly bytes?: Uint8Array;
+  readonly stream?: AsyncIterable<Uint8Array | string>;
 }
 
 export interface Route {
@@ -23,6 +25,8 @@ export interface Route {
   /** With `:name` for a part that varies. */
   readonly path: string;
   handle(call: Call): Promise<Reply>;
+  /** For a route whose clients expect errors in another program's shape. */
+  readonly refuse?: (refusal: Refusal) => Reply;
 }
 
 /** The path is taken as it was sent: `..` is a bad name here, not a step up. */
@@ -31,9 +35,7 @@ export function matchPath(pattern: string, path: string): Record<string, string>
   if (wanted.length !== given.length) return undefined;
   if (wanted.some((part, at) => !part.startsWith(':') && part !== given[at])) return undefined;
   return Object.fromEntries(
-    wanted.flatMap((part, at) =>
-      part.startsWith(':') ? [[part.slice(1), decodePart(given[at] ?? '')]] : [],
-    ),
+    wanted.flatMap((part, at) => (part.startsWith(':') ? [[part.slice(1), given[at] ?? '']] : [])),
   );
 }
 
@@ -46,7 +48,11 @@ function decodePart(part: string): string {
 }
 
 export function tableParam({ params: { namespace = '', layer = '', name = '' } }: Call): TableName {
-  return parseTableName({ namespace, layer, name });
+  return parseTableName({
+    namespace: decodePart(namespace),
+    layer: decodePart(layer),
+    name: decodePart(name),
+  });
 }
 
 /** A misspelt `dry_run` must not turn into a real run. */
@@ -56,7 +62,14 @@ export function checkQuery({ query }: Call, known: readonly string[]): void {
     throw badInput(`the query parameter ${quote(unknown)} is not one of: ${known.join(', ')}`);
 }
 
-export function flagParam({ query }: Call, name: string): boolean {
+/** A sink's recipe can set a header more easily than a query. */
+export function feedParam({ query, request }: Call): string | undefined {
+  return query.get('feed') || request.headers['metagraph-feed']?.toString() || undefined;
+}
+
+export function flagParam({ query, request }: Call, name: string): boolean {
+  // `dry_run` alone is a yes, and `dry_run=`, from a template that was left blank, a no.
+  if (request.url?.split(/[?&]/).includes(name)) return true;
   const value = query.get(name) ?? '';
   if (/^(true|1)$/i.test(value)) return true;
   if (/^(false|0|)$/i.test(value)) return false;

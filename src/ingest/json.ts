@@ -26,7 +26,8 @@ export async function* findInNdjson(source: Bytes): AsyncGenerator<Found> {
   }
 }
 
-const [QUOTE, BACKSLASH, COMMA, SPACE, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = Buffer.from('"\\, []{}');
+const [QUOTE, BACKSLASH, COMMA, COLON, SPACE = 0, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] =
+  Buffer.from('"\\,: []{}');
 
 /**
  * The items of a JSON array, or objects one after another, however they are laid out. It only matches
@@ -46,18 +47,32 @@ class Scanner {
   #depth = 0;
   #inString = false;
   #escaped = false;
+  /** The bracket that opened each level. Deeper ones are not kept, as their record is refused anyway. */
+  readonly #openers = new Uint8Array(256);
+  #lastMark = 0;
+  /** The blanks so far on this line; -1 once it has anything else. */
+  #indent = 0;
+  #recordIndent = -1;
 
   *scan(chunk: Buffer): Generator<Found> {
     let start = 0;
     for (let at = 0; at < chunk.length; at += 1) {
       const byte = chunk[at] ?? 0;
-      if (byte === NEWLINE) this.#line += 1;
+      const indent = this.#indent;
+      if (byte === NEWLINE) [this.#line, this.#indent] = [this.#line + 1, 0];
+      else if (indent >= 0) this.#indent = byte <= SPACE ? indent + 1 : -1;
+      if (this.#piece && byte === OPEN_MAP && this.#startsAnother(indent)) {
+        this.#piece.add(chunk.subarray(start, at));
+        yield this.#take(this.#piece);
+      }
       if (!this.#piece) {
         if (this.#isBetweenRecords(byte)) continue;
         this.#piece = new Piece(this.#line);
+        this.#recordIndent = indent;
         start = at;
       }
       const end = this.#step(byte);
+      if (byte > SPACE) this.#lastMark = byte;
       if (!end) continue;
       this.#piece.add(chunk.subarray(start, end === 'with' ? at + 1 : at));
       if (end === 'before' && byte === CLOSE_LIST) this.#inList = false;
@@ -83,7 +98,13 @@ class Scanner {
       this.#inList = !this.#inList;
       return true;
     }
-    return byte <= (SPACE ?? 0) || byte === COMMA;
+    return byte <= SPACE || byte === COMMA;
+  }
+
+  /** A brace where JSON allows none, in line with the record's own: that one has lost a quote or a bracket. */
+  #startsAnother(indent: number): boolean {
+    const isInLine = indent >= 0 && (indent === this.#recordIndent || this.#recordIndent < 0);
+    return isInLine && this.#openers[this.#depth - 1] === OPEN_MAP && this.#lastMark !== COLON;
   }
 
   /** Whether the record ends with this byte, or just before it. */
@@ -95,6 +116,7 @@ class Scanner {
     } else if (byte === QUOTE) {
       this.#inString = true;
     } else if (byte === OPEN_MAP || byte === OPEN_LIST) {
+      this.#openers[this.#depth] = byte;
       this.#depth += 1;
     } else if (this.#depth === 0) {
       return byte === COMMA || byte === NEWLINE || (byte === CLOSE_LIST && this.#inList)
@@ -109,6 +131,7 @@ class Scanner {
 
   #take(piece: Piece): Found {
     this.#piece = undefined;
+    this.#depth = 0;
     this.#count += 1;
     return foundJson(`record ${this.#count} (line ${piece.line})`, piece);
   }

@@ -88,10 +88,15 @@ const RECORD = shape('a record', ['entity', 'edges']);
 const ENTITY = shape('an entity', [...ENTITY_KEYS, 'edges']);
 const EDGE = shape('an edge', ['source_urn', 'target_urn', 'type', 'source', 'properties']);
 
-/** A Meteor record, `{entity, edges}`, or a bare entity. */
+/** A Meteor record, `{entity, edges}`, or a bare entity, or an edge alone. */
 export function parseRecord(value: unknown, warn: Warn): Report {
   if (!isPlain(value)) throw badInput(`a record must be an object, but is ${kindOf(value)}`);
-  const isWrapped = 'entity' in value || Object.keys(value).some((key) => foldKey(key) === 'entity');
+  const keys = 'entity' in value ? ['entity'] : Object.keys(value).map(foldKey);
+  const isWrapped = keys.includes('entity');
+  if (!isWrapped && !keys.includes('urn') && (keys.includes('sourceurn') || keys.includes('targeturn'))) {
+    const edge = parseEdge(value, 'edge', warn);
+    return { urn: edge.sourceUrn, body: { source: edge.source }, edges: [edge] };
+  }
   const record = isWrapped ? new Fields(value, 'the record', RECORD, warn) : undefined;
   const entity = new Fields(record ? record.raw('entity') : value, 'entity', ENTITY, warn);
   const source = entity.word('source');
@@ -109,6 +114,12 @@ export function parseRecord(value: unknown, warn: Warn): Report {
     },
     edges: edges.map((edge, at) => parseEdge(edge, `edges[${at}]`, warn, source)),
   };
+}
+
+/** Of a record that was refused, to tell whose error it is. */
+export function sourceOf(record: unknown): string | undefined {
+  const entity: unknown = isPlain(record) && 'entity' in record ? record.entity : record;
+  return isPlain(entity) && 'source' in entity ? textOrUndefined(entity.source)?.trim() : undefined;
 }
 
 export function parseEdge(value: unknown, place: string, warn: Warn, defaultSource?: string): Edge {

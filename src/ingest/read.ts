@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Reading } from '../model/report.js';
 import { type Bytes, peek, plainUtf8 } from './bytes.js';
 import { findInJson, findInNdjson } from './json.js';
-import { parseRecord } from './meteor.js';
+import { parseRecord, sourceOf } from './meteor.js';
 import { type Found, recordTooLarge } from './piece.js';
 import { findInYaml } from './yaml.js';
 
@@ -25,9 +25,12 @@ export async function* readInput(source: Bytes): AsyncGenerator<Reading> {
 }
 
 /** Reads records that are already values, as the `ingest` mutation's are. */
-export function readValues(records: readonly unknown[]): Reading[] {
+export function readValues(
+  records: readonly unknown[],
+  placeOf = (position: number): string => `records[${position}]`,
+): Reading[] {
   return records.map((record, position) => {
-    const reading = read({ at: `records[${position}]`, size: 0, parse: () => record });
+    const reading = read({ at: placeOf(position), size: 0, parse: () => record });
     if ('reason' in reading) return reading;
     // Measured only now that its depth is known to be safe.
     const size = Buffer.byteLength(JSON.stringify(reading.report));
@@ -38,25 +41,29 @@ export function readValues(records: readonly unknown[]): Reading[] {
 }
 
 function read({ at, size, parse, bytes }: Found): Reading {
+  let value: unknown;
   try {
     const warnings: string[] = [];
-    const report = parseRecord(parse(), (warning) => warnings.push(warning));
+    value = parse();
+    const report = parseRecord(value, (warning) => warnings.push(warning));
     const fingerprint = hash('sha256', bytes?.() ?? JSON.stringify(report), 'base64').slice(0, 22);
     return { at, size, warnings, report, fingerprint };
   } catch (error) {
-    if (error instanceof Refusal) return { at, reason: error.message };
+    if (error instanceof Refusal) return { at, reason: error.message, source: sourceOf(value) };
     throw error;
   }
 }
 
 function finderFor(sample: string): (source: Bytes) => AsyncIterable<Found> {
   const text = sample.trimStart();
-  if (/^\[\s*($|[[\]{"\d-]|null|true|false)/.test(text)) return findInJson;
+  // YAML's flow style looks like JSON, but for its bare keys.
+  const hasBareKey = /^(\[\s*)?\{\s*\w+:\s/.test(text);
+  if (!hasBareKey && /^\[\s*($|[[\]{"\d-]|null|true|false)/.test(text)) return findInJson;
   if (/^(---|-\s|%YAML)/.test(text)) return findInYaml;
   // Even if the first line is a broken one.
   const [first = '', ...others] = text.split('\n', 20);
   if (isJsonObject(first) || others.some(isJsonObject)) return findInNdjson;
-  if (!text.startsWith('{')) return findInYaml;
+  if (hasBareKey || !text.startsWith('{')) return findInYaml;
   return others.length === 0 && sample.length * 3 >= SAMPLE_BYTES ? findInNdjson : findInJson;
 }
 

@@ -27,6 +27,7 @@ export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
         yield* recordsIn(piece, anchors);
         piece = undefined;
       }
+      if (isMark) anchors.clear();
       if (!piece) {
         if (NO_CONTENT.test(isMark ? start.slice(3) : start)) continue;
         piece = new Piece(line.line);
@@ -51,14 +52,19 @@ function recordsIn(piece: Piece, anchors: Map<string, YamlNode>): Found[] {
   }
 }
 
-/** Outside `properties` every value is text, so `name: 007` stays as typed. */
-function toValue(node: YamlNode, place: 'record' | 'properties'): unknown {
+type Place = 'record' | 'properties' | 'columns';
+
+/** Outside `properties` every value is text, and so is a column's name: `name: 007` stays as typed. */
+function toValue(node: YamlNode, place: Place): unknown {
   if (node.kind === 'list') return node.items.map((item) => toValue(item, place));
   if (node.kind === 'scalar') return place === 'record' && !isNull(node) ? node.text : node.value;
   return Object.fromEntries(
-    node.entries.map(({ key, value }) => [
-      key,
-      toValue(value, foldKey(key) === 'properties' ? 'properties' : place),
-    ]),
+    node.entries.map(({ key, value }) => [key, toValue(value, placeUnder(key, value, place))]),
   );
+}
+
+function placeUnder(key: string, value: YamlNode, place: Place): Place {
+  if (place === 'record') return foldKey(key) === 'properties' ? 'properties' : 'record';
+  if (place === 'columns' && key === 'name' && value.kind === 'scalar') return 'record';
+  return key === 'columns' ? 'columns' : 'properties';
 }

@@ -3,6 +3,7 @@ import { groupBy } from './collections.js';
 import { badInput, quote } from './errors.js';
 import { columnFinder, mergeColumns } from './merge-columns.js';
 import { parseOwners } from './owner.js';
+import { inOrderOfSay } from './precedence.js';
 import { parseWord, textOrUndefined } from './text.js';
 
 interface TagEdit {
@@ -19,7 +20,11 @@ export interface ColumnEdit extends TagEdit {
 export interface Edit extends TagEdit {
   readonly description?: string | null;
   readonly owners?: readonly string[] | null;
+  /** For callers that know of one owner only. */
+  readonly owner?: string | null;
   readonly deprecation?: string | null;
+  /** Drops the edited descriptions of the columns that are not named. */
+  readonly replacesColumns?: boolean;
   readonly columns?: readonly ColumnEdit[] | null;
 }
 
@@ -46,20 +51,32 @@ export function partChanges(edit: Edit, claims: readonly Claim[]): PartChanges {
     const text = textOrUndefined(edit[field]);
     changes.set(PARTS[field], text ? { [field]: text } : null);
   }
-  if (edit.owners !== undefined) {
-    const owners = parseOwners(edit.owners ?? []);
+  if (edit.owners !== undefined || edit.owner !== undefined) {
+    const owners = parseOwners(edit.owners ?? (edit.owner ? ownersLedBy(edit.owner.trim(), claims) : []));
     changes.set(PARTS.owners, owners.length > 0 ? { owners } : null);
   }
   for (const [tag, tagging] of taggings(edit)) changes.set(PARTS.tag(tag), tagging);
+  for (const name of edit.replacesColumns ? editedColumns(claims) : []) changes.set(PARTS.column(name), null);
   if (edit.columns?.length) changeColumns(changes, edit.columns, claims);
   return changes;
+}
+
+/** Sending back the first owner, as read, must not drop the others, which its sender never saw. */
+function ownersLedBy(owner: string, claims: readonly Claim[]): readonly string[] {
+  const present = inOrderOfSay(claims).find(({ body }) => body.owners)?.body.owners;
+  return present?.[0] === owner ? present : [owner];
+}
+
+function editedColumns(claims: readonly Claim[]): string[] {
+  return claims
+    .flatMap(({ kind, body }) => (kind === 'EDIT' ? (body.columns ?? []) : []))
+    .map(({ name }) => name);
 }
 
 function changeColumns(changes: PartChanges, edits: readonly ColumnEdit[], claims: readonly Claim[]): void {
   const find = columnFinder(mergeColumns(claims).filter((column) => column.inSchema));
   const columnOf = (name: string): string => find(name)?.name ?? name;
-  const editedNames = claims.flatMap(({ kind, body }) => (kind === 'EDIT' ? (body.columns ?? []) : []));
-  const spellings = groupBy(new Set([...editedNames, ...edits].map(({ name }) => name)), columnOf);
+  const spellings = groupBy(new Set([...editedColumns(claims), ...edits.map(({ name }) => name)]), columnOf);
 
   for (const edit of edits) {
     const { name } = edit;

@@ -25,3 +25,13 @@ export function decodeLines(bytes: Uint8Array): string {
   }
   return text;
 }
+
+/** The inverse of `decodeLines`: text in the encoding, and with the mark and line endings, of an earlier file. */
+export function encodeLike(earlier: Uint8Array, text: string): Uint8Array {
+  const encoding = encodingOf(earlier);
+  const old = new TextDecoder(encoding, { ignoreBOM: true }).decode(earlier);
+  const saved =
+    (old.startsWith('\uFEFF') ? '\uFEFF' : '') + text.replaceAll('\n', /\r\n?|\n/.exec(old)?.[0] ?? '\n');
+  if (encoding === 'utf-8') return Buffer.from(saved);
+  return encoding === 'utf-16le' ? Buffer.from(saved, 'utf16le') : Buffer.from(saved, 'utf16le').swap16();
+}

@@ -4,6 +4,8 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   recordBytes: 10 * MB,
   metaFileBytes: MB,
+  codeFileBytes: 10 * MB,
+  backedUpFileBytes: 64 * MB,
   requestBytes: 32 * MB,
   nesting: 100,
   /** How many times its size limit a YAML text may weigh once its aliases are written out. */
@@ -22,4 +24,8 @@ export const LIMITS = {
 
 export function megabytes(bytes: number): string {
   return `${bytes / MB} MB`;
+}
+
+export function tooLarge(path: string, maxBytes: number): string {
+  return `${path}: is larger than ${megabytes(maxBytes)}`;
 }

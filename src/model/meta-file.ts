@@ -2,13 +2,17 @@ import type { ClaimBody, ColumnDoc } from './claim.js';
 import { decodeLines } from './encoding.js';
 import { quote, Refusal } from './errors.js';
 import { tooDeep } from './json.js';
-import { LIMITS, megabytes } from './limits.js';
+import { LIMITS, tooLarge } from './limits.js';
 import { LineError } from './line-error.js';
 import { parseOwners } from './owner.js';
 import { foldKey, parseWord, textOrUndefined } from './text.js';
 import { isNull, parseYaml, type YamlEntry, type YamlMap, type YamlNode } from './yaml-tree.js';
 
 export const META_FILE = '.meta.yaml';
+/** RAT's own name for it. */
+export const SIDECAR_FILE = 'pipeline.meta.yaml';
+/** The first that a folder has is the one that is read. */
+export const META_FILES: readonly string[] = [META_FILE, SIDECAR_FILE];
 
 export interface ParsedMetaFile {
   /** Undefined when the file is broken; the one problem then says why. */
@@ -19,12 +23,8 @@ export interface ParsedMetaFile {
 
 type Ignore = (line: number, cause: string) => void;
 
-export function tooLarge(path: string): string {
-  return `${path}: is larger than ${megabytes(LIMITS.metaFileBytes)}`;
-}
-
 export function parseMetaFile(path: string, bytes: Uint8Array): ParsedMetaFile {
-  if (bytes.length > LIMITS.metaFileBytes) return { problems: [tooLarge(path)] };
+  if (bytes.length > LIMITS.metaFileBytes) return { problems: [tooLarge(path, LIMITS.metaFileBytes)] };
   const problems: string[] = [];
   const ignore: Ignore = (line, cause) => {
     if (problems.length < LIMITS.problemsListed) problems.push(`${path}:${line}: ${cause}`);
@@ -48,7 +48,7 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   );
   return {
     description: readText(keys.get('description')),
-    deprecation: readText(keys.get('deprecation')),
+    deprecation: readDeprecation(keys.get('deprecation')),
     owners: orUndefined(parseOwners(owners)),
     tags: readTags(keys.get('tags')),
     columns: orUndefined(readColumns(keys.get('columns'), ignore)),
@@ -59,7 +59,8 @@ function readColumns(entry: YamlEntry | undefined, ignore: Ignore): ColumnDoc[] 
   if (!entry || isNull(entry.value)) return [];
   const { value } = entry;
   if (value.kind === 'scalar') throw new LineError(entry.line, '"columns" must be a map or a list');
-  const entries = value.kind === 'map' ? value.entries : value.items.flatMap(listedColumn);
+  const entries =
+    value.kind === 'map' ? value.entries : value.items.flatMap((item) => listedColumn(item, ignore));
   const names = new Set<string>();
   return entries.map((column) => {
     if (column.key.trim() === '') throw new LineError(column.line, "a column's name is empty");
@@ -76,9 +77,12 @@ function readColumns(entry: YamlEntry | undefined, ignore: Ignore): ColumnDoc[] 
   });
 }
 
-/** An item of a list of columns: `{name, description}`, or `column: text`, or a bare name. */
-function listedColumn(item: YamlNode): readonly YamlEntry[] {
-  if (item.kind === 'scalar') return [];
+/** An item of a list of columns: `{name, description}` or `column: text`. */
+function listedColumn(item: YamlNode, ignore: Ignore): readonly YamlEntry[] {
+  if (item.kind === 'scalar') {
+    ignore(item.line, `${quote(item.text)} describes no column, and is ignored; write "name: description"`);
+    return [];
+  }
   if (item.kind === 'map') {
     const name = readText(item.entries.find(({ key }) => foldKey(key) === 'name'));
     if (name) return [{ key: name, line: item.line, value: item }];
@@ -111,6 +115,11 @@ function readText(entry: YamlEntry | undefined): string | undefined {
     entry.line,
     `${quote(entry.key)} must be text, not a ${entry.value.kind}; put it in quotes`,
   );
+}
+
+/** `deprecation: false` must not deprecate a table with the note "false". */
+function readDeprecation(entry: YamlEntry | undefined): string | undefined {
+  return entry?.value.kind === 'scalar' && entry.value.value === false ? undefined : readText(entry);
 }
 
 /** One text, or a list of them. */

@@ -22,8 +22,3 @@ export function parseOwners(written: readonly string[]): string[] {
 export function ownerEdges(urn: string, owners: readonly string[]): Edge[] {
   return owners.map((owner) => ({ sourceUrn: urn, type: OWNED_BY, targetUrn: ownerUrn(owner) }));
 }
-
-/** A table's one `owner` as an edit of its `owners`. */
-export function ownersOfOne(owner: string | null | undefined): string[] | null | undefined {
-  return typeof owner === 'string' ? [owner] : owner;
-}

@@ -2,6 +2,7 @@ import type { ClaimBody } from './claim.js';
 import type { Edge } from './edge.js';
 import { badInput, type Problem } from './errors.js';
 import { storableText } from './json.js';
+import { LIMITS } from './limits.js';
 import { parseWord } from './text.js';
 
 /** What one record says, in the form that every input format is turned into. */
@@ -14,14 +15,19 @@ export interface Report {
 export interface GoodReading {
   readonly at: string;
   readonly report: Report;
-  /** Equal only for records that say the same, though two that say the same may differ in it. */
+  /** Equal only for records that say the same. If an adapter comes to read them anew, a migration must clear the stored ones. */
   readonly fingerprint: string;
   readonly size: number;
   readonly warnings: readonly string[];
 }
 
+export interface BadReading extends Problem {
+  /** The record's `source`, if it got as far as having one. */
+  readonly source?: string;
+}
+
 /** One step of reading an input: a report, or the reason why there is none. */
-export type Reading = GoodReading | Problem;
+export type Reading = GoodReading | BadReading;
 
 export const TREE_FEED = 'pipeline-tree';
 
@@ -32,14 +38,18 @@ export function parseFeedName(text: string): string {
   return feed;
 }
 
-/** Why a full report may not end `ending` of the `before` entities that its feed had, unless forced. */
-export function guardReason(counts: {
-  reported: number;
-  ending: number;
-  before: number;
-}): string | undefined {
-  const { reported, ending, before } = counts;
-  if (reported === 0) return 'the report is empty';
-  if (ending > 10 && ending > before / 2) return `it would end ${ending} of the feed's ${before} entities`;
-  return undefined;
+export function isFeedName(text: string): boolean {
+  return text !== TREE_FEED && text === storableText(text) && Buffer.byteLength(text) <= LIMITS.wordBytes;
+}
+
+/** Why a feed may not lose `ending` of the `before` entities that it had, unless forced. */
+export function guardReason(ending: number, before: number): string | undefined {
+  return ending > 10 && ending > before / 2
+    ? `it would end ${ending} of the feed's ${before} entities`
+    : undefined;
+}
+
+/** One line for any number of faults. */
+export function firstOfMany(first: string | undefined, count: number): string | undefined {
+  return count > 1 ? `${first} (and ${count - 1} more)` : first;
 }

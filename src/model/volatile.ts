@@ -1,6 +1,9 @@
 import { isList, isObject, type Json, type JsonObject } from './json.js';
 
-/** Keys, at any depth, whose values change on every run. They are listed in docs/ingestion.md. */
+/**
+ * Keys whose values change on every run, as listed in docs/ingestion.md. They count at the top level and in the
+ * items of lists, such as a column's `profile`, and not in maps such as `labels`, whose keys are people's own.
+ */
 const VOLATILE = new Set([
   'profile',
   'preview_fields',
@@ -30,13 +33,14 @@ export function stableProperties(properties: JsonObject): JsonObject {
 }
 
 function stable(value: Json): Json {
-  if (isList(value)) return value.map(stable);
-  return isObject(value) ? stableProperties(value) : value;
+  return isList(value) ? value.map((item) => (isObject(item) ? stableProperties(item) : item)) : value;
 }
 
-function hasVolatile(value: Json | undefined): boolean {
-  if (isList(value)) return value.some(hasVolatile);
-  if (!isObject(value)) return false;
-  for (const key in value) if (VOLATILE.has(key) || hasVolatile(value[key])) return true;
+function hasVolatile(object: Json): boolean {
+  if (!isObject(object)) return false;
+  for (const key in object) {
+    const value = object[key];
+    if (VOLATILE.has(key) || (isList(value) && value.some(hasVolatile))) return true;
+  }
   return false;
 }

@@ -51,8 +51,10 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
   const lineAt = (offset: number): number => firstLine - 1 + Math.max(1, lineCounter.linePos(offset).line);
   const lineOf = (node: unknown): number => lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
 
+  // A closing `---`, as front matter has, starts no second document.
+  const single = text.trimEnd().endsWith('\n---') ? text.trimEnd().slice(0, -3) : text;
   // The library's own check for repeated keys is quadratic.
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
+  const document = parseDocument(single, { lineCounter, uniqueKeys: false, prettyErrors: false });
   const [error] = document.errors;
   if (error) {
     const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));

@@ -21,6 +21,10 @@ export async function lastEntityId(db: Db): Promise<number> {
   return row?.id ?? 0;
 }
 
+export async function allEntityIds(db: Db): Promise<number[]> {
+  return Array.from({ length: await lastEntityId(db) }, (_, at) => at + 1);
+}
+
 export function readNodes(
   db: Db,
   ids: readonly number[],

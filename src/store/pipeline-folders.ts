@@ -5,20 +5,25 @@ import type { Db, Transaction } from './tables.js';
 export interface FolderCopy {
   readonly urn: string;
   /** By file name. A file that could not be fetched has none, so that it is tried again. */
-  readonly etags: Readonly<Record<string, string>>;
+  readonly stamps: Readonly<Record<string, string>>;
   readonly metaName: string | null;
+  readonly metaEtag: string | null;
   readonly metaContent: string | null;
   readonly problems: readonly string[];
 }
 
-export interface FolderState extends Pick<FolderCopy, 'urn' | 'etags' | 'problems'> {
+export interface FolderState extends Pick<FolderCopy, 'urn' | 'stamps' | 'problems'> {
   /** Differs for every write, so it tells whether a copy is still the same one. */
   readonly storedAt: Date;
+  /** From a backup, and not seen in the tree since. */
+  readonly restored: boolean;
 }
 
 /** By URN; of all folders when no URNs are given. */
 export async function folderStates(db: Db, urns?: readonly string[]): Promise<Map<string, FolderState>> {
-  const all = db.selectFrom('pipeline_folders').select(['urn', 'etags', 'problems', 'stored_at as storedAt']);
+  const all = db
+    .selectFrom('pipeline_folders')
+    .select(['urn', 'stamps', 'problems', 'restored', 'stored_at as storedAt']);
   const rows = await (urns ? all.where(anyOf('urn', urns)) : all).execute();
   return new Map(rows.map((row) => [row.urn, row]));
 }
@@ -26,23 +31,49 @@ export async function folderStates(db: Db, urns?: readonly string[]): Promise<Ma
 export async function folderCopies(db: Db, urns: readonly string[]): Promise<Map<string, FolderCopy>> {
   const rows = await db
     .selectFrom('pipeline_folders')
-    .select(['urn', 'etags', 'meta_name as metaName', 'meta_content as metaContent', 'problems'])
+    .select(['urn', 'stamps', 'problems'])
+    .select(['meta_name as metaName', 'meta_etag as metaEtag', 'meta_content as metaContent'])
     .where(anyOf('urn', urns))
     .execute();
   return new Map(rows.map((row) => [row.urn, row]));
 }
 
+export async function folderProblems(db: Db): Promise<string[]> {
+  const rows = await db
+    .selectFrom('pipeline_folders')
+    .select('problems')
+    .where(sql<boolean>`problems <> '[]'`)
+    .orderBy('urn')
+    .execute();
+  return rows.flatMap((row) => row.problems);
+}
+
 export async function saveFolders(trx: Transaction, at: Date, copies: readonly FolderCopy[]): Promise<void> {
   if (copies.length === 0) return;
-  const rows = copies.map(({ metaName, metaContent, ...copy }) => {
-    return { ...copy, meta_name: metaName, meta_content: metaContent, stored_at: at };
+  const rows = copies.map(({ metaName, metaEtag, metaContent, ...copy }) => {
+    return {
+      ...copy,
+      meta_name: metaName,
+      meta_etag: metaEtag,
+      meta_content: metaContent,
+      stored_at: at,
+      restored: false,
+    };
   });
   await sql`
     insert into pipeline_folders select * from ${rowsOf('pipeline_folders', rows)}
     on conflict (urn) do update set
-      etags = excluded.etags, meta_name = excluded.meta_name, meta_content = excluded.meta_content,
-      problems = excluded.problems, stored_at = excluded.stored_at
+      stamps = excluded.stamps, problems = excluded.problems, stored_at = excluded.stored_at, restored = false,
+      meta_name = excluded.meta_name, meta_etag = excluded.meta_etag,
+      -- A file that could not be fetched keeps its last text.
+      meta_content = case when excluded.meta_name is not null and excluded.meta_etag is null
+        then pipeline_folders.meta_content else excluded.meta_content end
   `.execute(trx);
+}
+
+/** After a restore the tree is another one, or a copy, so every file is fetched again. */
+export async function markRestored(trx: Transaction, at: Date): Promise<void> {
+  await trx.updateTable('pipeline_folders').set({ restored: true, stored_at: at }).execute();
 }
 
 export async function deleteFolders(trx: Transaction, urns: readonly string[]): Promise<void> {

@@ -8,38 +8,56 @@ export interface Moment {
   readonly at: Date;
 }
 
+export interface Position {
+  /** Changes when a restore replaces everything, and ids and revisions start to mean something else. */
+  readonly generation: string;
+  readonly revision: number;
+}
+
 /** Takes the catalog's lock until the transaction ends. Each write's time is later than the one before. */
-export async function lockCatalog(trx: Transaction): Promise<Moment> {
-  const { revision, at } = await trx
-    .updateTable('catalog')
-    .set({ clock: sql`greatest(date_trunc('milliseconds', clock_timestamp()), clock + interval '1 ms')` })
-    .returning([sql<number>`revision + 1`.as('revision'), 'clock as at', PREFER_INDEXES.as('settings')])
-    .executeTakeFirstOrThrow();
-  return { revision, at };
+export function lockCatalog(trx: Transaction): Promise<Moment & Position> {
+  return (
+    trx
+      .updateTable('catalog')
+      .set({ clock: sql`greatest(date_trunc('milliseconds', clock_timestamp()), clock + interval '1 ms')` })
+      .returning([sql<number>`revision + 1`.as('revision'), 'clock as at', 'generation'])
+      // A server that freezes with the lock must not hold up the others for ever.
+      .returning(
+        sql`${PREFER_INDEXES} || set_config('idle_in_transaction_session_timeout', '2min', true)`.as(
+          'settings',
+        ),
+      )
+      .executeTakeFirstOrThrow()
+  );
 }
 
 /** Records which entities a write changed, or changed the outgoing edges of. */
-export async function recordRevision(trx: Transaction, moment: Moment, entityIds: number[]): Promise<void> {
+export async function recordRevision(
+  trx: Transaction,
+  moment: Moment,
+  entityIds: number[],
+  author: string | null,
+): Promise<void> {
   await trx
-    .with('recorded', (db) => db.insertInto('revisions').values({ ...moment, entity_ids: entityIds }))
+    .with('recorded', (db) =>
+      db
+        .insertInto('revisions')
+        .values({ revision: moment.revision, at: moment.at, author, entity_ids: entityIds }),
+    )
     .updateTable('catalog')
     .set({ revision: moment.revision })
     .execute();
 }
 
-export async function currentRevision(db: Db): Promise<number> {
-  return (await db.selectFrom('catalog').select('revision').executeTakeFirstOrThrow()).revision;
+export function currentPosition(db: Db): Promise<Position> {
+  return db.selectFrom('catalog').select(['revision', 'generation']).executeTakeFirstOrThrow();
 }
 
-export async function changedSince(db: Db, revision: number): Promise<{ revision: number; ids: number[] }> {
+export async function changedSince(db: Db, revision: number): Promise<number[]> {
   const rows = await db
     .selectFrom('revisions')
-    .select(['revision', 'entity_ids'])
+    .select('entity_ids')
     .where('revision', '>', revision)
-    .orderBy('revision')
     .execute();
-  return {
-    revision: rows.at(-1)?.revision ?? revision,
-    ids: [...new Set(rows.flatMap((row) => row.entity_ids))],
-  };
+  return [...new Set(rows.flatMap((row) => row.entity_ids))];
 }

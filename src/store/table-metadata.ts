@@ -7,18 +7,24 @@ import type { Db, Transaction } from './tables.js';
 export interface StoredTableRow extends TableName, TableRow {
   readonly id: string;
   readonly createdAt: Date;
+  readonly updatedAt: Date;
 }
 
 /** The rows of those of these tables that have one, by URN. */
 export async function readTableRows(
   db: Db,
   tables: readonly TableName[],
+  { lock = false }: { lock?: boolean } = {},
 ): Promise<Map<string, StoredTableRow>> {
   if (tables.length === 0) return new Map();
   const rows = await db
     .selectFrom('table_metadata')
     .select(['id', 'namespace', 'layer', 'name', 'description', 'owner'])
-    .select(['column_descriptions as columnDescriptions', 'created_at as createdAt'])
+    .select([
+      'column_descriptions as columnDescriptions',
+      'created_at as createdAt',
+      'updated_at as updatedAt',
+    ])
     .where(
       sql<SqlBool>`(namespace, layer, name) in (select * from unnest(
         ${tables.map((table) => table.namespace)}::text[],
@@ -26,6 +32,7 @@ export async function readTableRows(
         ${tables.map((table) => table.name)}::text[]
       ))`,
     )
+    .$if(lock, (query) => query.forUpdate())
     .execute();
   return new Map(rows.map((row) => [tableUrn(row), row]));
 }

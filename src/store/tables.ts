@@ -18,8 +18,8 @@ interface Versioned {
 }
 
 export interface Tables {
-  catalog: { revision: number; clock: Date; tree_location: string | null };
-  revisions: { revision: number; at: Date; entity_ids: number[] };
+  catalog: { generation: string; revision: number; clock: Date; tree_location: string | null };
+  revisions: { revision: number; at: Date; author: string | null; entity_ids: number[] };
   entities: {
     id: number;
     urn: string;
@@ -59,16 +59,19 @@ export interface Tables {
     name: string;
     last_reported_at: Date | null;
     last_error: string | null;
+    last_error_at: Date | null;
     full_report_id: string | null;
     full_report_until: Date | null;
   };
   pipeline_folders: {
     urn: string;
-    etags: Jsonb<Record<string, string>>;
+    stamps: Jsonb<Record<string, string>>;
     meta_name: string | null;
+    meta_etag: string | null;
     meta_content: string | null;
     problems: Jsonb<string[]>;
     stored_at: Date;
+    restored: boolean;
   };
   table_metadata: {
     id: Generated<string>;

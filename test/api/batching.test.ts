@@ -55,7 +55,7 @@ test('500 tables with owners, columns and edges cost no more SQL than 5, and no 
         ),
       ).toHaveLength(first);
       const sql = server.statements.filter(
-        (statement) => statement !== 'select "revision" from "catalog"',
+        (statement) => !statement.startsWith('select "revision", "generation"'),
       ).length;
       tries.push({ sql, s3: proxy?.requests.length ?? 0 });
     }

@@ -3,26 +3,17 @@ import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
 import type { GoodReading, Report } from '../../model/report.js';
 import { stableProperties } from '../../model/volatile.js';
+import { noteReports } from '../../store/feeds.js';
 import { seeAgain } from '../../store/sightings.js';
 import type { Draft } from '../write/draft.js';
-
-/** What the records of one input share. */
-export interface Run {
-  /** When its first batch was written. */
-  since?: Date;
-  /** The edges of bare records that a later bare record replaced, by feed and URN. */
-  readonly displaced: Map<string, Edge[]>;
-}
+import type { Run } from './run.js';
 
 export interface Entry extends GoodReading {
   readonly run: Run;
   readonly feed: string;
 }
 
-export interface Outcome {
-  readonly effect: 'created' | 'updated' | 'unchanged';
-  readonly isStub: boolean;
-}
+export type Outcome = 'created' | 'updated' | 'unchanged';
 
 export function feedSlot(feed: string, part: string = WHOLE): Slot {
   return { kind: 'FEED', feed, part };
@@ -30,14 +21,13 @@ export function feedSlot(feed: string, part: string = WHOLE): Slot {
 
 /** Applies records in order, and gives the outcome of each. */
 export async function applyReports(draft: Draft, entries: readonly Entry[]): Promise<Outcome[]> {
-  for (const { run } of entries) run.since ??= draft.moment.at;
+  const { at } = draft.moment;
+  await noteReports(draft.trx, at, new Map(entries.map(({ feed, run }) => [feed, run.since(at)])));
   const repeats = await findRepeats(draft, entries);
   const others = entries.filter((entry) => !repeats.has(entry));
   await draft.open(others.map(({ report }) => report.urn));
   await draft.open(others.flatMap((entry) => looseSources(draft, entry)));
-  return entries.map((entry) =>
-    repeats.has(entry) ? { effect: 'unchanged', isStub: false } : apply(draft, entry),
-  );
+  return entries.map((entry) => (repeats.has(entry) ? 'unchanged' : apply(draft, entry)));
 }
 
 /** The records that are just as their feed last sent them. Most are, and their claims are not even read. */
@@ -64,12 +54,11 @@ async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set
 
 /** A loose edge is kept with the entity that it leaves, which has to be open if this record may add one. */
 function looseSources(draft: Draft, { run, feed, report }: Entry): string[] {
-  const earlier = [
-    ...draft.subject(report.urn).edges(feedSlot(feed)),
-    ...(run.displaced.get(keyOf(feed, report)) ?? []),
-  ];
+  const displaced = report.body.properties ? run.displaced(keyOf(feed, report), draft.moment.at) : [];
   const own = report.body.properties && report.body.name ? [] : report.edges;
-  return [...earlier, ...own].map((edge) => edge.sourceUrn);
+  return [...draft.subject(report.urn).edges(feedSlot(feed)), ...displaced, ...own].map(
+    (edge) => edge.sourceUrn,
+  );
 }
 
 function apply(draft: Draft, entry: Entry): Outcome {
@@ -79,7 +68,9 @@ function apply(draft: Draft, entry: Entry): Outcome {
   const earlier = subject.claim(slot);
   const hasProperties = earlier !== undefined && Object.keys(propertiesOf(earlier)).length > 0;
   if (!report.body.name || (isBare(report.body) && hasProperties)) {
-    return { effect: addLoose(draft, feed, report.edges) ? 'updated' : 'unchanged', isStub: true };
+    // A stub that names its entity shows that the feed still has it.
+    if (report.body.name) subject.see(slot, '', earlier?.latest);
+    return addLoose(draft, feed, report.edges) ? 'updated' : 'unchanged';
   }
 
   const wasReported = subject.claims.some((claim) => claim.kind === 'FEED');
@@ -88,19 +79,23 @@ function apply(draft: Draft, entry: Entry): Outcome {
   const stable = properties && stableProperties(properties);
   const changed = subject.setClaim(draft.sign(slot), { ...report.body, properties: stable }, report.edges);
   subject.see(slot, fingerprint, stable === properties ? undefined : properties);
-  if (!wasReported) return { effect: 'created', isStub: false };
-  return { effect: changed ? 'updated' : 'unchanged', isStub: false };
+  if (!wasReported) return 'created';
+  return changed ? 'updated' : 'unchanged';
 }
 
 /** A stub that comes before its full record passes for a record itself, until the full one shows what it was. */
 function rescueStubs(draft: Draft, { run, feed, report }: Entry): void {
   const subject = draft.subject(report.urn);
-  if (!subject.wasSeenSince(feedSlot(feed), run.since ?? draft.moment.at)) return;
+  const { at } = draft.moment;
+  if (!subject.wasSeenSince(feedSlot(feed), run.since(at))) return;
   const key = keyOf(feed, report);
-  const edges = [...(run.displaced.get(key) ?? []), ...subject.edges(feedSlot(feed))];
-  run.displaced.delete(key);
-  if (report.body.properties) addLoose(draft, feed, edges);
-  else if (isBare(report.body)) run.displaced.set(key, edges);
+  const edges = subject.edges(feedSlot(feed));
+  if (isBare(report.body)) {
+    run.displace(key, at, edges);
+    return;
+  }
+  if (report.body.properties) addLoose(draft, feed, [...run.displaced(key, at), ...edges]);
+  run.forget(key);
 }
 
 function addLoose(draft: Draft, feed: string, edges: readonly Edge[]): boolean {

@@ -1,5 +1,6 @@
 import type { Writer } from '../write/writer.js';
 import { applyReports, type Entry, type Outcome } from './apply.js';
+import { Run, SINK_RUN_MS } from './run.js';
 
 /** Small enough for an edit not to wait long behind one, large enough for the round trips not to count. */
 export const BATCH = { records: 1000, bytes: 4 * 1024 * 1024 } as const;
@@ -11,6 +12,8 @@ interface Group {
 
 /** Lets the batches that wait for the writer at the same time share one commit. */
 export class Intake {
+  /** What the requests of Meteor's http sink share. */
+  readonly sinkRun = new Run(SINK_RUN_MS);
   #waiting?: Group & { readonly outcomes: Promise<Outcome[]> };
 
   constructor(private readonly writer: Writer) {}

@@ -15,7 +15,7 @@ export async function aloneOnFeed<Result>(
   if (!(await leaseFeed(db, feed, id, LEASE_SECONDS))) {
     throw new Refusal(
       'CONFLICT',
-      `a full report of the feed ${quote(feed)} is running; try again when it is done`,
+      `a full report of the feed ${quote(feed)} is running; try again when it is done, or ${LEASE_SECONDS} s after its server has died`,
     );
   }
   // Losing the lease is safe: each report ends only what nobody has sent since that report began.

@@ -3,8 +3,9 @@ import { found } from '../../model/collections.js';
 import { type Reading, type Report, TREE_FEED } from '../../model/report.js';
 import { urnHints } from '../../model/urn.js';
 import type { Catalog } from '../catalog.js';
-import { applyReports, type Entry, type Outcome, type Run } from './apply.js';
+import { applyReports, type Entry, type Outcome } from './apply.js';
 import { BATCH } from './intake.js';
+import { Run } from './run.js';
 import { Tally } from './tally.js';
 
 export type Readings = AsyncIterable<Reading> | Iterable<Reading>;
@@ -12,8 +13,9 @@ export type Readings = AsyncIterable<Reading> | Iterable<Reading>;
 export interface StoreOptions {
   readonly feed?: string;
   readonly dryRun?: boolean;
-  /** Told of each record that counts as a report of its entity, which a stub does not. */
-  readonly onReported?: (urn: string) => void;
+  /** It is one of the many requests that a sink makes in a run. */
+  readonly fromSink?: boolean;
+  readonly onStored?: (report: Report) => void;
 }
 
 interface Batch {
@@ -33,15 +35,15 @@ export async function storeReadings(
       ? await catalog.writer.rehearse((draft) => applyReports(draft, entries))
       : await catalog.intake.submit(entries, bytes);
     for (const [position, { at, report }] of entries.entries()) {
-      const { effect, isStub } = found(outcomes[position], "a record's outcome");
-      tally.effects[effect] += 1;
-      if (!isStub) options.onReported?.(report.urn);
-      else if (losesSomething(report)) tally.warn(at, NAMELESS);
+      tally.effects[found(outcomes[position], "a record's outcome")] += 1;
+      options.onStored?.(report);
+      if (losesSomething(report)) tally.warn(at, NAMELESS);
     }
   };
 
+  const run = options.fromSink ? catalog.intake.sinkRun : new Run();
   let writing: Promise<void> = Promise.resolve();
-  for await (const batch of batches(readings, options.feed, tally)) {
+  for await (const batch of batches(readings, options.feed, run, tally)) {
     await writing;
     writing = store(batch);
     // Its failure is met at the next await; until then it must not count as unhandled.
@@ -59,12 +61,16 @@ function losesSomething({ body, edges }: Report): boolean {
   return !body.name && (edges.length === 0 || !!body.description || !!body.properties);
 }
 
-async function* batches(readings: Readings, named: string | undefined, tally: Tally): AsyncGenerator<Batch> {
-  const run: Run = { displaced: new Map() };
+async function* batches(
+  readings: Readings,
+  named: string | undefined,
+  run: Run,
+  tally: Tally,
+): AsyncGenerator<Batch> {
   let batch: Batch = { entries: [], bytes: 0 };
   for await (const reading of readings) {
     if ('reason' in reading) {
-      tally.reject(reading.at, reading.reason);
+      tally.reject(reading.at, reading.reason, named ?? reading.source);
       continue;
     }
     const { at, report, size, warnings, fingerprint } = reading;
@@ -73,6 +79,7 @@ async function* batches(readings: Readings, named: string | undefined, tally: Ta
       tally.reject(at, `the source "${TREE_FEED}" is the pipeline tree's own feed; name another feed`);
       continue;
     }
+    tally.lastFeed = feed;
     for (const warning of warnings) tally.warn(at, warning);
     batch.entries.push({ at, report, size, warnings, fingerprint, run, feed });
     batch.bytes += size;

@@ -1,51 +1,124 @@
-import { type Tree, TreeUnavailable } from '../../files/tree.js';
+import { type Stamps, type Tree, type TreeFile, TreeUnavailable } from '../../files/tree.js';
+import { CODE_FILES, CONFIG_FILE, readCode, readConfigDescription } from '../../ingest/pipeline.js';
 import type { ClaimBody } from '../../model/claim.js';
+import type { Edge } from '../../model/edge.js';
 import { decode } from '../../model/encoding.js';
 import { messageOf } from '../../model/errors.js';
 import { storableText } from '../../model/json.js';
-import { LIMITS } from '../../model/limits.js';
-import { META_FILE, parseMetaFile, tooLarge } from '../../model/meta-file.js';
+import { LIMITS, tooLarge } from '../../model/limits.js';
+import { LineError } from '../../model/line-error.js';
+import { META_FILES, parseMetaFile } from '../../model/meta-file.js';
 import { folderOf, type TableName, tableUrn } from '../../model/table-name.js';
 import type { FolderCopy } from '../../store/pipeline-folders.js';
 
-export const WATCHED_FILES: ReadonlySet<string> = new Set([META_FILE]);
+export const WATCHED_FILES: ReadonlySet<string> = new Set([...META_FILES, ...CODE_FILES, CONFIG_FILE]);
+
+/** Stands for a value whose file is broken or could not be read, so that the last good one is kept. */
+export const UNKNOWN: unique symbol = Symbol('unknown');
+type OrUnknown<Value> = Value | typeof UNKNOWN;
 
 export interface FetchedFolder {
   readonly table: TableName;
   readonly copy: FolderCopy;
-  /** Null when there is no file, and undefined when it is broken, so that the last good claim stands. */
-  readonly docs: ClaimBody | null | undefined;
+  /** Null when there is no `.meta.yaml`. */
+  readonly docs: OrUnknown<ClaimBody | null>;
+  readonly description: OrUnknown<string | undefined>;
+  readonly edges: OrUnknown<readonly Edge[]>;
 }
 
-export async function fetchFolder(
-  tree: Tree,
-  table: TableName,
-  listed: ReadonlyMap<string, string>,
-): Promise<FetchedFolder> {
-  const path = folderOf(table) + META_FILE;
-  const empty = { urn: tableUrn(table), etags: {}, metaName: null, metaContent: null, problems: [] };
-  try {
-    const file = listed.has(META_FILE) ? await tree.read(path, LIMITS.metaFileBytes) : null;
-    if (!file) return { table, copy: empty, docs: null };
-    const { body, problems } = file.bytes
-      ? parseMetaFile(path, file.bytes)
-      : { body: undefined, problems: [tooLarge(path)] };
-    const metaContent = file.bytes ? storableText(decode(file.bytes)) : null;
-    const copy = {
-      ...empty,
-      etags: { [META_FILE]: file.etag },
-      metaName: META_FILE,
-      metaContent,
-      problems: problems.map(storableText),
-    };
-    return { table, copy, docs: body };
-  } catch (error) {
-    // One file that may not be read must not hold up the others, but a store that hangs would hang for each.
-    if (error instanceof TreeUnavailable && error.timedOut) throw error;
-    return {
-      table,
-      copy: { ...empty, metaName: META_FILE, problems: [`${path}: ${messageOf(error)}`] },
-      docs: undefined,
-    };
+/** All that a pipeline's folder says. */
+export async function fetchFolder(tree: Tree, table: TableName, listed: Stamps): Promise<FetchedFolder> {
+  const folder = new FolderReader(tree, folderOf(table), listed);
+  const meta = await folder.first(META_FILES, LIMITS.metaFileBytes);
+  const docs = folder.parse(meta, null, (bytes, name) => {
+    const { body, problems } = parseMetaFile(folder.path + name, bytes);
+    folder.problems.push(...problems);
+    return body ?? UNKNOWN;
+  });
+  const code = folder.parse(
+    await folder.first(CODE_FILES, LIMITS.codeFileBytes),
+    undefined,
+    (bytes, name) => {
+      const read = readCode(table, name, bytes);
+      for (const fault of read.faults) folder.note(name, fault);
+      return read;
+    },
+  );
+  const configured = folder.parse(
+    await folder.first([CONFIG_FILE], LIMITS.metaFileBytes),
+    undefined,
+    readConfigDescription,
+  );
+
+  return {
+    table,
+    docs,
+    description: code === UNKNOWN ? UNKNOWN : (code?.description ?? configured),
+    edges: code === UNKNOWN ? UNKNOWN : (code?.edges ?? []),
+    copy: {
+      urn: tableUrn(table),
+      stamps: Object.fromEntries(folder.stamps),
+      metaName: meta?.name ?? null,
+      metaEtag: meta?.etag ?? null,
+      metaContent: meta?.bytes ? storableText(decode(meta.bytes)) : null,
+      problems: folder.problems.map(storableText),
+    },
+  };
+}
+
+interface NamedFile extends Partial<TreeFile> {
+  readonly name: string;
+}
+
+/** Reads one folder's files, and gathers their stamps and what is wrong with them. */
+class FolderReader {
+  readonly stamps: Map<string, string>;
+  readonly problems: string[] = [];
+
+  constructor(
+    private readonly tree: Tree,
+    readonly path: string,
+    listed: Stamps,
+  ) {
+    this.stamps = new Map(listed);
+  }
+
+  /** The first of these files that is there. It has no bytes if it could not be read. */
+  async first(names: readonly string[], maxBytes: number): Promise<NamedFile | undefined> {
+    for (const name of names.filter((candidate) => this.stamps.has(candidate))) {
+      this.stamps.delete(name);
+      try {
+        const file = await this.tree.read(this.path + name, maxBytes);
+        if (!file) continue;
+        this.stamps.set(name, file.stamp);
+        if (!file.bytes) this.problems.push(tooLarge(this.path + name, maxBytes));
+        return { name, ...file };
+      } catch (error) {
+        // One file that may not be read must not hold up the others, but a store that hangs would hang for each.
+        if (error instanceof TreeUnavailable && error.timedOut) throw error;
+        this.problems.push(`${this.path}${name}: ${messageOf(error)}`);
+        return { name };
+      }
+    }
+    return undefined;
+  }
+
+  parse<Value, Absent>(
+    file: NamedFile | undefined,
+    absent: Absent,
+    read: (bytes: Uint8Array, name: string) => OrUnknown<Value>,
+  ): OrUnknown<Value | Absent> {
+    if (!file) return absent;
+    try {
+      return file.bytes ? read(file.bytes, file.name) : UNKNOWN;
+    } catch (error) {
+      if (!(error instanceof LineError)) throw error;
+      this.note(file.name, error);
+      return UNKNOWN;
+    }
+  }
+
+  note(name: string, { line, message }: LineError): void {
+    this.problems.push(`${this.path}${name}:${line}: ${message}`);
   }
 }

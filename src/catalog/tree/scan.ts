@@ -1,53 +1,97 @@
-import type { Listing } from '../../files/tree.js';
+import type { Listing, Tree } from '../../files/tree.js';
+import { found } from '../../model/collections.js';
 import type { Problem } from '../../model/errors.js';
 import { guardReason } from '../../model/report.js';
-import { folderOf, tableNameProblem, tableOfFolder, tableOfUrn, tableUrn } from '../../model/table-name.js';
-import { folderStates } from '../../store/pipeline-folders.js';
+import { folderOf, tableNameProblem, tableOfFolder, tableOfUrn } from '../../model/table-name.js';
+import { folderProblems, folderStates } from '../../store/pipeline-folders.js';
 import { WATCHED_FILES } from './fetch-folder.js';
 import { checkLocation } from './location.js';
-import { endFolders, storeChanged, type TreeParts } from './sync.js';
+import { type Baseline, endFolders, storeChanged, type TreeParts } from './sync.js';
 
 export interface ScanResult {
   readonly tables: number;
   readonly changed: number;
   readonly removed: number;
-  /** Badly named folders. */
+  /** Folders that are badly named or cannot be read. */
   readonly skipped: readonly Problem[];
+  /** What is wrong in the files, each as `path:line: cause`. */
+  readonly problems: readonly string[];
   /** Why the tables whose folders are missing were kept. */
   readonly notRemoved?: string;
   readonly missing: readonly string[];
 }
 
-/** A full report of the pipeline tree. It reads only the files whose ETags have changed. */
+/** The whole tree, with its badly named folders set apart. */
+export async function listTree(
+  tree: Tree,
+  names: ReadonlySet<string>,
+): Promise<Listing & { readonly skipped: Problem[] }> {
+  const { folders, unreadable } = await tree.list(names);
+  const skipped = [...unreadable];
+  for (const folder of folders.keys()) {
+    const reason = tableNameProblem(tableOfFolder(folder));
+    if (!reason) continue;
+    skipped.push({ at: folder, reason });
+    folders.delete(folder);
+  }
+  return { folders, unreadable, skipped };
+}
+
+/** Whether a listing shows that a table's folder is not there. */
+export function lacks({ folders, unreadable }: Listing, urn: string): boolean {
+  const folder = folderOfUrn(urn);
+  return !folders.has(folder) && !unreadable.some(({ at }) => folder.startsWith(at));
+}
+
+/** A full report of the pipeline tree. It reads only the folders in which a file has changed. */
 export async function scanTree(parts: TreeParts, force: boolean): Promise<ScanResult> {
   await checkLocation(parts.db, parts.identity);
   const baseline = await folderStates(parts.db);
-  const listing: Listing = new Map();
-  const skipped: Problem[] = [];
-  for (const [folder, etags] of await parts.tree.list(WATCHED_FILES)) {
-    const reason = tableNameProblem(tableOfFolder(folder));
-    if (reason) skipped.push({ at: folder, reason });
-    else listing.set(folder, etags);
-  }
-
-  const present = new Set([...listing.keys()].map((folder) => tableUrn(tableOfFolder(folder))));
-  const gone = [...baseline.keys()].filter((urn) => !present.has(urn));
-  const guard =
-    force || gone.length === 0
-      ? undefined
-      : guardReason({ reported: present.size, ending: gone.length, before: baseline.size });
+  const listing = await listTree(parts.tree, WATCHED_FILES);
+  const tables = listing.folders.size;
+  const gone = [...baseline.keys()].filter((urn) => lacks(listing, urn));
+  const held = force ? undefined : holdBack(baseline, gone, tables);
 
   // In a bucket, deleting the only file empties the tree. The table stays, but one deleted file is believed.
-  const only = guard && gone.length === 1 ? tableOfUrn(gone[0] ?? '') : undefined;
-  if (only) listing.set(folderOf(only), new Map());
+  const [only] = held && baseline.size === 1 ? gone.filter((urn) => !baseline.get(urn)?.restored) : [];
+  if (only) listing.folders.set(folderOfUrn(only), new Map());
 
-  const { stored } = await storeChanged(parts, baseline, listing);
-  const result = { tables: present.size, changed: stored, skipped };
-  if (!guard) return { ...result, removed: await endFolders(parts, baseline, gone), missing: [] };
+  const { stored } = await storeChanged(parts, baseline, listing.folders);
+  const removed = await endFolders(
+    parts,
+    baseline,
+    gone.filter((urn) => !held?.urns.has(urn)),
+  );
   return {
-    ...result,
-    removed: 0,
-    missing: only ? [] : gone,
-    notRemoved: `${guard}; run "metagraph scan --force" if that is meant`,
+    tables,
+    changed: stored,
+    removed,
+    skipped: listing.skipped,
+    problems: await folderProblems(parts.db),
+    missing: held && !only ? [...held.urns] : [],
+    notRemoved: held && `${held.reason}; run "metagraph scan --force" if that is meant`,
   };
+}
+
+/** The missing folders that may not be taken for deleted ones, and why. */
+function holdBack(
+  baseline: Baseline,
+  gone: readonly string[],
+  present: number,
+): { urns: Set<string>; reason: string } | undefined {
+  const restored = gone.filter((urn) => baseline.get(urn)?.restored);
+  const deleted = gone.length - restored.length;
+  const guard =
+    deleted > 0 &&
+    (present === 0 ? 'the tree is empty' : guardReason(deleted, baseline.size - restored.length));
+  if (guard) return { urns: new Set(gone), reason: guard };
+  if (restored.length === 0) return undefined;
+  return {
+    urns: new Set(restored),
+    reason: `the tree lacks ${restored.length} of the pipeline folders that the restored catalog had, such as ${folderOfUrn(restored[0] ?? '')}`,
+  };
+}
+
+function folderOfUrn(urn: string): string {
+  return folderOf(found(tableOfUrn(urn), "a stored folder's table"));
 }

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import type { Listing, Tree } from '../../files/tree.js';
+import type { Stamps, Tree } from '../../files/tree.js';
 import { type Slot, WHOLE } from '../../model/claim.js';
 import { chunks } from '../../model/collections.js';
 import { sameJson } from '../../model/json.js';
 import { TREE_FEED } from '../../model/report.js';
-import { folderOf, type TableName, tableOfFolder, tableUrn } from '../../model/table-name.js';
+import { folderOf, tableOfFolder, tableUrn } from '../../model/table-name.js';
 import {
   deleteFolders,
   type FolderState,
@@ -16,7 +16,7 @@ import type { Db } from '../../store/tables.js';
 import { feedSlot } from '../reports/apply.js';
 import type { Draft } from '../write/draft.js';
 import type { Writer } from '../write/writer.js';
-import { type FetchedFolder, fetchFolder } from './fetch-folder.js';
+import { type FetchedFolder, fetchFolder, UNKNOWN } from './fetch-folder.js';
 import { checkLocation } from './location.js';
 
 export interface TreeParts {
@@ -37,18 +37,21 @@ const FOLDERS_AT_ONCE = 200;
 export async function storeChanged(
   parts: TreeParts,
   baseline: Baseline,
-  listing: Listing,
+  folders: ReadonlyMap<string, Stamps>,
 ): Promise<{ stored: number; overtaken: number }> {
-  const changed = [...listing]
-    .map(([folder, etags]) => ({ table: tableOfFolder(folder), etags }))
-    .filter(({ table, etags }) => !sameJson(baseline.get(tableUrn(table))?.etags, Object.fromEntries(etags)));
+  const changed = [...folders]
+    .map(([folder, stamps]) => ({ table: tableOfFolder(folder), stamps }))
+    .filter(({ table, stamps }) => {
+      const known = baseline.get(tableUrn(table));
+      return known?.restored || !sameJson(known?.stamps, Object.fromEntries(stamps));
+    });
 
   let [stored, overtaken] = [0, 0];
   for (const some of chunks(changed, FOLDERS_AT_ONCE)) {
-    const fetched = await pLimit(16).map(some, ({ table, etags }) => fetchFolder(parts.tree, table, etags));
+    const fetched = await pLimit(16).map(some, ({ table, stamps }) => fetchFolder(parts.tree, table, stamps));
     const news = fetched.filter(({ copy }) => {
       const known = baseline.get(copy.urn);
-      return !sameJson([known?.etags, known?.problems], [copy.etags, copy.problems]);
+      return known?.restored || !sameJson([known?.stamps, known?.problems], [copy.stamps, copy.problems]);
     });
     if (news.length === 0) continue;
     const count = await parts.writer.write(async (draft) => {
@@ -93,7 +96,7 @@ export async function endFolders(
   return ended;
 }
 
-/** ETags have no order, so what we saw counts only where the copy is still the one that we set out from. */
+/** Stamps have no order, so what we saw counts only where the copy is still the one that we set out from. */
 async function openUnchanged(
   draft: Draft,
   parts: TreeParts,
@@ -109,12 +112,15 @@ async function openUnchanged(
   return new Set(unchanged);
 }
 
-function claimFolder(draft: Draft, { table, copy, docs }: FetchedFolder): void {
+function claimFolder(draft: Draft, { table, copy, docs, description, edges }: FetchedFolder): void {
   const subject = draft.subject(copy.urn);
-  subject.setClaim(draft.sign(feedSlot(TREE_FEED)), tableBody(table));
-  if (docs !== undefined) subject.setClaim(draft.sign(FILE, folderOf(table) + copy.metaName), docs);
-}
-
-function tableBody({ name }: TableName): { type: string; name: string; source: string } {
-  return { type: 'table', name, source: 'rat' };
+  const slot = feedSlot(TREE_FEED);
+  const body = {
+    type: 'table',
+    name: table.name,
+    source: 'rat',
+    description: description === UNKNOWN ? subject.claim(slot)?.body.description : description,
+  };
+  subject.setClaim(draft.sign(slot), body, edges === UNKNOWN ? subject.edges(slot) : edges);
+  if (docs !== UNKNOWN) subject.setClaim(draft.sign(FILE, folderOf(table) + copy.metaName), docs);
 }

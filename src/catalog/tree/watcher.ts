@@ -1,11 +1,12 @@
 import type { Logger } from 'pino';
 import { TreeUnavailable } from '../../files/tree.js';
-import { messageOf, Refusal } from '../../model/errors.js';
+import { messageOf, type Problem, Refusal } from '../../model/errors.js';
 import { folderOf, type TableName, tableUrn } from '../../model/table-name.js';
 import { folderStates } from '../../store/pipeline-folders.js';
 import { OneAtATime } from '../one-at-a-time.js';
+import { TreeFeedStatus } from './feed-status.js';
 import { WATCHED_FILES } from './fetch-folder.js';
-import { type ScanResult, scanTree } from './scan.js';
+import { lacks, type ScanResult, scanTree } from './scan.js';
 import { storeChanged, type TreeParts } from './sync.js';
 
 interface Check {
@@ -18,6 +19,8 @@ export class TreeWatcher {
   readonly #scans = new OneAtATime(() => this.scan(false));
   /** By URN, the looks at single folders since the last scan. */
   readonly #checks = new Map<string, Check>();
+  readonly #status: TreeFeedStatus;
+  #skipped: readonly Problem[] = [];
   #scannedAt = Number.NEGATIVE_INFINITY;
   #failure?: Refusal;
   #held?: { readonly reason: string; readonly urns: ReadonlySet<string> };
@@ -29,7 +32,9 @@ export class TreeWatcher {
     private readonly parts: TreeParts,
     private readonly ttlMs: number,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.#status = new TreeFeedStatus(parts.writer);
+  }
 
   get identity(): string {
     return this.parts.identity;
@@ -53,7 +58,12 @@ export class TreeWatcher {
     const startedAt = performance.now();
     for (const [urn, check] of this.#checks)
       if (check.startedAt < startedAt - this.ttlMs) this.#checks.delete(urn);
-    const result = await this.#noteFailure(scanTree(this.parts, force));
+    const result = await this.#noteFailure(scanTree(this.parts, force)).catch(async (error) => {
+      if (error instanceof Refusal) await this.#status.failed(error.message);
+      throw error;
+    });
+    await this.#status.scanned(result);
+    this.#skipped = result.skipped;
     this.#scannedAt = Math.max(this.#scannedAt, startedAt);
 
     const held =
@@ -94,24 +104,23 @@ export class TreeWatcher {
   /** Why what is shown of this table may be out of date. */
   problemsOf(table: TableName): string[] {
     if (this.#failure) return [`${this.#failure.message}; the last good copy is shown`];
-    return this.#held?.urns.has(tableUrn(table))
-      ? [`${folderOf(table)} is missing, but ${this.#held.reason}`]
-      : [];
+    const folder = folderOf(table);
+    if (this.#held?.urns.has(tableUrn(table))) return [`${folder} is missing, but ${this.#held.reason}`];
+    return this.#skipped
+      .filter(({ at }) => folder.startsWith(at))
+      .map(({ at, reason }) => `${at} is skipped: ${reason}`);
   }
 
   async #sync(tables: readonly TableName[], triesLeft = 2): Promise<void> {
     const { db, tree } = this.parts;
     const baseline = await folderStates(db, tables.map(tableUrn));
     const listing = await this.#noteFailure(tree.list(WATCHED_FILES, tables.map(folderOf)));
-    const { overtaken } = await this.#noteFailure(storeChanged(this.parts, baseline, listing));
+    const { overtaken } = await this.#noteFailure(storeChanged(this.parts, baseline, listing.folders));
     if (overtaken > 0 && triesLeft > 0) return this.#sync(tables, triesLeft - 1);
 
     // Only a scan sees enough to tell a deleted folder from a tree that has gone missing.
-    const isGone = (table: TableName): boolean =>
-      baseline.has(tableUrn(table)) &&
-      !listing.has(folderOf(table)) &&
-      !this.#held?.urns.has(tableUrn(table));
-    if (tables.some(isGone)) await this.#scans.run();
+    const isGone = (urn: string): boolean => lacks(listing, urn) && !this.#held?.urns.has(urn);
+    if ([...baseline.keys()].some(isGone)) await this.#scans.run();
   }
 
   async #noteFailure<Result>(attempt: Promise<Result>): Promise<Result> {

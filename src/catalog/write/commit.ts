@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { endClaims, insertClaims } from '../../store/claims.js';
 import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges } from '../../store/edges.js';
-import { insertEntities, updateEntities } from '../../store/entities.js';
+import { insertEntities, type Projection, updateEntities } from '../../store/entities.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
 import type { IndexUpdate } from '../follower.js';
@@ -22,15 +22,17 @@ export async function commit(draft: Draft): Promise<Committed> {
   const differences = [...draft.subjects.values()].map((subject) => subject.difference());
   await ids.allocate(urnsNamed(differences));
 
-  // Each step makes its rows while the database is busy with the step before.
-  const steps = new Steps();
   const edges = edgeRows(draft, differences);
-  await steps.start(storeEdges(draft, differences, edges));
-  await steps.start(storeClaims(draft, differences));
-  await steps.start(storeSightings(draft, differences));
-  const fresh = projectFresh(draft, edges);
-  await steps.start(insertEntities(trx, fresh));
-  await steps.finish();
+  let fresh: Projection[] = [];
+  await overlapped([
+    () => storeEdges(draft, differences, edges),
+    () => storeClaims(draft, differences),
+    () => storeSightings(draft, differences),
+    async () => {
+      fresh = projectFresh(draft, edges);
+      await insertEntities(trx, fresh);
+    },
+  ]);
 
   const stored = await projectStored(draft, differences, edges);
   await updateEntities(trx, stored);
@@ -42,6 +44,7 @@ export async function commit(draft: Draft): Promise<Committed> {
     trx,
     moment,
     nodes.map((node) => node.id),
+    draft.author,
   );
   const outgoing = [
     ...edges.filter((edge) => ids.fresh.has(edge.sourceUrn)),
@@ -50,28 +53,20 @@ export async function commit(draft: Draft): Promise<Committed> {
       stored.map((entity) => entity.id),
     )),
   ];
-  return { rows, update: { revision: moment.revision, nodes, edges: outgoing } };
+  return { rows, update: { nodes, edges: outgoing } };
 }
 
-/** Statements that are sent without waiting for the ones before. The connection runs them in order. */
-class Steps {
-  readonly #outcomes: Promise<{ error: unknown } | undefined>[] = [];
-
-  async start(step: Promise<void>): Promise<void> {
-    this.#outcomes.push(
-      step.then(
-        () => undefined,
-        (error) => ({ error }),
-      ),
-    );
+/** Each step makes its rows while the database is busy with those before. The connection runs them in order. */
+async function overlapped(steps: readonly (() => Promise<void>)[]): Promise<void> {
+  const failures: unknown[] = [];
+  const running: Promise<unknown>[] = [];
+  for (const step of steps) {
+    running.push(step().catch((error) => failures.push(error)));
     await nextTurn();
   }
-
-  /** Waits for all even if one has failed, so that none runs on after the transaction. */
-  async finish(): Promise<void> {
-    const failure = (await Promise.all(this.#outcomes)).find(Boolean);
-    if (failure) throw failure.error;
-  }
+  // None may run on after the transaction, and the first to fail is the cause of the others.
+  await Promise.all(running);
+  if (failures.length > 0) throw failures[0];
 }
 
 function urnsNamed(differences: readonly Difference[]): Set<string> {

@@ -3,7 +3,7 @@ import type { Signed, Slot } from '../../model/claim.js';
 import { found, groupBy } from '../../model/collections.js';
 import { liveClaims } from '../../store/claims.js';
 import { edgesOfSubjects } from '../../store/edges.js';
-import type { Moment } from '../../store/revisions.js';
+import type { Moment, Position } from '../../store/revisions.js';
 import type { Transaction } from '../../store/tables.js';
 import { EntityIds } from './entity-ids.js';
 import { Subject } from './subject.js';
@@ -14,12 +14,14 @@ export class Draft {
   readonly subjects = new Map<string, Subject>();
   /** Entities whose row is to be rebuilt even if nothing about them changes. */
   readonly rebuilt = new Set<string>();
+  /** Who is editing. A claim names who made it, but only this tells who ended it. */
+  author: string | null = null;
   /** Rows written beside the draft, which upkeep should know of. */
   otherRows = 0;
 
   constructor(
     readonly trx: Transaction,
-    readonly moment: Moment,
+    readonly moment: Moment & Position,
     graph: Graph,
   ) {
     this.ids = new EntityIds(trx, graph);

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import type { Graph } from '../../graph/graph.js';
+import { Graph } from '../../graph/graph.js';
 import type { Database } from '../../store/database.js';
-import { lockCatalog } from '../../store/revisions.js';
+import { lockCatalog, type Position } from '../../store/revisions.js';
 import type { Transaction } from '../../store/tables.js';
 import type { Follower } from '../follower.js';
 import { commit } from './commit.js';
@@ -13,11 +13,10 @@ export type Change<Result> = (draft: Draft) => Promise<Result>;
 export class Writer {
   // Waiting here and not on the lock leaves the pool's connections to the readers.
   readonly #turn = pLimit(1);
-  #revision = 0;
+  #written?: Position;
 
   constructor(
     private readonly database: Database,
-    private readonly graph: Graph,
     private readonly follower: Follower,
   ) {}
 
@@ -35,15 +34,23 @@ export class Writer {
         const draft = await this.#begin(trx);
         return { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
       });
-      this.#revision = update ? moment.revision : moment.revision - 1;
-      if (update) this.follower.apply(update);
+      this.#written = {
+        generation: moment.generation,
+        revision: update ? moment.revision : moment.revision - 1,
+      };
+      if (update) this.follower.apply(this.#written, update);
       this.database.wrote(rows);
       return result;
     });
   }
 
-  shown(): Promise<void> {
-    return this.follower.reach(this.#revision);
+  /** By the catalog's clock: every write that has ended is before it, and every other one after. */
+  now(): Promise<Date> {
+    return this.writeAhead(async (draft) => draft.moment.at);
+  }
+
+  async shown(): Promise<void> {
+    if (this.#written) await this.follower.reach(this.#written.revision, this.#written.generation);
   }
 
   /** Runs a change to see what it would do, and keeps none of it. */
@@ -68,6 +75,9 @@ export class Writer {
   }
 
   async #begin(trx: Transaction): Promise<Draft> {
-    return new Draft(trx, await lockCatalog(trx), this.graph);
+    const moment = await lockCatalog(trx);
+    // The ids in an index from before a restore are other entities' now.
+    const isCurrent = this.follower.leadsTo({ generation: moment.generation, revision: moment.revision - 1 });
+    return new Draft(trx, moment, isCurrent ? this.follower.graph : new Graph());
   }
 }

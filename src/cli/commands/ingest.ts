@@ -3,7 +3,7 @@ import type { IngestResult } from '../../catalog/reports/tally.js';
 import { badInput } from '../../model/errors.js';
 import { type ClientFlags, call, clientCommand } from '../client.js';
 import { inputFile } from '../input-files.js';
-import { describe, notRemovedLines, print } from '../output.js';
+import { describe, notRemovedLines, print, removedCounts, unlessDry, wouldRemoveLines } from '../output.js';
 import { upload } from '../upload.js';
 
 interface Flags extends ClientFlags {
@@ -32,14 +32,11 @@ export const ingestCommand: Command = clientCommand('ingest')
 
     // With several files, the server has named the file already.
     const prefix = files.length === 1 ? `${files[0]?.name}: ` : '';
-    const { created, updated, unchanged, removed, rejected, wouldRemove = [] } = result;
-    const counts = `${created} created, ${updated} updated, ${unchanged} unchanged, ${removed} removed`;
+    const { created, updated, unchanged, rejected } = result;
+    const counts = `${created} created, ${updated} updated, ${unchanged} unchanged, ${removedCounts(result)}`;
     const summary = `${counts}${rejected.length > 0 ? ', and some input refused' : ''}`;
     print(result, flags.json, {
-      lines: [
-        ...wouldRemove.map((urn) => `would remove ${urn}`),
-        dryRun ? `${summary} (dry run: nothing was stored)` : summary,
-      ],
+      lines: [...wouldRemoveLines(result), unlessDry(summary, dryRun)],
       warnings: describe(result.warnings, prefix),
       faults: [...describe(rejected, prefix), ...notRemovedLines(result.notRemoved)],
     });

@@ -10,6 +10,10 @@ export const scanCommand: Command = clientCommand('scan')
     const result = await call<ScanResult>(flags, { path: '/api/v1/scan', query: { force: flags.force } });
     print(result, flags.json, {
       lines: [`${result.tables} tables, ${result.changed} changed, ${result.removed} removed`],
-      faults: [...describe(result.skipped, 'skipped '), ...notRemovedLines(result.notRemoved)],
+      faults: [
+        ...describe(result.skipped, 'skipped '),
+        ...result.problems,
+        ...notRemovedLines(result.notRemoved),
+      ],
     });
   });

@@ -138,6 +138,6 @@ builder.mutationFields((t) => ({
       type: t.arg.string({ required: true, description: 'Its type.' }),
       targetUrn: t.arg.string({ required: true, description: 'The URN of the entity that it points to.' }),
     },
-    resolve: (_, key, { catalog }) => removeEdge(catalog, key),
+    resolve: (_, key, { catalog, actor }) => removeEdge(catalog, actor, key),
   }),
 }));

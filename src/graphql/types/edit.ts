@@ -1,5 +1,4 @@
 import { editEntity } from '../../catalog/edit.js';
-import { ownersOfOne } from '../../model/owner.js';
 import { parseTableName, tableUrn } from '../../model/table-name.js';
 import { builder } from '../builder.js';
 import { EntityRef, TableRef } from '../refs.js';
@@ -29,7 +28,10 @@ const UpdateTableMetadataInput = builder.inputType('UpdateTableMetadataInput', {
     layer: t.string({ required: true, description: 'Its layer.' }),
     name: t.string({ required: true, description: 'Its name.' }),
     description: t.string({ description: 'Its description, in Markdown.' }),
-    owner: t.string({ description: 'Its one owner: a URN, an e-mail address or a team name.' }),
+    owner: t.string({
+      description:
+        'Its one owner: a URN, an e-mail address or a team name. Naming its first owner keeps the others.',
+    }),
     columns: t.field({ type: [ColumnEdit], description: COLUMNS }),
     ifVersion: t.string({ description: IF_VERSION }),
   }),
@@ -65,7 +67,7 @@ builder.mutationFields((t) => ({
     },
     async resolve(_, { input }, { catalog, actor }) {
       const table = parseTableName(input);
-      const edit = { ...input, urn: tableUrn(table), owners: ownersOfOne(input.owner) };
+      const edit = { ...input, urn: tableUrn(table) };
       return { ...table, entity: await editEntity(catalog, actor, edit) };
     },
   }),

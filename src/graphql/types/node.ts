@@ -1,6 +1,6 @@
 import { findEdge } from '../../graph/edge-lists.js';
 import { builder } from '../builder.js';
-import { decodeKey, encodeKey } from '../opaque.js';
+import { decodeKey, edgeNodeId, encodeKey, entityNodeId } from '../opaque.js';
 import { NodeRef, tableOf } from '../refs.js';
 
 NodeRef.implement({
@@ -13,9 +13,9 @@ NodeRef.implement({
     id: t.id({
       description: 'Opaque, unique among all types, and the same on every server.',
       resolve(node) {
-        if ('urn' in node) return encodeKey(['Entity', node.urn]);
+        if ('urn' in node) return entityNodeId(node.urn);
         if ('entity' in node) return encodeKey(['TableMetadata', node.entity.urn]);
-        return encodeKey(['Edge', node.sourceUrn, node.type, node.targetUrn]);
+        return edgeNodeId(node);
       },
     }),
   }),

@@ -1,8 +1,10 @@
 import type { Route } from '../route.js';
+import { compassRoutes } from './compass.js';
 import { healthRoutes } from './health.js';
 import { ingestRoute } from './ingest.js';
 import { metaFileRoutes } from './meta-file.js';
 import { metadataRoutes } from './metadata.js';
+import { ratRoutes } from './rat.js';
 import { upkeepRoutes } from './upkeep.js';
 
 const home: Route = {
@@ -17,5 +19,7 @@ export const ROUTES: readonly Route[] = [
   ...metadataRoutes,
   ...metaFileRoutes,
   ingestRoute,
+  ...compassRoutes,
+  ...ratRoutes,
   ...upkeepRoutes,
 ];

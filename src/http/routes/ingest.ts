@@ -7,7 +7,7 @@ import { readInput } from '../../ingest/read.js';
 import { messageOf } from '../../model/errors.js';
 import type { Reading } from '../../model/report.js';
 import { bodyOf } from '../body.js';
-import { checkQuery, flagParam, type Route } from '../route.js';
+import { checkQuery, feedParam, flagParam, type Route } from '../route.js';
 
 export const ingestRoute: Route = {
   method: 'POST',
@@ -15,7 +15,8 @@ export const ingestRoute: Route = {
   async handle(call) {
     checkQuery(call, ['feed', 'full', 'force', 'dry_run']);
     const { warnings, ...result } = await ingest(call.catalog, readingsOf(call.request), {
-      feed: call.query.get('feed') || undefined,
+      feed: feedParam(call),
+      fromSink: isHttpSink(call.request),
       full: flagParam(call, 'full'),
       force: flagParam(call, 'force'),
       dryRun: flagParam(call, 'dry_run'),
@@ -25,6 +26,11 @@ export const ingestRoute: Route = {
     return { status: result.notRemoved ? 409 : 200, json };
   },
 };
+
+/** Meteor's http sink does not name itself. It is Go's client, and sends no Content-Type unless told to. */
+function isHttpSink({ headers }: IncomingMessage): boolean {
+  return headers['content-type'] === undefined || /^Go-http-client\//.test(headers['user-agent'] ?? '');
+}
 
 function readingsOf(request: IncomingMessage): AsyncIterable<Reading> {
   const type = request.headers['content-type'] ?? '';

@@ -1,4 +1,6 @@
+import { prune } from '../../catalog/feeds.js';
 import { reindex } from '../../catalog/reindex.js';
+import { parseDuration } from '../../model/duration.js';
 import { checkQuery, flagParam, type Route } from '../route.js';
 
 export const upkeepRoutes: readonly Route[] = [
@@ -12,10 +14,22 @@ export const upkeepRoutes: readonly Route[] = [
     path: '/api/v1/scan',
     async handle(call) {
       checkQuery(call, ['force']);
-      const { tables, changed, removed, skipped, notRemoved } = await call.catalog.watcher.scan(
-        flagParam(call, 'force'),
-      );
-      return { status: notRemoved ? 409 : 200, json: { tables, changed, removed, skipped, notRemoved } };
+      const { missing: _, ...result } = await call.catalog.watcher.scan(flagParam(call, 'force'));
+      return { status: result.notRemoved ? 409 : 200, json: result };
+    },
+  },
+  {
+    method: 'POST',
+    path: '/api/v1/prune',
+    async handle(call) {
+      checkQuery(call, ['feed', 'unseen_for', 'force', 'dry_run']);
+      const result = await prune(call.catalog, {
+        feed: call.query.get('feed') ?? '',
+        unseenForMs: parseDuration(call.query.get('unseen_for') ?? '', 'unseen_for'),
+        force: flagParam(call, 'force'),
+        dryRun: flagParam(call, 'dry_run'),
+      });
+      return { status: result.notRemoved ? 409 : 200, json: result };
     },
   },
 ];

@@ -1,0 +1,53 @@
+// The two calls of Meteor's compass sink. It takes only 200 for success, and tries again after a 5xx.
+import { ingest } from '../../catalog/ingest.js';
+import { edgeNodeId, entityNodeId } from '../../graphql/opaque.js';
+import { readValues } from '../../ingest/read.js';
+import { found } from '../../model/collections.js';
+import { badInput } from '../../model/errors.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Report } from '../../model/report.js';
+import { readJsonObject } from '../body.js';
+import { checkQuery, feedParam, type Route } from '../route.js';
+
+function upsert(
+  name: string,
+  toRecord: (body: JsonObject) => unknown,
+  idOf: (report: Report) => string,
+): Route {
+  return {
+    method: 'POST',
+    path: `/raystack.compass.v1beta1.CompassService/${name}`,
+    async handle(call) {
+      checkQuery(call, ['feed']);
+      const readings = readValues([toRecord(await readJsonObject(call.request))], () => name);
+      const {
+        rejected: [problem],
+      } = await ingest(call.catalog, readings, { feed: feedParam(call), fromSink: true });
+      if (problem) throw badInput(problem.reason);
+      return {
+        json: {
+          id: idOf(
+            found(
+              readings.find((reading) => 'report' in reading),
+              'the record',
+            ).report,
+          ),
+        },
+      };
+    },
+  };
+}
+
+export const compassRoutes: readonly Route[] = [
+  upsert(
+    'UpsertEntity',
+    (entity) => ({ entity }),
+    ({ urn }) => entityNodeId(urn),
+  ),
+  // With these keys it is read as an edge, whatever else it has or lacks.
+  upsert(
+    'UpsertEdge',
+    ({ urn: _, entity: __, ...edge }) => ({ source_urn: null, ...edge }),
+    ({ edges: [edge] }) => edgeNodeId(found(edge, 'the edge')),
+  ),
+];

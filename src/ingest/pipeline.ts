@@ -1,0 +1,72 @@
+import type { Edge } from '../model/edge.js';
+import { decode, decodeLines } from '../model/encoding.js';
+import { quote } from '../model/errors.js';
+import { storableText } from '../model/json.js';
+import { LIMITS } from '../model/limits.js';
+import { LineError } from '../model/line-error.js';
+import { type TableName, tableNameProblem, tableUrn } from '../model/table-name.js';
+import { foldKey, textOrUndefined } from '../model/text.js';
+import { isNull, parseYaml } from '../model/yaml-tree.js';
+import { type PipelineCall, pipelineCalls } from './pipeline-calls.js';
+
+/** The first that a folder has is the one that RAT runs. */
+export const CODE_FILES = ['pipeline.py', 'pipeline.sql'] as const;
+export const CONFIG_FILE = 'config.yaml';
+
+export interface PipelineCode {
+  /** From its `@description` annotation. */
+  readonly description?: string;
+  readonly edges: readonly Edge[];
+  readonly faults: readonly LineError[];
+}
+
+export function readCode(table: TableName, name: string, bytes: Uint8Array): PipelineCode {
+  const code = storableText(decode(bytes)).replace(/\r\n?/g, '\n');
+  const edges: Edge[] = [];
+  const faults: LineError[] = [];
+  for (const call of pipelineCalls(code, name.endsWith('.py') ? 'python' : 'sql')) {
+    const targetUrn = targetOf(call, table.namespace);
+    if (targetUrn) edges.push({ sourceUrn: tableUrn(table), type: 'derived_from', targetUrn, source: 'rat' });
+    else
+      faults.push(
+        new LineError(call.line, `${call.name}(${quote(call.argument)}) is ignored: ${EXPECTED[call.name]}`),
+      );
+  }
+  return { description: annotatedDescription(code), edges, faults: faults.slice(0, LIMITS.problemsListed) };
+}
+
+const EXPECTED: Readonly<Record<string, string>> = {
+  ref: 'it must name layer.name or namespace.layer.name',
+  landing_zone: 'a zone has 1 to 128 letters, digits, "_" or "-"',
+};
+
+function targetOf({ name, argument }: PipelineCall, ownNamespace: string): string | undefined {
+  if (name === 'landing_zone') {
+    return /^[\w-]{1,128}$/.test(argument) ? `urn:rat:${ownNamespace}:bucket:${argument}` : undefined;
+  }
+  const parts = argument.split('.');
+  const [namespace = '', layer = '', ...rest] = parts.length === 2 ? [ownNamespace, ...parts] : parts;
+  const target = { namespace, layer, name: rest.join('.') };
+  return tableNameProblem(target) ? undefined : tableUrn(target);
+}
+
+/** Annotations stand in the comments before the first line of code, and the last one wins. */
+function annotatedDescription(code: string): string | undefined {
+  let description: string | undefined;
+  for (const line of code.split('\n').map((text) => text.trim())) {
+    if (!/^(--|#|$)/.test(line)) break;
+    description = /^(?:--|#)\s*@description:\s*(.+)$/.exec(line)?.[1] ?? description;
+  }
+  return description;
+}
+
+/** The description in a `config.yaml`. Its other keys are RAT's business. */
+export function readConfigDescription(bytes: Uint8Array): string | undefined {
+  const root = parseYaml(decodeLines(bytes), { maxBytes: LIMITS.metaFileBytes });
+  if (isNull(root)) return undefined;
+  if (root.kind !== 'map') throw new LineError(root.line, 'must be a map of keys such as "description: ..."');
+  const entry = root.entries.find(({ key }) => foldKey(key) === 'description');
+  if (!entry || isNull(entry.value)) return undefined;
+  if (entry.value.kind !== 'scalar') throw new LineError(entry.line, '"description" must be text');
+  return textOrUndefined(entry.value.text);
+}
