@@ -1,6 +1,6 @@
-import { found } from '../model/collections.js';
-import { type Edit, PARTS, partChanges } from '../model/edit.js';
-import { quote, Refusal, StaleWrite } from '../model/errors.js';
+import { chunks, found } from '../model/collections.js';
+import { type Edit, editWarnings, PARTS, partChanges } from '../model/edit.js';
+import { type Problem, quote, Refusal, StaleWrite } from '../model/errors.js';
 import { tableOfUrn } from '../model/table-name.js';
 import { parseUrn } from '../model/urn.js';
 import { editRevisions } from '../store/entities.js';
@@ -14,26 +14,98 @@ export interface EntityEdit extends Edit {
   readonly ifVersion?: string | null;
 }
 
-/** Edits any entity. A pipeline table is created if it is new; any other must be known. */
-export async function editEntity(catalog: Catalog, actor: Actor, edit: EntityEdit): Promise<Entity> {
-  const urn = parseUrn(edit.urn, 'the URN');
-  const table = tableOfUrn(urn);
-  // Read first: a row that another program changed then has its own version, which `ifVersion` can meet.
-  if (table) await readEntities(catalog, [urn]);
-
-  await catalog.writer.write(async (draft) => {
-    await (table ? adoptRows(draft, [table]) : draft.open([urn]));
-    await checkVersion(draft, edit, table !== undefined);
-    const changes = partChanges(edit, draft.subject(urn).claims);
-    if (table) changes.set(PARTS.table, {});
-    if (setEdits(draft, urn, changes, actor.name) && table) await saveRows(draft, [table]);
-  });
-  return found((await readEntities(catalog, [urn])).get(urn), 'the edited entity');
+export interface BulkEditResult {
+  /** How many entities. */
+  readonly changed: number;
+  readonly rejected: readonly Problem[];
+  readonly warnings: readonly Problem[];
 }
 
-async function checkVersion(draft: Draft, { urn, ifVersion }: EntityEdit, mayBeNew: boolean): Promise<void> {
-  const revision = (await editRevisions(draft.trx, [urn])).get(urn);
-  if (revision === undefined && !mayBeNew)
+interface Verdict {
+  readonly refusal?: Refusal;
+  readonly warnings?: readonly string[];
+}
+
+/** Thrown to undo a write in which some edit was refused. */
+class Refused extends Error {
+  constructor(readonly verdicts: readonly Verdict[]) {
+    super('an edit was refused');
+  }
+}
+
+/** Edits any entity. A pipeline table is created if it is new; any other must be known. */
+export async function editEntity(catalog: Catalog, actor: Actor, edit: EntityEdit): Promise<Entity> {
+  const { verdicts } = await editAll(catalog, actor, [edit], false);
+  if (verdicts[0]?.refusal) throw verdicts[0].refusal;
+  return found((await readEntities(catalog, [edit.urn])).get(edit.urn), 'the edited entity');
+}
+
+/** Makes all the edits, in order and in one revision, or none if any is refused. */
+export async function editEntities(
+  catalog: Catalog,
+  actor: Actor,
+  edits: readonly EntityEdit[],
+  dryRun: boolean,
+): Promise<BulkEditResult> {
+  const { changed, verdicts } = await editAll(catalog, actor, edits, dryRun);
+  const problems = (reasons: (verdict: Verdict) => readonly string[]): Problem[] =>
+    verdicts.flatMap((verdict, position) =>
+      reasons(verdict).map((reason) => ({ at: `inputs[${position}]`, reason })),
+    );
+  return {
+    changed,
+    rejected: problems(({ refusal }) => (refusal ? [refusal.message] : [])),
+    warnings: problems(({ warnings = [] }) => warnings),
+  };
+}
+
+async function editAll(
+  catalog: Catalog,
+  actor: Actor,
+  edits: readonly EntityEdit[],
+  dryRun: boolean,
+): Promise<{ changed: number; verdicts: readonly Verdict[] }> {
+  const urns = [...new Set(edits.map(({ urn }) => urn))];
+  // Read first: a row that another program changed then has its own version, which `ifVersion` can meet.
+  for (const some of chunks(urns.filter(tableOfUrn), 1000)) await readEntities(catalog, some);
+
+  const change = async (draft: Draft): Promise<{ changed: number; verdicts: Verdict[] }> => {
+    await adoptRows(
+      draft,
+      urns.flatMap((urn) => tableOfUrn(urn) ?? []),
+    );
+    await draft.open(urns);
+    const revisions = await editRevisions(draft.trx, urns);
+    const changed = new Set<string>();
+    const verdicts = edits.map((edit): Verdict => {
+      try {
+        checkVersion(edit, revisions.get(parseUrn(edit.urn, 'the URN')));
+        const { claims } = draft.subject(edit.urn);
+        const changes = partChanges(edit, claims);
+        if (tableOfUrn(edit.urn)) changes.set(PARTS.table, {});
+        if (setEdits(draft, edit.urn, changes, actor.name)) changed.add(edit.urn);
+        return { warnings: editWarnings(edit, claims) };
+      } catch (error) {
+        if (error instanceof Refusal) return { refusal: error };
+        throw error;
+      }
+    });
+    if (verdicts.some(({ refusal }) => refusal)) throw new Refused(verdicts);
+    await saveRows(
+      draft,
+      [...changed].flatMap((urn) => tableOfUrn(urn) ?? []),
+    );
+    return { changed: changed.size, verdicts };
+  };
+
+  return (dryRun ? catalog.writer.rehearse(change) : catalog.writer.write(change)).catch((error) => {
+    if (error instanceof Refused) return { changed: 0, verdicts: error.verdicts };
+    throw error;
+  });
+}
+
+function checkVersion({ urn, ifVersion }: EntityEdit, revision: number | undefined): void {
+  if (revision === undefined && !tableOfUrn(urn))
     throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
   const version = String(revision ?? 0);
   if (typeof ifVersion === 'string' && ifVersion !== version) {

@@ -13,11 +13,15 @@ export interface ClientFlags {
 }
 
 /** A command that talks to a running server. */
-export function clientCommand(name: string): Command {
+export function connectedCommand(name: string): Command {
   return new Command(name)
     .addOption(new Option('--url <url>', 'the server').env('METAGRAPH_URL').default('http://127.0.0.1:8080'))
-    .addOption(new Option('--token <token>', 'sent as a bearer token').env('METAGRAPH_TOKEN'))
-    .option('--json', 'print the result as JSON');
+    .addOption(new Option('--token <token>', 'sent as a bearer token').env('METAGRAPH_TOKEN'));
+}
+
+/** One whose result can be printed for people or for programs. */
+export function clientCommand(name: string): Command {
+  return connectedCommand(name).option('--json', 'print the result as JSON');
 }
 
 export interface ApiRequest {
@@ -26,6 +30,15 @@ export interface ApiRequest {
   readonly query?: Readonly<Record<string, string | boolean | undefined>>;
   readonly body?: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
   readonly type?: string;
+}
+
+export class ServerRefusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
 }
 
 /** The JSON of a reply, which our own server is trusted to give in the right shape. One that holds an `error` is thrown. */
@@ -55,13 +68,14 @@ export async function graphql<Data>(flags: ClientFlags, query: string, variables
 
 async function readJson<Result>(flags: ClientFlags, response: IncomingMessage): Promise<Result> {
   const body = await text(Readable.from(bodyOf(flags, response)));
-  let reply: Result & { error?: { message?: string } };
+  let reply: Result & { error?: { code?: string; message?: string } };
   try {
     reply = JSON.parse(body);
   } catch {
     throw notMetagraph(flags, response);
   }
-  if (reply?.error) throw new Error(reply.error.message ?? String(reply.error));
+  if (reply?.error)
+    throw new ServerRefusal(reply.error.code ?? '', reply.error.message ?? String(reply.error));
   if (!response.headers['metagraph-revision']) throw notMetagraph(flags, response);
   return reply;
 }

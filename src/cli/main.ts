@@ -2,10 +2,16 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../model/errors.js';
+import { backupCommand } from './commands/backup.js';
+import { checkCommand } from './commands/check.js';
+import { driftCommand } from './commands/drift.js';
+import { editCommand } from './commands/edit.js';
+import { exportCommand } from './commands/export.js';
 import { feedsCommand } from './commands/feeds.js';
 import { ingestCommand } from './commands/ingest.js';
 import { pruneCommand } from './commands/prune.js';
 import { reindexCommand } from './commands/reindex.js';
+import { restoreCommand } from './commands/restore.js';
 import { scanCommand } from './commands/scan.js';
 import { serveCommand } from './commands/serve.js';
 import { EXIT } from './output.js';
@@ -19,6 +25,12 @@ for (const command of [
   feedsCommand,
   pruneCommand,
   scanCommand,
+  checkCommand,
+  driftCommand,
+  exportCommand,
+  editCommand,
+  backupCommand,
+  restoreCommand,
   reindexCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));

@@ -10,12 +10,14 @@ export interface Outcome {
   readonly warnings?: readonly string[];
   /** On standard error too, and the exit code is then 1. */
   readonly faults?: readonly string[];
+  /** The lines tell of something found, so the exit code is 1. */
+  readonly isFinding?: boolean;
 }
 
 export function print(
   result: unknown,
   asJson: boolean | undefined,
-  { lines, warnings = [], faults = [] }: Outcome,
+  { lines, warnings = [], faults = [], isFinding }: Outcome,
 ): void {
   if (asJson) {
     console.log(JSON.stringify(result, null, 2));
@@ -24,7 +26,7 @@ export function print(
     for (const fault of faults) console.error(fault);
     for (const line of lines) console.log(line);
   }
-  process.exitCode = faults.length > 0 ? EXIT.foundSomething : EXIT.fine;
+  process.exitCode = isFinding || faults.length > 0 ? EXIT.foundSomething : EXIT.fine;
 }
 
 export function describe(problems: readonly Problem[] = [], prefix = ''): string[] {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SingleBar } from 'cli-progress';
-import type { InputFile } from './input-files.js';
+import type { InputFile } from './paths.js';
 
 export interface Upload {
   readonly type: string;

@@ -109,3 +109,9 @@ function matcher(graph: Graph, { types, sources }: EdgeFilter): (labelId: number
     return verdicts[labelId];
   };
 }
+
+/** All of them, in order. */
+export function edgesLeaving(graph: Graph, urn: string): GraphEdge[] {
+  const page = edgesOfEntity(graph, urn, { direction: 'OUT' }, { first: Number.POSITIVE_INFINITY }, () => {});
+  return page.items.map(({ item }) => item);
+}

@@ -13,6 +13,7 @@ import { builder } from './builder.js';
 import type { Context } from './context.js';
 import { widthOf } from './query-shape.js';
 import './types/column.js';
+import './types/drift.js';
 import './types/edge.js';
 import './types/edit.js';
 import './types/entity.js';

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { ANONYMOUS, type Catalog } from '../catalog/catalog.js';
 import { refusalOf } from '../catalog/health.js';
 import { createGraphQLHandler } from '../graphql/yoga.js';
-import { quote } from '../model/errors.js';
+import { codeOf, quote } from '../model/errors.js';
 import { corsHeaders, foreignReason, type OriginPolicy } from './origin.js';
 import { errorReply, refusalReply, send } from './reply.js';
 import { matchPath, type Reply } from './route.js';
@@ -45,7 +45,10 @@ export function createHandler(catalog: Catalog, policy: OriginPolicy, log: Logge
     for (const [name, value] of Object.entries(corsHeaders(request, policy))) response.setHeader(name, value);
     const reply = await answer(request, response).catch((error) => failure(error, request));
     if (!reply || response.headersSent) return;
-    send(response.setHeader(REVISION, catalog.follower.position.revision), reply);
+    send(response.setHeader(REVISION, catalog.follower.position.revision), reply).catch((error) => {
+      if (codeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE')
+        log.error({ err: error }, `${request.method} ${request.url} broke off`);
+    });
     // Whatever is left of a refused upload is read and dropped, or its sender might never look at the reply.
     request.resume();
   };

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { type ErrorCode, type Refusal, StaleWrite } from '../model/errors.js';
 import type { Reply } from './route.js';
 
@@ -23,9 +23,10 @@ export function refusalReply(refusal: Refusal): Reply {
   );
 }
 
-export function send(response: ServerResponse, { status = 200, headers, json, bytes, stream }: Reply): void {
+export async function send(response: ServerResponse, reply: Reply): Promise<void> {
+  const { status = 200, headers, json, bytes, stream, done } = reply;
   // If it fails half-way the connection is cut, so the caller cannot take a part for the whole.
-  if (stream) return void pipeline(stream, response.writeHead(status, headers), () => {});
+  if (stream) return pipeline(stream, response.writeHead(status, headers)).finally(done);
   const body = json === undefined ? bytes : Buffer.from(`${JSON.stringify(json)}\n`);
   if (json !== undefined) response.setHeader('Content-Type', 'application/json; charset=utf-8');
   if (body) response.setHeader('Content-Length', body.length);

@@ -18,6 +18,8 @@ export interface Reply {
   readonly json?: unknown;
   readonly bytes?: Uint8Array;
   readonly stream?: AsyncIterable<Uint8Array | string>;
+  /** Called when the stream has been sent, or given up. */
+  readonly done?: () => Promise<void>;
 }
 
 export interface Route {

@@ -25,6 +25,12 @@ export async function listen(host: string, port: number): Promise<HttpServer> {
   // An upload may take any time, as long as it does not fall silent.
   const server = createServer({ requestTimeout: 0 }, (request, response) => handler(request, response));
   server.setTimeout(SILENCE_MS);
+  // Once a request is whole the silence is ours, as during a long backup or restore.
+  server.on('request', (request, response) =>
+    response.on('timeout', () => {
+      if (!request.complete || response.headersSent) response.destroy();
+    }),
+  );
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

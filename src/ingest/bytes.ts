@@ -37,7 +37,7 @@ export async function* plainUtf8(source: Bytes): Bytes {
   yield* withNewlines(asUtf8(gunzipped(source)));
 }
 
-async function* gunzipped(source: Bytes): Bytes {
+export async function* gunzipped(source: Bytes): Bytes {
   const { head, all } = await peek(source, 2);
   if (head[0] !== 0x1f || head[1] !== 0x8b) return yield* all;
   // A failure on either side reaches the reader through the last stream.

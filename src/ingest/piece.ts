@@ -32,11 +32,14 @@ export class Piece {
   size = 0;
   #parts: Buffer[] = [];
 
-  constructor(readonly line: number) {}
+  constructor(
+    readonly line: number,
+    private readonly maxBytes: number = LIMITS.recordBytes,
+  ) {}
 
   add(bytes: Buffer): void {
     this.size += bytes.length;
-    if (this.size <= LIMITS.recordBytes) this.#parts.push(bytes);
+    if (this.size <= this.maxBytes) this.#parts.push(bytes);
     else this.#parts = this.#parts.slice(0, 1);
   }
 
@@ -51,7 +54,7 @@ export class Piece {
   }
 
   bytes(): Buffer {
-    if (this.size > LIMITS.recordBytes) throw recordTooLarge();
+    if (this.size > this.maxBytes) throw recordTooLarge();
     const [only, second] = this.#parts;
     return only && !second ? only : Buffer.concat(this.#parts);
   }
@@ -64,15 +67,15 @@ export class Piece {
 }
 
 /** The lines of a stream without their endings, as many at a time as have arrived. */
-export async function* lines(source: Bytes): AsyncGenerator<Piece[]> {
-  let current = new Piece(1);
+export async function* lines(source: Bytes, maxBytes?: number): AsyncGenerator<Piece[]> {
+  let current = new Piece(1, maxBytes);
   for await (const chunk of source) {
     const complete: Piece[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       current.add(chunk.subarray(start, end));
       complete.push(current);
-      current = new Piece(current.line + 1);
+      current = new Piece(current.line + 1, maxBytes);
       start = end + 1;
     }
     if (start < chunk.length) current.add(chunk.subarray(start));

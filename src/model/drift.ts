@@ -1,5 +1,6 @@
 import type { Claim, ClaimBody } from './claim.js';
 import { PARTS } from './edit.js';
+import { sameJson } from './json.js';
 import { columnFinder, mergeColumns } from './merge-columns.js';
 import { compareText } from './text.js';
 
@@ -16,12 +17,13 @@ export interface Comparison {
   readonly field: string;
   readonly edited: string;
   readonly inFile?: string;
+  readonly isHeld: boolean;
   /** The edit's claim. */
   readonly part: string;
   readonly change: Partial<FileChanges>;
 }
 
-export function fileBodyOf(claims: readonly Claim[]): ClaimBody {
+function fileBodyOf(claims: readonly Claim[]): ClaimBody {
   return claims.find((claim) => claim.kind === 'FILE')?.body ?? {};
 }
 
@@ -35,6 +37,7 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
       field: 'description',
       edited: description,
       inFile: file.description,
+      isHeld: description === file.description,
       part: PARTS.description,
       change: { description },
     });
@@ -44,6 +47,7 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
       field: 'owner',
       edited: owners.join(', '),
       inFile: file.owners?.join(', '),
+      isHeld: sameJson(owners, file.owners),
       part: PARTS.owners,
       change: { owners },
     });
@@ -63,6 +67,7 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
       field: `columns.${name}`,
       edited,
       inFile: doc?.description,
+      isHeld: edited === doc?.description,
       part: PARTS.column(name),
       change,
     });
@@ -72,7 +77,7 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
 
 /** The edits that the file does not hold. */
 export function driftOf(claims: readonly Claim[], file?: ClaimBody): Comparison[] {
-  return compareEdits(claims, file).filter(({ edited, inFile }) => edited !== inFile);
+  return compareEdits(claims, file).filter(({ isHeld }) => !isHeld);
 }
 
 export function changesOf(drift: readonly Comparison[]): FileChanges {

@@ -4,6 +4,7 @@ import { badInput, quote } from './errors.js';
 import { columnFinder, mergeColumns } from './merge-columns.js';
 import { parseOwners } from './owner.js';
 import { inOrderOfSay } from './precedence.js';
+import { tableOfUrn } from './table-name.js';
 import { parseWord, textOrUndefined } from './text.js';
 
 interface TagEdit {
@@ -59,6 +60,27 @@ export function partChanges(edit: Edit, claims: readonly Claim[]): PartChanges {
   for (const name of edit.replacesColumns ? editedColumns(claims) : []) changes.set(PARTS.column(name), null);
   if (edit.columns?.length) changeColumns(changes, edit.columns, claims);
   return changes;
+}
+
+/** What is allowed in an edit, but is more often a slip of the hand. */
+export function editWarnings(
+  { urn, columns }: Edit & { readonly urn: string },
+  claims: readonly Claim[],
+): string[] {
+  if (claims.length === 0 && tableOfUrn(urn)) return [`${urn} is not known, so this creates it`];
+  const documented = columns?.filter(({ description, addTags }) => description || addTags?.length) ?? [];
+  if (documented.length === 0) return [];
+  const known = mergeColumns(claims);
+  const schema = known.filter((column) => column.inSchema);
+  // With no schema reported, the documented columns are the best guide.
+  const find = columnFinder(schema.length > 0 ? schema : known);
+  const lacking =
+    schema.length > 0
+      ? `the schema of ${urn} has no column`
+      : `${urn} has no schema, and no documented column`;
+  return known.length === 0
+    ? []
+    : documented.filter(({ name }) => !find(name)).map(({ name }) => `${lacking} ${quote(name)}`);
 }
 
 /** Sending back the first owner, as read, must not drop the others, which its sender never saw. */

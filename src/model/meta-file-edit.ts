@@ -15,9 +15,14 @@ export function bodyOfSoundFile(path: string, bytes: Uint8Array): ClaimBody {
   return body;
 }
 
-/** The file with these values in it, and with its comments, order, encoding and line endings as they were. */
+/**
+ * The file with these values in it, and with its comments, order, encoding and line endings as they were.
+ * One that has them already is given back itself.
+ */
 export function editMetaFile(path: string, bytes: Uint8Array, changes: FileChanges): Uint8Array {
-  const wanted = withChanges(bodyOfSoundFile(path, bytes), changes);
+  const before = bodyOfSoundFile(path, bytes);
+  const wanted = withChanges(before, changes);
+  if (sameJson(withChanges(before, { columns: [] }), wanted)) return bytes;
   const text = decodeLines(bytes).replace(/(?<=[^\n])$/, '\n');
   let problem = 'its layout is too unusual';
   for (const attempt of [

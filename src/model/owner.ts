@@ -12,6 +12,12 @@ export function ownerUrn(written: string): string {
   return ADDRESS.test(written) ? `urn:user:${written}` : `urn:metagraph:owners:team:${written}`;
 }
 
+/** The shortest way to write an owner. */
+export function writtenOwner(urn: string): string {
+  const short = urn.replace(/^urn:(user|metagraph:owners:team):/, '');
+  return ownerUrn(short.trim()) === urn ? short : urn;
+}
+
 /** Owners as written, less blanks and repeats. */
 export function parseOwners(written: readonly string[]): string[] {
   const owners = written.map((owner) => owner.trim()).filter((owner) => owner !== '');

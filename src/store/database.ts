@@ -54,3 +54,8 @@ export function isOutage(error: unknown): boolean {
     error instanceof Error && (OUTAGE_CODES.test(codeOf(error) ?? '') || OUTAGE_MESSAGES.test(error.message))
   );
 }
+
+/** Whether a value was refused for its type or by a constraint. */
+export function isBadValue(error: unknown): boolean {
+  return /^2[23]/.test(codeOf(error) ?? '');
+}

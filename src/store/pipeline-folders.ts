@@ -71,7 +71,7 @@ export async function saveFolders(trx: Transaction, at: Date, copies: readonly F
   `.execute(trx);
 }
 
-/** After a restore the tree is another one, or a copy, so every file is fetched again. */
+/** After a restore the tree is another one, or a copy: each folder is fetched again, and one that is missing is kept. */
 export async function markRestored(trx: Transaction, at: Date): Promise<void> {
   await trx.updateTable('pipeline_folders').set({ restored: true, stored_at: at }).execute();
 }

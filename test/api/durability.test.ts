@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { metagraph, serveArgs, serverProcess } from '../support/process.js';
+import { metagraph } from '../support/command.js';
+import { serveArgs, serverProcess } from '../support/process.js';
 import { range, table, urn } from '../support/records.js';
 import { serve, testServer, testStorage } from '../support/server.js';
 import { onServers } from '../support/storage.js';

@@ -71,6 +71,12 @@ test('a full report ends the edges of stubs that it lacks', async () => {
   ]);
 });
 
+test('a stub that names its entity keeps it reported', async () => {
+  await full('named', [table('named', { properties: { a: 1 } })]);
+  expect((await full('named', [table('named')])).body.removed).toBe(0);
+  expect(await server.entity(urn('named'))).toMatchObject({ status: 'ACTIVE', properties: { a: 1 } });
+});
+
 test('an empty report removes nothing and says why, unless forced (OpenMetadata 18187)', async () => {
   await full('empty', [table('only')]);
   expect(await full('empty', [])).toMatchObject({

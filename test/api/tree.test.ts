@@ -6,7 +6,6 @@ import { inFolder, range } from '../support/records.js';
 import { serve, sharedServer, testServer, testStorage } from '../support/server.js';
 import { onServers, scratchFolder, services } from '../support/storage.js';
 
-const scan = (client, query = '') => client.http(`/api/v1/scan${query}`, { method: 'POST' });
 const countTables = async (client) => (await client.gql('{ tables { totalCount } }')).tables.totalCount;
 
 async function storageWith(count) {
@@ -65,7 +64,7 @@ test('a copy is trusted for the TTL', async () => {
   const server = await testServer({ fileTtl: '3600' }, await storageWith(1));
   await server.storage.put(inFolder('a/b/t0'), 'description: Changed.');
   expect((await server.table('a/b/t0')).description).toBe('Filed 0.');
-  await scan(server);
+  await server.scan();
   expect((await server.table('a/b/t0')).description).toBe('Changed.');
 });
 
@@ -86,7 +85,7 @@ test('a badly named folder is skipped and named, and other files are passed over
     'notes.txt',
   ])
     await storage.put(path, '');
-  const { body } = await scan(await testServer({}, storage));
+  const { body } = await (await testServer({}, storage)).scan();
   expect(body).toMatchObject({
     tables: 2,
     skipped: [{ at: 'a/pipelines/b/my table/', reason: expect.stringContaining('letters') }],
@@ -97,7 +96,7 @@ test('a tree that has lost most of its folders removes nothing until forced', as
   const server = await testServer({ fileTtl: '3600' }, await storageWith(12));
   await server.storage.remove('');
   await server.storage.put(inFolder('a/b/t0'), '');
-  expect(await scan(server)).toMatchObject({
+  expect(await server.scan()).toMatchObject({
     status: 409,
     body: { removed: 0, notRemoved: expect.stringContaining('11 of') },
   });
@@ -105,7 +104,7 @@ test('a tree that has lost most of its folders removes nothing until forced', as
     description: 'Filed 1.',
     metaFile: { problems: [expect.stringContaining('scan --force')] },
   });
-  expect((await scan(server, '?force=true')).body.removed).toBe(11);
+  expect((await server.scan('?force=true')).body.removed).toBe(11);
   expect(await countTables(server)).toBe(1);
 });
 
@@ -139,6 +138,18 @@ describe.runIf(!onServers)('in a folder', () => {
     expect(await server.table('a/b/t0')).toMatchObject({
       description: 'Filed 0.',
       metaFile: { problems: [expect.stringContaining('not reachable')] },
+    });
+  });
+
+  test('a folder that cannot be read is named, and is not taken for a deleted one', async () => {
+    const server = await testServer({}, await storageWith(2));
+    const file = join(server.storage.flags.pipelines, inFolder('a/b/t0'));
+    await server.storage.remove(inFolder('a/b/t0'));
+    symlinkSync(file, file);
+    expect((await server.scan()).body).toMatchObject({ removed: 0, skipped: [{ at: 'a/pipelines/b/t0/' }] });
+    expect(await server.table('a/b/t0')).toMatchObject({
+      description: 'Filed 0.',
+      metaFile: { problems: [expect.stringContaining('loop')] },
     });
   });
 
@@ -197,7 +208,7 @@ describe.runIf(onServers)('in a bucket', () => {
       if (url.includes('.meta.yaml'))
         await quick.http('/api/v1/pipelines/a/b/t0/meta', { method: 'PUT', body: 'description: Newer.' });
     };
-    expect((await scan(slow)).body.changed).toBe(0);
+    expect((await slow.scan()).body.changed).toBe(0);
     expect((await slow.table('a/b/t0')).description).toBe('Newer.');
   });
 
@@ -209,7 +220,7 @@ describe.runIf(onServers)('in a bucket', () => {
     const proxy = await s3Proxy(services.minio);
     const server = await testServer({ fileTtl: '3600' }, storage, proxy.url);
     proxy.requests.length = 0;
-    expect((await scan(server)).body).toMatchObject({ tables: 4, changed: 0 });
+    expect((await server.scan()).body).toMatchObject({ tables: 4, changed: 0 });
     expect(proxy.requests).toEqual(Array(3).fill(expect.stringContaining('list-type=2')));
   });
 });

@@ -1,22 +1,15 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { freePort } from '../../scripts/services.js';
 import { ndjson } from '../support/client.js';
-import { metagraph, serverProcess } from '../support/process.js';
+import { metagraph } from '../support/command.js';
+import { serverProcess } from '../support/process.js';
 import { table, urn } from '../support/records.js';
 import { sharedServer, testStorage } from '../support/server.js';
-import { scratchFolder } from '../support/storage.js';
+import { scratchFile as file, scratchFolder } from '../support/storage.js';
 
 const server = sharedServer();
-const run = (args, input?) => metagraph([...args, '--url', server.url], { input });
-
-function file(name, content) {
-  const path = join(scratchFolder(), name);
-  writeFileSync(path, content);
-  return path;
-}
+const run = (args, input?) => server.run(args, input);
 
 test('ingest sends a file or standard input, and prints for people or as JSON', async () => {
   const records = ndjson([table('a'), table('b')]);

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { graphql } from '../generated/gql.js';
 import type { TypedDocumentString } from '../generated/graphql.js';
+import { metagraph } from './command.js';
 
 const ENTITY = graphql(`
   query Entity($urn: String!) {
@@ -30,6 +31,12 @@ const TABLE = graphql(`
 const UPDATE = graphql(`
   mutation Update($input: UpdateEntityInput!) {
     updateEntity(input: $input) { version }
+  }
+`);
+
+const FEEDS = graphql(`
+  query Feeds {
+    feeds { name entityCount lastReportedAt lastError }
   }
 `);
 
@@ -88,6 +95,13 @@ export function clientOf(url: string) {
     },
     edit: async (input) => (await gql(UPDATE, { input })).updateEntity,
     editDocument: UPDATE,
+    /** The URNs that its edges point to. */
+    targets: async (urn: string) =>
+      (await gql(ENTITY, { urn })).entity.edges.nodes.map((edge) => edge.targetUrn),
+    feed: async (name: string) => (await gql(FEEDS)).feeds.find((feed) => feed.name === name),
+    scan: (query = '') => http(`/api/v1/scan${query}`, { method: 'POST' }),
+    /** Runs a command against this server. */
+    run: (args: string[], input?) => metagraph([...args, '--url', url], { input }),
   };
 }
 

@@ -16,6 +16,19 @@ export function scratchFolder() {
   return mkdtempSync(join(inject('scratch'), 'test-'));
 }
 
+export function scratchFile(name, content) {
+  return join(scratchTree({ [name]: content }), name);
+}
+
+/** A folder with these files in it, by path. */
+export function scratchTree(files, root = scratchFolder()) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  return root;
+}
+
 /** An empty database and an empty pipeline tree: embedded with a folder, or PostgreSQL with MinIO. */
 export function createStorage(servers = onServers) {
   return servers ? onPostgresAndS3() : embedded();
@@ -29,10 +42,7 @@ function embedded() {
   return {
     flags: { data, pipelines },
     env: {},
-    async put(path, content) {
-      mkdirSync(dirname(join(pipelines, path)), { recursive: true });
-      writeFileSync(join(pipelines, path), content);
-    },
+    put: async (path, content) => void scratchTree({ [path]: content }, pipelines),
     get: async (path) => readFileSync(join(pipelines, path), 'utf8'),
     /** A file, or with a closing slash a folder. */
     async remove(path) {

@@ -15,6 +15,7 @@ test.each([
   ['as it is', CLEAN],
   ['with CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['with CR', CLEAN.replaceAll('\n', '\r')],
+  ['between dashes, and not deprecated', `---\n${CLEAN}deprecation: false\n---\n`],
   ['with a BOM', `\uFEFF${CLEAN}`],
   ['as UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['as big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],

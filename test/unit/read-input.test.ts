@@ -154,6 +154,22 @@ test.each([
   expect((await read(content)).problems.at(-1).reason).toContain('cut short');
 });
 
+test.each([
+  ['a brace', '{"entity": {"urn": "urn:b"}'],
+  ['a quote', '{"entity": {"urn": "urn:b}}'],
+])('a record of a JSON array that has lost %s spoils only itself', async (_, broken) => {
+  const { reports, problems } = await read(`[\n  {"urn": "urn:a"},\n  ${broken},\n  {"urn": "urn:c"}\n]`);
+  expect([reports.map(({ urn }) => urn), problems.map(({ at }) => at)]).toEqual([
+    ['urn:a', 'urn:c'],
+    ['record 2 (line 3)'],
+  ]);
+});
+
+test("YAML's flow style is not taken for JSON, and a column's name stays as typed", async () => {
+  const { reports } = await read('[{urn: "urn:a", properties: {columns: [{name: 007, size: 007}]}}]');
+  expect(reports[0].body.properties).toEqual({ columns: [{ name: '007', size: 7 }] });
+});
+
 test('an unknown key is a warning', async () => {
   expect((await read('{"urn": "urn:a", "name": "a", "owner": "b"}')).warnings).toEqual([
     'the unknown key "owner" of an entity is ignored',

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { IngestResult } from '../../catalog/reports/tally.js';
 import { badInput } from '../../model/errors.js';
 import { type ClientFlags, call, clientCommand } from '../client.js';
-import { inputFile } from '../input-files.js';
 import { describe, notRemovedLines, print, removedCounts, unlessDry, wouldRemoveLines } from '../output.js';
+import { inputFile } from '../paths.js';
 import { upload } from '../upload.js';
 
 interface Flags extends ClientFlags {

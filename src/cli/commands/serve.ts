@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Command } from 'commander';
 import { readConfig, type ServeFlags } from '../../config.js';
 import { badInput } from '../../model/errors.js';
-import { inputFile } from '../input-files.js';
+import { inputFile } from '../paths.js';
 
 function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];

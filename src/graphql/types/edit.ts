@@ -1,7 +1,8 @@
-import { editEntity } from '../../catalog/edit.js';
+import { type BulkEditResult, editEntities, editEntity } from '../../catalog/edit.js';
 import { parseTableName, tableUrn } from '../../model/table-name.js';
 import { builder } from '../builder.js';
 import { EntityRef, TableRef } from '../refs.js';
+import { ProblemRef } from './ingest.js';
 
 const KEPT_OR_DROPPED =
   "A field left out is kept. Null or '' drops the edit, and what lay beneath it shows again.";
@@ -53,6 +54,23 @@ const UpdateEntityInput = builder.inputType('UpdateEntityInput', {
   }),
 });
 
+const BulkEditResultRef = builder.objectRef<BulkEditResult>('BulkEditResult').implement({
+  description: 'What became of several edits.',
+  fields: (t) => ({
+    changed: t.exposeInt('changed', {
+      description: 'How many entities were changed, or would be in a dry run.',
+    }),
+    rejected: t.expose('rejected', {
+      type: [ProblemRef],
+      description: 'The edits that were refused. If there are any, nothing was changed.',
+    }),
+    warnings: t.expose('warnings', {
+      type: [ProblemRef],
+      description: 'What was allowed but may be a slip, such as a column that the schema lacks.',
+    }),
+  }),
+});
+
 builder.mutationFields((t) => ({
   updateTableMetadata: t.field({
     type: TableRef,
@@ -78,5 +96,22 @@ builder.mutationFields((t) => ({
       input: t.arg({ type: UpdateEntityInput, required: true, description: 'The entity and its changes.' }),
     },
     resolve: (_, { input }, { catalog, actor }) => editEntity(catalog, actor, input),
+  }),
+  updateEntities: t.field({
+    type: BulkEditResultRef,
+    description: 'Makes all these edits, or none.',
+    args: {
+      inputs: t.arg({
+        type: [UpdateEntityInput],
+        required: true,
+        description: 'The edits, in order. Each `ifVersion` is the version before any of them.',
+      }),
+      dryRun: t.arg.boolean({
+        description: 'Say what would happen, and change nothing.',
+        defaultValue: false,
+      }),
+    },
+    resolve: (_, { inputs, dryRun }, { catalog, actor }) =>
+      editEntities(catalog, actor, inputs, dryRun ?? false),
   }),
 }));

@@ -1,9 +1,10 @@
+import type { ArgBuilder, ArgumentRef } from '@pothos/core';
 import { listEntities } from '../../catalog/lists.js';
 import { found } from '../../model/collections.js';
 import { columnDescriptions } from '../../model/merge-columns.js';
-import { parseTableName, tableOfUrn, tableUrn } from '../../model/table-name.js';
+import { parseTableName, type TableName, tableOfUrn, tableUrn } from '../../model/table-name.js';
 import { COST } from '../budget.js';
-import { builder, withoutNulls } from '../builder.js';
+import { builder, type SchemaTypes, withoutNulls } from '../builder.js';
 import { connectionOf } from '../connection.js';
 import { ColumnRef, EntityRef, merged, NodeRef, TableRef, tableOf } from '../refs.js';
 import { columnsOf } from './column.js';
@@ -86,16 +87,22 @@ builder.objectField(EntityRef, 'tableMetadata', (t) =>
   }),
 );
 
+export function tableArgs(
+  arg: ArgBuilder<SchemaTypes>,
+): Record<keyof TableName, ArgumentRef<SchemaTypes, string>> {
+  return {
+    namespace: arg.string({ required: true, description: "The table's namespace." }),
+    layer: arg.string({ required: true, description: "The table's layer." }),
+    name: arg.string({ required: true, description: "The table's name." }),
+  };
+}
+
 builder.queryFields((t) => ({
   tableMetadata: t.field({
     type: TableRef,
     nullable: true,
     description: 'One pipeline table; null if no folder, edit or report has brought it into being.',
-    args: {
-      namespace: t.arg.string({ required: true, description: 'Its namespace.' }),
-      layer: t.arg.string({ required: true, description: 'Its layer.' }),
-      name: t.arg.string({ required: true, description: 'Its name.' }),
-    },
+    args: tableArgs(t.arg),
     resolve: async (_, name, { loaders }) =>
       tableOf(await loaders.entity.load(tableUrn(parseTableName(name)))),
   }),

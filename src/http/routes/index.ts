@@ -5,6 +5,7 @@ import { ingestRoute } from './ingest.js';
 import { metaFileRoutes } from './meta-file.js';
 import { metadataRoutes } from './metadata.js';
 import { ratRoutes } from './rat.js';
+import { transferRoutes } from './transfer.js';
 import { upkeepRoutes } from './upkeep.js';
 
 const home: Route = {
@@ -21,5 +22,6 @@ export const ROUTES: readonly Route[] = [
   ingestRoute,
   ...compassRoutes,
   ...ratRoutes,
+  ...transferRoutes,
   ...upkeepRoutes,
 ];

@@ -1,9 +1,15 @@
+import { listDrift } from '../../catalog/drift.js';
 import { prune } from '../../catalog/feeds.js';
 import { reindex } from '../../catalog/reindex.js';
 import { parseDuration } from '../../model/duration.js';
 import { checkQuery, flagParam, type Route } from '../route.js';
 
 export const upkeepRoutes: readonly Route[] = [
+  {
+    method: 'GET',
+    path: '/api/v1/drift',
+    handle: async ({ catalog }) => ({ json: { tables: await listDrift(catalog) } }),
+  },
   {
     method: 'POST',
     path: '/api/v1/reindex',

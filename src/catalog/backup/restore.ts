@@ -1,0 +1,97 @@
+import { Spool } from '../../files/spool.js';
+import type { Tree } from '../../files/tree.js';
+import type { Bytes } from '../../ingest/bytes.js';
+import { badInput, messageOf, type Problem, quote, Refusal } from '../../model/errors.js';
+import { isBadValue } from '../../store/database.js';
+import { holdsOnlyTree, LAYOUT, type Rows, replaceRows } from '../../store/dump.js';
+import { releaseFeeds } from '../../store/feeds.js';
+import { markRestored, setTreeLocation } from '../../store/pipeline-folders.js';
+import { currentPosition } from '../../store/revisions.js';
+import type { Db } from '../../store/tables.js';
+import type { Catalog } from '../catalog.js';
+import { decodeBackup, verifyBackup } from './format.js';
+
+export interface RestoreResult {
+  /** When the backup was taken. */
+  readonly createdAt: string;
+  readonly entities: number;
+  readonly files: number;
+  readonly warnings: readonly Problem[];
+}
+
+/** Loads a backup into an empty catalog. Nothing is touched until the whole file is known to be sound. */
+export async function restoreBackup(catalog: Catalog, source: Bytes): Promise<RestoreResult> {
+  const spool = await Spool.of(source);
+  try {
+    const { layout, createdAt, entities, files, skipped } = await verifyBackup(spool.read());
+    if (layout !== LAYOUT)
+      throw badInput(
+        `the backup is from a newer Metagraph (its layout is ${quote(layout)}); upgrade Metagraph`,
+      );
+    await checkEmpty(catalog.db);
+    // Files first: after a failure the catalog still counts as empty, so the restore can be run again.
+    const kept = await restoreFiles(catalog.tree, spool);
+    await restoreRows(catalog, spool);
+    const notHeld = skipped.map(({ at, reason }) => ({ at, reason: `is not in the backup: ${reason}` }));
+    return {
+      createdAt,
+      entities,
+      files,
+      warnings: [...notHeld, ...kept, ...(await missingFolders(catalog))],
+    };
+  } finally {
+    await spool.close();
+  }
+}
+
+async function checkEmpty(db: Db): Promise<void> {
+  if (await holdsOnlyTree(db)) return;
+  throw new Refusal(
+    'CONFLICT',
+    'this catalog is not empty; restore into a server on a new data folder or database',
+  );
+}
+
+/** A file that the tree has already is never overwritten. Gives those that differ from the backup's. */
+async function restoreFiles(tree: Tree, spool: Spool): Promise<Problem[]> {
+  const kept: Problem[] = [];
+  for await (const item of decodeBackup(spool.read())) {
+    if ('folder' in item) await tree.makeFolder(item.folder);
+    if (!('file' in item)) continue;
+    const present = await tree.read(item.file, item.bytes.length);
+    if (!present) await tree.write(item.file, item.bytes, null);
+    else if (!present.bytes || Buffer.compare(present.bytes, item.bytes) !== 0) {
+      kept.push({ at: item.file, reason: "the tree's own file differs from the backup's, and is kept" });
+    }
+  }
+  return kept;
+}
+
+async function restoreRows({ writer, watcher, follower }: Catalog, spool: Spool): Promise<void> {
+  async function* rows(): AsyncGenerator<Rows> {
+    for await (const item of decodeBackup(spool.read())) if ('rows' in item) yield item;
+  }
+  const { revision, generation } = await writer
+    .writeAhead(async (draft) => {
+      const { trx, moment } = draft;
+      await checkEmpty(trx);
+      draft.otherRows += await replaceRows(trx, moment, rows());
+      await releaseFeeds(trx);
+      await setTreeLocation(trx, watcher.identity);
+      await markRestored(trx, moment.at);
+      return currentPosition(trx);
+    })
+    .catch((error) => {
+      throw isBadValue(error)
+        ? badInput(`the backup does not fit this database: ${messageOf(error)}`)
+        : error;
+    });
+  await follower.reach(revision, generation);
+}
+
+async function missingFolders({ watcher, tree }: Catalog): Promise<Problem[]> {
+  const reason = await watcher
+    .scan(false)
+    .then(({ notRemoved }) => notRemoved && `their last copies are kept, but ${notRemoved}`, messageOf);
+  return reason ? [{ at: tree.location, reason: `pipeline folders are missing: ${reason}` }] : [];
+}

@@ -1,0 +1,60 @@
+import { chunks } from '../model/collections.js';
+import { type Comparison, changesOf, compareEdits, driftOf, type FileChanges } from '../model/drift.js';
+import { Refusal } from '../model/errors.js';
+import { type TableName, tableLabel, tableNameProblem, tableUrn } from '../model/table-name.js';
+import { compareText } from '../model/text.js';
+import { allTableNames } from '../store/table-metadata.js';
+import type { Actor, Catalog } from './catalog.js';
+import { type Entity, readEntities, readTable } from './read.js';
+import { adoptRows, saveRows, setEdits } from './table-rows.js';
+import { checkLocation } from './tree/location.js';
+import { rewriteFile } from './tree/rewrite-file.js';
+
+export interface TableDrift extends TableName {
+  readonly drift: readonly Pick<Comparison, 'field' | 'edited' | 'inFile'>[];
+  /** The same, as values to put into a file. */
+  readonly changes: FileChanges;
+}
+
+/** Each table with edits that its file lacks. A removed one is left out: a file would bring its folder back. */
+export async function listDrift(catalog: Catalog): Promise<TableDrift[]> {
+  const edited = (await allTableNames(catalog.db)).filter((name) => !tableNameProblem(name));
+  const tables: TableDrift[] = [];
+  for (const urns of chunks(edited.map(tableUrn), 500)) {
+    for (const { table, status, claims } of (await readEntities(catalog, urns)).values()) {
+      const drift = driftOf(claims);
+      if (!table || status === 'REMOVED' || drift.length === 0) continue;
+      tables.push({
+        ...table,
+        drift: drift.map(({ field, edited, inFile }) => ({ field, edited, inFile })),
+        changes: changesOf(drift),
+      });
+    }
+  }
+  return tables.sort((a, b) => compareText(tableLabel(a), tableLabel(b)));
+}
+
+/**
+ * Moves a table's edits into its file. The file is written first, and an edit is dropped only once the file has
+ * been read back with that very value. So a crash, or another writer of either, leaves a value in both places at worst.
+ */
+export async function promoteEdits(catalog: Catalog, actor: Actor, table: TableName): Promise<Entity> {
+  const { db, tree, watcher, writer } = catalog;
+  await checkLocation(db, watcher.identity);
+  await watcher.reread(table);
+  const { urn, status, claims } = await readTable(catalog, table);
+  // A new file in a folder that has gone missing would take the place of the last good copy.
+  const obstacle = status === 'REMOVED' ? 'it has been removed' : watcher.problemsOf(table)[0];
+  if (obstacle)
+    throw new Refusal('CONFLICT', `cannot promote the edits of ${tableLabel(table)}: ${obstacle}`);
+
+  await rewriteFile(tree, table, (file) => changesOf(driftOf(claims, file)));
+  await watcher.reread(table);
+  await writer.write(async (draft) => {
+    await adoptRows(draft, [table]);
+    const held = compareEdits(draft.subject(urn).claims).filter(({ isHeld }) => isHeld);
+    if (setEdits(draft, urn, new Map(held.map(({ part }) => [part, null])), actor.name))
+      await saveRows(draft, [table]);
+  });
+  return readTable(catalog, table);
+}

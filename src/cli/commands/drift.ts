@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { TableDrift } from '../../catalog/drift.js';
+import type { Tree } from '../../files/tree.js';
+import { type Problem, quote, Refusal } from '../../model/errors.js';
+import { parseTableName, tableLabel } from '../../model/table-name.js';
+import { type ClientFlags, call, clientCommand } from '../client.js';
+import { counted, describe, print } from '../output.js';
+import { inputTree } from '../paths.js';
+
+export const driftCommand: Command = clientCommand('drift')
+  .description('list the edits that the .meta.yaml files lack')
+  .option('--write <dir>', 'put them into the files of this checkout of the tree')
+  .action(async (flags: ClientFlags & { readonly write?: string }) => {
+    const checkout = flags.write === undefined ? undefined : await inputTree(flags.write);
+    const { tables } = await call<{ tables: TableDrift[] }>(flags, { method: 'GET', path: '/api/v1/drift' });
+    const listed = tables.map(({ changes: _, ...table }) => table);
+    if (!checkout) {
+      const lines = tables.flatMap(linesOf);
+      const summary =
+        lines.length > 0 ? `the files lack ${counted(lines.length, 'edit')}` : 'the files hold every edit';
+      print({ tables: listed }, flags.json, { lines: [...lines, summary], isFinding: lines.length > 0 });
+      return;
+    }
+    const { written, refused } = await writeInto(checkout, tables);
+    print({ tables: listed, written, refused }, flags.json, {
+      lines: [...written.map((path) => `wrote ${path}`), `${counted(written.length, 'file')} changed`],
+      faults: describe(refused),
+    });
+  });
+
+function linesOf(table: TableDrift): string[] {
+  return table.drift.map(({ field, edited, inFile }) => {
+    const filed = inFile === undefined ? 'nothing' : quote(inFile);
+    return `${tableLabel(table)} ${field}: edited to ${quote(edited)}, and the file has ${filed}`;
+  });
+}
+
+async function writeInto(
+  checkout: Tree,
+  tables: readonly TableDrift[],
+): Promise<{ written: string[]; refused: Problem[] }> {
+  const { rewriteFile } = await import('../../catalog/tree/rewrite-file.js');
+  const written: string[] = [];
+  const refused: Problem[] = [];
+  for (const table of tables) {
+    try {
+      const path = await rewriteFile(checkout, parseTableName(table), () => table.changes);
+      if (path) written.push(join(checkout.location, path));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refused.push({ at: `${tableLabel(table)} is left as it was`, reason: error.message });
+    }
+  }
+  return { written, refused };
+}

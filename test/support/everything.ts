@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { ndjson } from './client.js';
+import { columns, edge, table, urn } from './records.js';
+
+/** Stores some of everything that a catalog can hold. Whatever comes to be stored belongs here too. */
+export async function storeEverything(server) {
+  const odd = {
+    ...columns('id', '007'),
+    row_count: 1e21,
+    nothing: null,
+    text: 'a\t"b"\\\n🚲',
+    tags: ['raw'],
+  };
+  await server.post(readFileSync('examples/catalog.yaml'));
+  await server.ingest([table('gone'), table('kept')], '?feed=db');
+  await server.edit({ urn: urn('gone'), description: 'Outlives it.' });
+  await server.ingest(
+    [table('kept', { properties: odd, reads: ['gone'], owners: ['x'] })],
+    '?feed=db&full=true',
+  );
+  await server.post(
+    ndjson([edge(urn('unnamed'), 'generates', urn('kept'), { properties: { a: [1] } }), {}]),
+    '?feed=sink',
+  );
+  await server.edit({
+    urn: urn('kept'),
+    removeTags: ['raw'],
+    deprecation: 'No.',
+    columns: [{ name: 'id', description: 'Key.', addTags: ['pk'] }],
+  });
+  await server.edit({
+    urn: 'urn:rat:shop:table:silver.orders',
+    description: 'Edited.',
+    owners: ['a', 'b@example.com'],
+  });
+  await server.gql(
+    `mutation { addEdge(input: {sourceUrn: "${urn('kept')}", type: "references", targetUrn: "urn:x"}) { id } }`,
+  );
+}
+
+const ORIGIN = '{ kind name at }';
+const TEXTS = `{ text origin ${ORIGIN} }`;
+
+/** The answers to queries that between them read all of it. */
+export async function readEverything(server) {
+  const { feeds, ...rest } = await server.gql(`{
+    entities(filter: {statuses: [ACTIVE, PLACEHOLDER, REMOVED]}, first: 1000) { nodes {
+      id type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
+      descriptions ${TEXTS} sourcedTags ${TEXTS} owners { urn } ownerOrigin ${ORIGIN}
+      columns { id dataType inSchema descriptions ${TEXTS} sourcedTags ${TEXTS} }
+      lineage(direction: DOWNSTREAM) { steps { nodes { distance entity { urn } } } }
+      tableMetadata { owner createdAt drift { field } metaFile { path content etag problems } }
+    } }
+    edges(first: 1000) { nodes { id source properties origins ${ORIGIN} } }
+    filtered: entities(filter: {properties: {nothing: null}, owned: true}) { totalCount }
+    browse { value count }
+    feeds { name entityCount lastReportedAt lastError }
+  }`);
+  // The tree reports anew wherever it is.
+  return {
+    ...rest,
+    feeds: feeds.map((feed) => (feed.name === 'pipeline-tree' ? { ...feed, lastReportedAt: null } : feed)),
+  };
+}
