@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { Agent, request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import type pg from 'pg';
+import { ask } from './graphql.js';
 import { type Comparison, timed } from './report.js';
 import { type Bench, withClient, withServer } from './setup.js';
 
@@ -22,30 +21,22 @@ export function benchLineage(bench: Bench, databaseUrl: string): Promise<Compari
     await withClient(databaseUrl, (ours) => ours.query('vacuum analyze'));
     await client.query('checkpoint');
     return withServer(bench, databaseUrl, async (url) => {
-      const agent = new Agent({ keepAlive: true });
       const expected = await levelByLevel(client);
-      for (let warmUp = 0; warmUp < 50; warmUp += 1) await overHttp(url, agent);
+      for (let warmUp = 0; warmUp < 50; warmUp += 1) await overHttp(url);
 
       const [ours, theirs]: [number[], number[]] = [[], []];
       for (let round = 0; round < 7 * bench.rounds; round += 1) {
         assert.deepEqual(await timed(theirs, () => levelByLevel(client)), expected);
-        assert.deepEqual(await timed(ours, () => overHttp(url, agent)), expected);
+        assert.deepEqual(await timed(ours, () => overHttp(url)), expected);
       }
-      agent.destroy();
       const work = `Lineage of ${expected.count.toLocaleString('en')} entities, over HTTP`;
       return [{ work, ours, baseline: 'one SQL query a level', theirs, target: 1 / 20 }];
     });
   });
 }
 
-async function overHttp(url: string, agent: Agent): Promise<Answer> {
-  const reply: ReturnType<typeof JSON.parse> = await new Promise((resolve, reject) => {
-    request(`${url}/graphql`, { method: 'POST', agent, headers: { 'Content-Type': 'application/json' } })
-      .on('response', (response) => resolve(json(response)))
-      .on('error', reject)
-      .end(JSON.stringify({ query: QUERY }));
-  });
-  const { totalCount, steps } = reply.data.entity.lineage;
+async function overHttp(url: string): Promise<Answer> {
+  const { totalCount, steps } = (await ask(url, QUERY)).entity.lineage;
   return {
     count: totalCount,
     names: steps.nodes.map((step: { entity: { name: string } }) => step.entity.name),

@@ -8,6 +8,7 @@ import { startPostgres } from '../scripts/services.js';
 import { benchLineage } from './lineage.js';
 import { benchLoad } from './load.js';
 import { printTable } from './report.js';
+import { benchSearch } from './search.js';
 
 const { values } = parseArgs({
   options: { entities: { type: 'string', default: '100000' }, rounds: { type: 'string', default: '3' } },
@@ -26,10 +27,11 @@ try {
   const bench = { postgresUrl: postgres.url, folder, file, rounds: Number(values.rounds) };
   const { comparisons, databaseUrl } = await benchLoad(bench);
   const lineage = await benchLineage(bench, databaseUrl);
+  const search = await benchSearch(bench, databaseUrl);
   console.log(
     `\n${values.entities} entities; Node ${process.version}; ${cpus().length} cores of ${cpus()[0]?.model}\n`,
   );
-  printTable([...comparisons, ...lineage]);
+  printTable([...comparisons, ...lineage, ...search]);
 } finally {
   await postgres.stop();
   rmSync(folder, { recursive: true, force: true });

@@ -21,7 +21,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       entity_ids integer[] not null
     );
 
-    -- The id and URN are for good. The rest is a projection of the claims, for lists and filters.
+    -- The id and URN are for good. The rest is a projection of the claims, for lists and search.
     create table entities (
       id integer primary key,
       urn text collate "C" not null unique,
@@ -34,13 +34,22 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       owners text[] not null,
       tags text[] not null,
       documented boolean not null,
-      properties jsonb,
+      column_count integer not null,
+      documented_columns integer not null,
       edit_revision bigint not null,
       created_at timestamptz not null,
-      updated_at timestamptz not null
+      updated_at timestamptz not null,
+      search tsvector not null,
+      -- In lower case; and the tags of each, in the same order, if any has one.
+      column_names text[] not null,
+      column_tags jsonb,
+      properties jsonb
     );
     create index entities_inactive on entities (id) where status <> 'ACTIVE';
     create index entities_tables on entities (urn) where is_table;
+    create index entities_search on entities using gin (search);
+
+    create table words (word text collate "C" primary key);
 
     -- Compressing bodies of a few kilobytes would take longer than all the rest of a load.
     create table claims (

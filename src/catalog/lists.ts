@@ -1,5 +1,6 @@
 import { ownerUrn } from '../model/owner.js';
 import type { Count, Key, Page, PageRequest } from '../model/page.js';
+import { type Coverage, type CoverageGroup, countCoverage } from '../store/coverage.js';
 import { countFolders, type EntityFilter, listUrns } from '../store/entity-lists.js';
 import type { Catalog } from './catalog.js';
 import { type Entity, readEntities } from './read.js';
@@ -9,9 +10,13 @@ export interface ListFilter extends Omit<EntityFilter, 'ownerUrns'> {
   readonly owners?: readonly string[];
 }
 
+export function parseFilter(filter: ListFilter): EntityFilter {
+  return { ...filter, ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())) };
+}
+
 /** The URNs of the entities that match, in order. */
 export function listEntities({ db }: Catalog, filter: ListFilter, page: PageRequest): Promise<Page<string>> {
-  return listUrns(db, { ...filter, ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())) }, page);
+  return listUrns(db, parseFilter(filter), page);
 }
 
 const READ_AT_ONCE = 500;
@@ -29,4 +34,8 @@ export async function* allEntities(catalog: Catalog, filter: ListFilter): AsyncG
 
 export function browse({ db }: Catalog, location: readonly string[]): Promise<Count[]> {
   return countFolders(db, location);
+}
+
+export function coverage({ db }: Catalog, by: CoverageGroup, filter: ListFilter): Promise<Coverage[]> {
+  return countCoverage(db, by, parseFilter(filter));
 }

@@ -3,7 +3,14 @@ import { Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
 /** In units of one resolved field. Stated in docs/limits.md. */
-export const COST = { object: 2, entity: 10, listQuery: 2500, graphStep: 1 / 25, byte: 1 / 100 } as const;
+export const COST = {
+  object: 2,
+  entity: 10,
+  listQuery: 2500,
+  search: 10_000,
+  graphStep: 1 / 25,
+  byte: 1 / 100,
+} as const;
 
 const OVERSPENT = new Refusal(
   'LIMIT_EXCEEDED',

@@ -32,11 +32,12 @@ function cursorOf(item: Keyed<unknown> | undefined): string | undefined {
 }
 
 /** Defines `{Node}Connection` and `{Node}Item`, for pages whose items `load` turns into nodes. */
-export function connectionOf<Item, Node extends object>(
+export function connectionOf<Item, Node extends object, Whole extends Page<Item> = Page<Item>>(
   node: ObjectRef<SchemaTypes, Node>,
   plural: string,
   load: (item: Item, context: Context) => Node | Promise<Node>,
-): ObjectRef<SchemaTypes, Page<Item>> {
+  name: string = `${node.name}Connection`,
+): ObjectRef<SchemaTypes, Whole> {
   // Pothos cannot check a resolver against a type that is still generic.
   const type = node as unknown as ObjectRef<SchemaTypes, object>;
   const ItemRef = builder.objectRef<Keyed<Item>>(`${node.name}Item`).implement({
@@ -53,7 +54,7 @@ export function connectionOf<Item, Node extends object>(
       }),
     }),
   });
-  const ConnectionRef = builder.objectRef<Page<Item>>(`${node.name}Connection`);
+  const ConnectionRef = builder.objectRef<Whole>(name);
   ConnectionRef.implement({
     description: `A page of ${plural}.`,
     fields: (t) => ({

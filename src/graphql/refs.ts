@@ -1,8 +1,8 @@
 // The types that refer to each other are named here, so that their files need not import one another.
+import type { EntityColumn } from '../catalog/columns.js';
 import type { Entity } from '../catalog/read.js';
 import type { GraphEdge } from '../graph/graph.js';
 import type { Lineage } from '../graph/lineage.js';
-import type { Column } from '../model/merge-columns.js';
 import type { TableName } from '../model/table-name.js';
 import { builder } from './builder.js';
 import { connectionOf } from './connection.js';
@@ -14,10 +14,6 @@ export interface EntityHandle {
 }
 
 export interface Table extends TableName {
-  readonly entity: Entity;
-}
-
-export interface EntityColumn extends Column {
   readonly entity: Entity;
 }
 

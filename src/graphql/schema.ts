@@ -13,6 +13,8 @@ import { builder } from './builder.js';
 import type { Context } from './context.js';
 import { widthOf } from './query-shape.js';
 import './types/column.js';
+import './types/column-list.js';
+import './types/coverage.js';
 import './types/drift.js';
 import './types/edge.js';
 import './types/edit.js';
@@ -23,6 +25,7 @@ import './types/ingest.js';
 import './types/lineage.js';
 import './types/meta-file.js';
 import './types/node.js';
+import './types/search.js';
 import './types/table-metadata.js';
 
 export const schema: GraphQLSchema = builder.toSchema();

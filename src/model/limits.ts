@@ -14,6 +14,11 @@ export const LIMITS = {
   /** Types, sources, feeds and tags. */
   wordBytes: 255,
   pageSize: 1000,
+  searchCharacters: 2000,
+  searchTerms: 24,
+  /** Of one entity's distinct words. PostgreSQL's own limit on a vector is 1 MB. */
+  searchedBytes: 900_000,
+  facetValues: 50,
   problemsListed: 1000,
   queryTokens: 100_000,
   queryFields: 5000,

@@ -6,6 +6,8 @@ import type { Db } from './tables.js';
 
 export interface StoredDossier extends Dossier, EntityStamps {
   readonly id: number;
+  /** As its row has it, which during a write is as it was before. */
+  readonly rowName: string;
 }
 
 /** As it comes inside JSON, where a time is text. */
@@ -14,6 +16,7 @@ type InJson<Value> = Omit<Value, 'at'> & { readonly at: string };
 interface Row extends EntityStamps {
   readonly id: number;
   readonly urn: string;
+  readonly rowName: string;
   readonly claims: (InJson<Claim> & { readonly ended: boolean })[] | null;
   readonly owners: InJson<ReportedOwner>[] | null;
   readonly named: boolean;
@@ -23,7 +26,7 @@ interface Row extends EntityStamps {
 export async function readDossiers(db: Db, urns: readonly string[]): Promise<StoredDossier[]> {
   if (urns.length === 0) return [];
   const { rows } = await sql<Row>`
-    select e.id, e.urn, e.edit_revision as "editRevision", e.created_at as "createdAt",
+    select e.id, e.urn, e.name as "rowName", e.edit_revision as "editRevision", e.created_at as "createdAt",
       e.updated_at as "updatedAt", said.claims,
       (
         select json_agg(owner) from (

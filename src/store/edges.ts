@@ -1,6 +1,7 @@
 import { type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import { type EdgeClaim, LOOSE, type Slot } from '../model/claim.js';
 import type { EdgeKey } from '../model/edge.js';
+import { OWNED_BY } from '../model/owner.js';
 import { anyOf, integers, rowsOf } from './arrays.js';
 import type { Moment } from './revisions.js';
 import type { Db, Tables, Transaction } from './tables.js';
@@ -149,4 +150,16 @@ async function update(
       as chosen (source_id, id)
     where (edges.source_id, edges.id) = (chosen.source_id, chosen.id)
   `.execute(trx);
+}
+
+/** The URNs of all that any source says these entities own. */
+export async function urnsOwnedBy(db: Db, ownerIds: readonly number[]): Promise<string[]> {
+  if (ownerIds.length === 0) return [];
+  const rows = await live(db)
+    .select(urnOf('source_id').as('urn'))
+    .distinct()
+    .where('type', '=', OWNED_BY)
+    .where(anyOf('target_id', ownerIds))
+    .execute();
+  return rows.map(({ urn }) => urn);
 }

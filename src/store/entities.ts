@@ -1,8 +1,6 @@
-import { type RawBuilder, sql } from 'kysely';
-import type { JsonObject } from '../model/json.js';
-import type { Merged, Status } from '../model/merge.js';
-import { anyOf, rowsOf } from './arrays.js';
-import type { Db, Transaction } from './tables.js';
+import type { Status } from '../model/merge.js';
+import { anyOf } from './arrays.js';
+import type { Db } from './tables.js';
 
 export interface EntityStamps {
   /** The revision of its last edit, or 0. */
@@ -45,64 +43,6 @@ export async function urnsWithStatus(
     .where(anyOf('id', ids))
     .execute();
   return rows.map((row) => row.urn);
-}
-
-export interface Projection {
-  readonly id: number;
-  readonly merged: Merged;
-  readonly editRevision: number;
-  readonly updatedAt: Date;
-}
-
-const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
-  edit_revision, updated_at`;
-
-export async function insertEntities(trx: Transaction, entities: readonly Projection[]): Promise<void> {
-  if (entities.length === 0) return;
-  await sql`
-    insert into entities (id, urn, created_at, ${PROJECTED})
-    select id, urn, updated_at, ${PROJECTED} from ${asRows(entities)}
-  `.execute(trx);
-}
-
-export async function updateEntities(trx: Transaction, entities: readonly Projection[]): Promise<void> {
-  if (entities.length === 0) return;
-  await sql`
-    update entities set (${PROJECTED}) = (select ${PROJECTED} from (select projected.*) as chosen)
-    from ${asRows(entities)} as projected
-    where entities.id = projected.id
-  `.execute(trx);
-}
-
-function asRows(entities: readonly Projection[]): RawBuilder<unknown> {
-  // Most rows of a batch have the same time, and formatting one is slow.
-  const times = new Map(
-    [...new Set(entities.map(({ updatedAt }) => updatedAt))].map((at) => [at, at.toISOString()]),
-  );
-  const rows = entities.map(({ id, merged, editRevision, updatedAt }) => ({
-    id,
-    urn: merged.urn,
-    type: merged.type,
-    name: merged.name,
-    source: merged.source,
-    status: merged.status,
-    is_table: merged.table !== undefined,
-    location: merged.location,
-    owners: merged.owners.urns,
-    tags: merged.tags.map((tag) => tag.text),
-    documented: merged.descriptions.length > 0,
-    properties: unlessInClaim(merged),
-    edit_revision: editRevision,
-    updated_at: times.get(updatedAt),
-  }));
-  return rowsOf('entities', rows);
-}
-
-/** Most entities have one live claim with these very properties, and a copy would double the database. */
-function unlessInClaim({ status, claims, properties }: Merged): JsonObject | null {
-  return status === 'ACTIVE' && claims.some((claim) => claim.body.properties === properties)
-    ? null
-    : properties;
 }
 
 export async function editRevisions(db: Db, urns: readonly string[]): Promise<Map<string, number>> {

@@ -13,6 +13,7 @@ export interface EntityFilter {
   readonly ownerUrns?: readonly string[];
   readonly tags?: readonly string[];
   readonly location?: readonly string[];
+  readonly directlyIn?: readonly string[];
   readonly statuses?: readonly Status[];
   readonly documented?: boolean;
   readonly owned?: boolean;
@@ -21,7 +22,9 @@ export interface EntityFilter {
   readonly table?: { readonly namespace?: string; readonly layer?: string };
 }
 
-function matching(db: Db, filter: EntityFilter): SelectQueryBuilder<Tables, 'entities', object> {
+type EntityQuery = SelectQueryBuilder<Tables, 'entities', object>;
+
+export function matching(db: Db, filter: EntityFilter): EntityQuery {
   const { urns, types, sources, ownerUrns, tags, location, documented, owned, properties, table } = filter;
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
     anyOf('status', filter.statuses ?? ['ACTIVE']),
@@ -31,6 +34,7 @@ function matching(db: Db, filter: EntityFilter): SelectQueryBuilder<Tables, 'ent
     ownerUrns && sql`owners && ${ownerUrns}`,
     tags && sql`tags && ${tags}`,
     location && sql`location[1:${location.length}] = ${location}`,
+    filter.directlyIn && sql`location = ${filter.directlyIn}`,
     documented !== undefined && sql`documented = ${documented}`,
     owned !== undefined && sql`(owners <> '{}') = ${owned}`,
     properties && contains(JSON.stringify(properties)),
@@ -48,6 +52,10 @@ function contains(value: string): Expression<SqlBool> {
   ))`;
 }
 
+export async function countOf(query: EntityQuery): Promise<number> {
+  return (await query.select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow()).count;
+}
+
 /** The URNs that match, in order. */
 export async function listUrns(db: Db, filter: EntityFilter, page: PageRequest): Promise<Page<string>> {
   const rows = await matching(db, filter)
@@ -56,12 +64,10 @@ export async function listUrns(db: Db, filter: EntityFilter, page: PageRequest):
     .orderBy('urn')
     .limit(page.first + 1)
     .execute();
-  const total = async (): Promise<number> =>
-    (await matching(db, filter).select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow()).count;
   return toPage(
     rows.map(({ urn }) => ({ item: urn, key: [urn] })),
     page,
-    total,
+    () => countOf(matching(db, filter)),
   );
 }
 

@@ -32,11 +32,17 @@ export interface Tables {
     owners: string[];
     tags: string[];
     documented: boolean;
+    column_count: number;
+    documented_columns: number;
+    column_names: string[];
+    column_tags: Jsonb<string[][] | null>;
+    search: string;
     properties: Jsonb<JsonObject | null>;
     edit_revision: number;
     created_at: Date;
     updated_at: Date;
   };
+  words: { word: string };
   claims: Versioned & { entity_id: number; body: Jsonb<ClaimBody> };
   sightings: {
     entity_id: number;

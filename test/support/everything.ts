@@ -53,6 +53,9 @@ export async function readEverything(server) {
     } }
     edges(first: 1000) { nodes { id source properties origins ${ORIGIN} } }
     filtered: entities(filter: {properties: {nothing: null}, owned: true}) { totalCount }
+    search(text: "ordres") { totalCount nodes { entity { urn } matchedColumns } owners { value count } }
+    columns(filter: {tags: ["pk"]}) { totalCount }
+    coverage(by: OWNER) { key columns documentedColumns }
     browse { value count }
     feeds { name entityCount lastReportedAt lastError }
   }`);

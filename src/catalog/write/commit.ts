@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { endClaims, insertClaims } from '../../store/claims.js';
 import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges } from '../../store/edges.js';
-import { insertEntities, type Projection, updateEntities } from '../../store/entities.js';
+import type { Projection } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
 import type { IndexUpdate } from '../follower.js';
 import type { Draft } from './draft.js';
-import { projectFresh, projectStored } from './project.js';
+import { namesOfNewOwners, projectFresh, projectStored } from './project.js';
 import type { Difference } from './subject.js';
 
 export interface Committed {
@@ -23,19 +23,18 @@ export async function commit(draft: Draft): Promise<Committed> {
   await ids.allocate(urnsNamed(differences));
 
   const edges = edgeRows(draft, differences);
+  const ownerNames = await namesOfNewOwners(draft, edges);
   let fresh: Projection[] = [];
   await overlapped([
     () => storeEdges(draft, differences, edges),
     () => storeClaims(draft, differences),
     () => storeSightings(draft, differences),
     async () => {
-      fresh = projectFresh(draft, edges);
-      await insertEntities(trx, fresh);
+      fresh = await projectFresh(draft, edges, ownerNames);
     },
   ]);
 
   const stored = await projectStored(draft, differences, edges);
-  await updateEntities(trx, stored);
   const nodes = [...fresh, ...stored].map(({ id, merged: { urn, type, name } }) => ({ id, urn, type, name }));
   const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
   if (nodes.length === 0) return { rows };

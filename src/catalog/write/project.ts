@@ -1,20 +1,34 @@
 // The `entities` rows are a projection of the claims, rewritten in the same transaction.
-import { groupBy } from '../../model/collections.js';
+import { chunks, groupBy } from '../../model/collections.js';
 import { merge } from '../../model/merge.js';
 import { OWNED_BY } from '../../model/owner.js';
 import { readDossiers } from '../../store/dossiers.js';
-import type { EdgeRow } from '../../store/edges.js';
-import { type Projection, urnsWithStatus } from '../../store/entities.js';
+import { type EdgeRow, urnsOwnedBy } from '../../store/edges.js';
+import { urnsWithStatus } from '../../store/entities.js';
+import {
+  insertEntities,
+  type OwnerNames,
+  type Projection,
+  storedNames,
+  updateEntities,
+} from '../../store/projection.js';
+import type { Transaction } from '../../store/tables.js';
 import type { Draft } from './draft.js';
 import type { Difference } from './subject.js';
 
+const OWNED_AT_ONCE = 1000;
+
 /** All that is known of a new entity is in this write, so nothing is read back. */
-export function projectFresh({ ids, moment, subjects }: Draft, added: readonly EdgeRow[]): Projection[] {
+export async function projectFresh(
+  { trx, ids, moment, subjects }: Draft,
+  added: readonly EdgeRow[],
+  ownerNames: OwnerNames,
+): Promise<Projection[]> {
   const owners = groupBy(
     added.filter(({ kind, type }) => kind === 'FEED' && type === OWNED_BY),
     (edge) => edge.sourceId,
   );
-  return [...ids.fresh].map(([urn, id]) => {
+  const fresh = [...ids.fresh].map(([urn, id]) => {
     const claims = subjects.get(urn)?.claims ?? [];
     return {
       id,
@@ -23,6 +37,14 @@ export function projectFresh({ ids, moment, subjects }: Draft, added: readonly E
       updatedAt: moment.at,
     };
   });
+  await insertEntities(trx, fresh, new Map([...ownerNames, ...namesOf(fresh)]));
+  return fresh;
+}
+
+/** Those that `projectFresh` needs. They are read first, so that it can work while the database does. */
+export function namesOfNewOwners({ trx, ids }: Draft, added: readonly EdgeRow[]): Promise<OwnerNames> {
+  const owning = added.filter(({ type, sourceUrn }) => type === OWNED_BY && ids.fresh.has(sourceUrn));
+  return storedNames(trx, [...new Set(owning.map(({ targetUrn }) => targetUrn))]);
 }
 
 /** The older entities that a write bears on. Its claims and edges must have been stored. */
@@ -54,10 +76,31 @@ export async function projectStored(
     trx,
     [...affected].filter((urn) => !ids.fresh.has(urn)),
   );
-  return dossiers.map((dossier) => ({
+  const stored = dossiers.map((dossier) => ({
     id: dossier.id,
     merged: merge(dossier),
     editRevision: edited.has(dossier.urn) ? moment.revision : dossier.editRevision,
     updatedAt: updated.has(dossier.urn) ? moment.at : dossier.updatedAt,
   }));
+  await rewrite(trx, stored);
+
+  const renamed = stored
+    .filter(({ merged }, at) => merged.name !== dossiers[at]?.rowName)
+    .map(({ id }) => id);
+  for (const urns of chunks(await urnsOwnedBy(trx, renamed), OWNED_AT_ONCE)) {
+    await rewrite(
+      trx,
+      (await readDossiers(trx, urns)).map((dossier) => ({ ...dossier, merged: merge(dossier) })),
+    );
+  }
+  return stored;
+}
+
+async function rewrite(trx: Transaction, entities: readonly Projection[]): Promise<void> {
+  const owners = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
+  await updateEntities(trx, entities, await storedNames(trx, [...owners]));
+}
+
+function namesOf(entities: readonly Projection[]): [string, string][] {
+  return entities.map(({ merged }) => [merged.urn, merged.name]);
 }

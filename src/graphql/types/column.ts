@@ -1,8 +1,9 @@
+import type { EntityColumn } from '../../catalog/columns.js';
 import type { Entity } from '../../catalog/read.js';
 import { columnFinder, mergeColumns } from '../../model/merge-columns.js';
 import { builder } from '../builder.js';
 import { encodeKey } from '../opaque.js';
-import { ColumnRef, type EntityColumn, EntityRef, merged } from '../refs.js';
+import { ColumnRef, EntityRef, merged } from '../refs.js';
 import { SourcedTextRef } from './origin.js';
 
 interface Columns {

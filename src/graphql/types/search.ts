@@ -1,0 +1,65 @@
+import { type Hit, type SearchResult, search } from '../../catalog/search.js';
+import { LIMITS } from '../../model/limits.js';
+import { matchedColumns } from '../../model/search/query.js';
+import { COST } from '../budget.js';
+import { builder } from '../builder.js';
+import { connectionOf, Paging } from '../connection.js';
+import { EntityRef } from '../refs.js';
+import { columnsOf } from './column.js';
+import { CountRef } from './count.js';
+import { EntityFilter, listFilterOf } from './entity-filter.js';
+
+const BY_RANK = new Paging(20, ['number', 'number', 'string']);
+
+const HitRef = builder.objectRef<Hit>('SearchHit');
+
+HitRef.implement({
+  description: 'An entity that a search found.',
+  fields: (t) => ({
+    entity: t.field({ type: EntityRef, description: 'What was found.', resolve: ({ urn }) => ({ urn }) }),
+    matchedColumns: t.stringList({
+      description: 'The names of the columns whose name, tags or description have the most of the words.',
+      resolve: async ({ urn, query }, _, { loaders }) =>
+        matchedColumns(query, columnsOf(await loaders.knownEntity(urn)).all),
+    }),
+  }),
+});
+
+const SearchConnection = connectionOf<Hit, Hit, SearchResult>(
+  HitRef,
+  'hits',
+  (hit) => hit,
+  'SearchConnection',
+);
+
+for (const [facet, values] of [
+  ['types', 'types'],
+  ['sources', 'sources'],
+  ['owners', "owners' URNs"],
+  ['tags', 'tags'],
+] as const) {
+  builder.objectField(SearchConnection, facet, (t) =>
+    t.field({
+      type: [CountRef],
+      description: `The ${LIMITS.facetValues} most frequent ${values} among all the hits, the most frequent first.`,
+      resolve: (result) => result.facet(facet),
+    }),
+  );
+}
+
+builder.queryField('search', (t) =>
+  t.field({
+    type: SearchConnection,
+    description:
+      'Finds entities by name, URN, description, columns, tags and owners. An exact name comes first, and a name beats a description.',
+    args: {
+      text: t.arg.string({ required: true, description: 'Any text; an empty one matches everything.' }),
+      filter: t.arg({ type: EntityFilter, description: 'Which entities to look among.' }),
+      ...BY_RANK.args(t.arg),
+    },
+    resolve(_, args, { catalog, budget }) {
+      budget.spend(COST.search);
+      return search(catalog, args.text, listFilterOf(args.filter), BY_RANK.request(args));
+    },
+  }),
+);

@@ -1,0 +1,98 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { JsonObject } from '../model/json.js';
+import type { Merged } from '../model/merge.js';
+import { mergeColumns } from '../model/merge-columns.js';
+import { anyOf, rowsOf } from './arrays.js';
+import { VectorMaker } from './search/vector.js';
+import { learnWords } from './search/words.js';
+import type { Transaction } from './tables.js';
+
+export interface Projection {
+  readonly id: number;
+  readonly merged: Merged;
+  readonly editRevision: number;
+  readonly updatedAt: Date;
+}
+
+/** By URN. An entity is found by the names of its owners too. */
+export type OwnerNames = ReadonlyMap<string, string>;
+
+const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
+  column_count, documented_columns, column_names, column_tags, search, edit_revision, updated_at`;
+
+export async function storedNames(trx: Transaction, urns: readonly string[]): Promise<Map<string, string>> {
+  if (urns.length === 0) return new Map();
+  const rows = await trx.selectFrom('entities').select(['urn', 'name']).where(anyOf('urn', urns)).execute();
+  return new Map(rows.map(({ urn, name }) => [urn, name]));
+}
+
+export async function insertEntities(
+  trx: Transaction,
+  entities: readonly Projection[],
+  ownerNames: OwnerNames,
+): Promise<void> {
+  if (entities.length === 0) return;
+  const vectors = new VectorMaker(ownerNames);
+  await sql`
+    insert into entities (id, urn, created_at, ${PROJECTED})
+    select id, urn, updated_at, ${PROJECTED} from ${asRows(entities, vectors)}
+  `.execute(trx);
+  await learnWords(trx, vectors.words);
+}
+
+export async function updateEntities(
+  trx: Transaction,
+  entities: readonly Projection[],
+  ownerNames: OwnerNames,
+): Promise<void> {
+  if (entities.length === 0) return;
+  const vectors = new VectorMaker(ownerNames);
+  await sql`
+    update entities set (${PROJECTED}) = (select ${PROJECTED} from (select projected.*) as chosen)
+    from ${asRows(entities, vectors)} as projected
+    where entities.id = projected.id
+  `.execute(trx);
+  await learnWords(trx, vectors.words);
+}
+
+function asRows(entities: readonly Projection[], vectors: VectorMaker): RawBuilder<unknown> {
+  // Most rows of a batch have the same time, and formatting one is slow.
+  const times = new Map(
+    [...new Set(entities.map(({ updatedAt }) => updatedAt))].map((at) => [at, at.toISOString()]),
+  );
+  const rows = entities.map(({ id, merged, editRevision, updatedAt }) => {
+    const columns = mergeColumns(merged.claims);
+    const present = columns.filter(({ inSchema }) => inSchema !== false);
+    return {
+      id,
+      urn: merged.urn,
+      type: merged.type,
+      name: merged.name,
+      source: merged.source,
+      status: merged.status,
+      is_table: merged.table !== undefined,
+      location: merged.location,
+      owners: merged.owners.urns,
+      tags: merged.tags.map((tag) => tag.text),
+      documented: merged.descriptions.length > 0,
+      properties: unlessInClaim(merged),
+      column_count: present.length,
+      documented_columns: present.filter(({ descriptions }) => descriptions.length > 0).length,
+      column_names: columns.map(({ name }) => name.toLowerCase()),
+      column_tags: columns.some(({ tags }) => tags.length > 0)
+        ? columns.map(({ tags }) => tags.map((tag) => tag.text))
+        : undefined,
+      search: vectors.vectorOf(merged, columns),
+      edit_revision: editRevision,
+      updated_at: times.get(updatedAt),
+    };
+  });
+  return rowsOf('entities', rows);
+}
+
+/** Most entities have one live claim with these very properties, and a copy would double the database. */
+function unlessInClaim({ status, claims, properties }: Merged): JsonObject | null {
+  return status === 'ACTIVE' && claims.some((claim) => claim.body.properties === properties)
+    ? null
+    : properties;
+}
