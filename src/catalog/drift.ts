@@ -1,6 +1,7 @@
 import { chunks } from '../model/collections.js';
 import { type Comparison, changesOf, compareEdits, driftOf, type FileChanges } from '../model/drift.js';
 import { Refusal } from '../model/errors.js';
+import { TREE_FEED } from '../model/report.js';
 import { type TableName, tableLabel, tableNameProblem, tableUrn } from '../model/table-name.js';
 import { compareText } from '../model/text.js';
 import { allTableNames } from '../store/table-metadata.js';
@@ -14,6 +15,8 @@ export interface TableDrift extends TableName {
   readonly drift: readonly Pick<Comparison, 'field' | 'edited' | 'inFile'>[];
   /** The same, as values to put into a file. */
   readonly changes: FileChanges;
+  /** Whether the server's tree has a folder for it. */
+  readonly hasFolder: boolean;
 }
 
 /** Each table with edits that its file lacks. A removed one is left out: a file would bring its folder back. */
@@ -28,6 +31,7 @@ export async function listDrift(catalog: Catalog): Promise<TableDrift[]> {
         ...table,
         drift: drift.map(({ field, edited, inFile }) => ({ field, edited, inFile })),
         changes: changesOf(drift),
+        hasFolder: claims.some(({ feed }) => feed === TREE_FEED),
       });
     }
   }
@@ -42,13 +46,16 @@ export async function promoteEdits(catalog: Catalog, actor: Actor, table: TableN
   const { db, tree, watcher, writer } = catalog;
   await checkLocation(db, watcher.identity);
   await watcher.reread(table);
-  const { urn, status, claims } = await readTable(catalog, table);
+  const { urn, status } = await readTable(catalog, table);
   // A new file in a folder that has gone missing would take the place of the last good copy.
   const obstacle = status === 'REMOVED' ? 'it has been removed' : watcher.problemsOf(table)[0];
   if (obstacle)
     throw new Refusal('CONFLICT', `cannot promote the edits of ${tableLabel(table)}: ${obstacle}`);
 
-  await rewriteFile(tree, table, (file) => changesOf(driftOf(claims, file)));
+  // The edits are read after the file, each time, or an older one could overwrite one that was just promoted.
+  await rewriteFile(tree, table, async (file) =>
+    changesOf(driftOf((await readTable(catalog, table)).claims, file)),
+  );
   await watcher.reread(table);
   await writer.write(async (draft) => {
     await adoptRows(draft, [table]);

@@ -47,8 +47,8 @@ export async function fetchMetaFile(
 }
 
 /**
- * Writes `.meta.yaml`, and refuses a broken one. With `ifEtag` the file that is being read must be that version,
- * with `*` there must be one, and with null there must be none.
+ * Writes `.meta.yaml`, and refuses a broken one. With `ifEtag` it writes over the file that is being read, which
+ * must be that version; with `*` there must be one, and with null there must be none.
  */
 export async function writeMetaFile(
   catalog: Catalog,
@@ -56,29 +56,26 @@ export async function writeMetaFile(
   bytes: Uint8Array,
   ifEtag?: string | null,
 ): Promise<{ path: string; etag: string; problems: readonly string[] }> {
-  const path = folderOf(table) + META_FILE;
+  // A new .meta.yaml beside the pipeline.meta.yaml that was read would hide whatever that gained meanwhile.
+  const current = ifEtag === undefined ? undefined : await currentFile(catalog.tree, table);
+  const path = current?.path ?? folderOf(table) + META_FILE;
   if (bytes.length > LIMITS.metaFileBytes)
     throw new Refusal('LIMIT_EXCEEDED', tooLarge(path, LIMITS.metaFileBytes));
   const { body, problems } = parseMetaFile(path, bytes);
   if (!body) throw badInput(found(problems[0], 'the problem of a broken file'));
   await checkLocation(catalog.db, catalog.watcher.identity);
-
-  const condition = ifEtag === undefined ? undefined : await conditionOn(catalog, table, ifEtag);
-  const etag = await catalog.tree.write(path, bytes, condition);
+  if (ifEtag !== undefined && !meets(current, ifEtag)) throw staleFile(path, ifEtag);
+  const etag = await catalog.tree.write(
+    path,
+    bytes,
+    ifEtag === undefined ? undefined : (current?.etag ?? null),
+  );
   await catalog.watcher.reread(table);
   return { path, etag, problems };
 }
 
-/** What `.meta.yaml` must still be when it is written: absent, where the caller read `pipeline.meta.yaml`. */
-async function conditionOn(
-  { tree }: Catalog,
-  table: TableName,
-  ifEtag: string | null,
-): Promise<string | null> {
-  const path = folderOf(table) + META_FILE;
-  const current = await currentFile(tree, table);
+function meets(file: CurrentFile | undefined, ifEtag: string | null): boolean {
+  if (!file || ifEtag === null) return !file && ifEtag === null;
   // People copy an ETag with its quotes or without.
-  const wanted = ifEtag === null ? undefined : `"${ifEtag.replace(/^(W\/)?"|"$/g, '')}"`;
-  if (ifEtag === '*' ? !current : wanted !== current?.etag) throw staleFile(current?.path ?? path, ifEtag);
-  return current?.path === path ? current.etag : null;
+  return ifEtag === '*' || file.etag === `"${ifEtag.replace(/^(W\/)?"|"$/g, '')}"`;
 }

@@ -14,6 +14,7 @@ import {
   meaningOf,
   splitList,
 } from './cells.js';
+import { isGarbled, lostCharacters } from './code-page.js';
 import type { SheetProblems, SheetRow } from './read.js';
 
 /** An entity as the catalog has it now. */
@@ -27,6 +28,9 @@ export interface RowEdit {
   readonly fields: readonly Field[];
   readonly input: Edit & { readonly urn: string; readonly ifVersion: string };
 }
+
+const SAVE_AS = 'save as CSV UTF-8';
+const GARBLED = `the file's code page seems to have garbled this row; ${SAVE_AS}`;
 
 /** The cells that are neither blank nor as they were exported. */
 export function touchedFields(row: SheetRow): Field[] {
@@ -47,6 +51,10 @@ export function compareRows(
       problems.rejected.push({ at: row.at, reason });
       return [];
     };
+    const warn = (reason: string): [] => {
+      problems.warnings.push({ at: row.at, reason });
+      return [];
+    };
     if (!entity) return reject(row.urn ? `no entity has the URN ${quote(row.urn)}` : 'the urn is missing');
     if (row.column && row.owners)
       return reject('a column has no owners; put them in the row whose column is blank');
@@ -57,17 +65,19 @@ export function compareRows(
     }
 
     const column = row.column ? find(row.column) : undefined;
+    if (!column && entity.columns.some(({ name }) => lostCharacters(row.column, name)))
+      return warn(`the row is passed over, since characters in its column became "?"; ${SAVE_AS}`);
+    if (!column && entity.columns.some(({ name }) => isGarbled(row.column, name, row.isLegacy)))
+      return reject(GARBLED);
     const present = row.column ? column : entity;
     const now = cellsOf(present ?? { tags: [] });
     const fields = touchedFields(row).flatMap((field) => {
       if (saysTheSame(field, row[field], now[field])) return [];
-      if (lostCharacters(row[field], now[field])) {
-        problems.warnings.push({
-          at: row.at,
-          reason: `the ${field} cell is passed over, since characters in it became "?"; save as CSV UTF-8`,
-        });
-        return [];
-      }
+      if (lostCharacters(row[field], now[field]))
+        return warn(`the ${field} cell is passed over, since characters in it became "?"; ${SAVE_AS}`);
+      if (isGarbled(row[field], now[field], row.isLegacy)) return reject(GARBLED);
+      if (row.version === '' && now[field] !== '')
+        warn(`the row has no version, so its ${field} cell replaces ${quote(now[field])} unchecked`);
       if (present && changedInCatalog(row, field, now, entity)) {
         return reject(
           `conflict: the ${field} changed here and in the catalog, which now has ${quote(now[field])}; clear the cell, or export again`,
@@ -92,12 +102,6 @@ export function compareRows(
 function saysTheSame(field: Field, a: string, b: string): boolean {
   const owners = (cell: string): string => splitList(cell).map(ownerUrn).join('\0');
   return field === 'owners' ? owners(a) === owners(b) : meaningOf(field, a) === meaningOf(field, b);
-}
-
-/** Excel's plain CSV writes "?" for each character that its code page lacks. */
-function lostCharacters(cell: string, now: string): boolean {
-  const dull = (text: string): string => meaningOf('description', text).replace(/[?\u0080-\uffff]+/g, '?');
-  return cell.split('?').length > now.split('?').length && dull(cell) === dull(now);
 }
 
 /** A row with no version overwrites. One with an entity's own `version` is stale after any edit of the entity. */

@@ -5,6 +5,7 @@ import { decode, encodingOf } from '../model/encoding.js';
 import { type Problem, quote } from '../model/errors.js';
 import { foldKey } from '../model/text.js';
 import { type Cells, FIELDS, HEADER, unprotect } from './cells.js';
+import { CODE_PAGE } from './code-page.js';
 
 export interface SheetRow extends Cells {
   /** As a spreadsheet counts: a cell with line breaks is still one row. */
@@ -12,6 +13,8 @@ export interface SheetRow extends Cells {
   readonly urn: string;
   readonly column: string;
   readonly version: string;
+  /** The file is not Unicode, and does not say which code page it is in. */
+  readonly isLegacy: boolean;
 }
 
 export interface SheetProblems {
@@ -30,8 +33,8 @@ const HEADINGS: ReadonlyMap<string, Heading> = new Map([
 /** Reads a sheet as a spreadsheet saves it, and hands over each row that is not empty. */
 export function readSheet(bytes: Buffer, onRow: (row: SheetRow) => void): SheetProblems {
   const problems: SheetProblems = { rejected: [], warnings: [] };
-  const text =
-    encodingOf(bytes) === 'utf-8' && !isUtf8(bytes) ? iconv.decode(bytes, 'windows-1252') : decode(bytes);
+  const isLegacy = encodingOf(bytes) === 'utf-8' && !isUtf8(bytes);
+  const text = isLegacy ? iconv.decode(bytes, CODE_PAGE) : decode(bytes);
   const header = findHeader(text);
   if (!header) {
     const reason = text.startsWith('PK')
@@ -51,7 +54,7 @@ export function readSheet(bytes: Buffer, onRow: (row: SheetRow) => void): SheetP
         at,
         reason: `has more cells than the header; put quotes around text with ${quote(header.delimiter)} in it`,
       });
-    } else if (cells.some(isFilled)) onRow(toRow(at, cells, headings));
+    } else if (cells.some(isFilled)) onRow({ ...toRow(at, cells, headings), isLegacy });
     return null;
   };
   try {
@@ -108,7 +111,11 @@ function readHeadings(
   return headings;
 }
 
-function toRow(at: string, cells: readonly string[], headings: readonly (Heading | undefined)[]): SheetRow {
+function toRow(
+  at: string,
+  cells: readonly string[],
+  headings: readonly (Heading | undefined)[],
+): Omit<SheetRow, 'isLegacy'> {
   const cell = (heading: Heading): string =>
     unprotect((cells[headings.indexOf(heading)] ?? '').replace(/\r\n?/g, '\n')).trim();
   return {

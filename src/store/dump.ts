@@ -92,13 +92,21 @@ export async function replaceRows(
     count += rows.length;
   }
 
-  for (const table of ['claims', 'edges']) {
-    await sql`select setval(pg_get_serial_sequence(${table}, 'id'), max(id)) from ${sql.table(table)}`.execute(
-      trx,
-    );
-  }
+  for (const table of Object.keys(TABLES)) await countOn(trx, table);
   await sql`update catalog set generation = gen_random_uuid(), clock = greatest(clock, ${at})`.execute(trx);
   return count;
+}
+
+/** Makes a table's identity column, if it has one, go on from its highest value. */
+async function countOn(trx: Transaction, table: string): Promise<void> {
+  const { rows } = await sql<{ name: string }>`
+    select attname::text as name from pg_attribute where attrelid = ${table}::regclass and attidentity <> ''
+  `.execute(trx);
+  for (const { name } of rows) {
+    await sql`
+      select setval(pg_get_serial_sequence(${table}, ${name}), max(${sql.ref(name)})) from ${sql.table(table)}
+    `.execute(trx);
+  }
 }
 
 /** Without lengths, since a cast to `varchar(10)` would cut a longer text where storing it fails. */

@@ -97,6 +97,18 @@ describe('promoteEdits', () => {
     });
   });
 
+  test('does not write an older edit over one that is promoted meanwhile', async () => {
+    await edited(server, 'twice');
+    around(async (write) => {
+      await server.edit({ urn: 'urn:rat:a:table:b.twice', description: 'Newest.' });
+      await server.gql(promotion('twice'));
+      return write();
+    });
+    expect(await server.gql(promotion('twice'))).toEqual({
+      promoteEdits: { description: 'Newest.', drift: [] },
+    });
+  });
+
   test('keeps a change of the file that comes just before its write', async () => {
     await edited(server, 'before');
     around((write) => server.storage.put(inFolder('a/b/before'), `tags: [theirs]\n${FILE}`).then(write));
@@ -138,6 +150,12 @@ test('metagraph drift exits 1 until the files that --write changed reach the tre
     1,
     'a/b/one description: edited to "New.", and the file has "Old."',
   ]);
+
+  expect(await server.run(['drift', '--write', scratchTree({})])).toMatchObject({
+    code: 1,
+    stdout: '0 files changed\n',
+    stderr: expect.stringContaining('lacks a/pipelines/b/one/'),
+  });
 
   const [one, two] = [inFolder('a/b/one', 'pipeline.meta.yaml'), inFolder('a/b/two')];
   const checkout = scratchTree({ [one]: FILE, [two]: 'columns: id' });

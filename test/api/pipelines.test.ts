@@ -87,14 +87,16 @@ describe('a pipeline folder', () => {
     expect(await server.feed('pipeline-tree')).toMatchObject({ entityCount: tables, lastError: null });
   });
 
-  test('with only pipeline.meta.yaml serves that, and takes its ETag for a first .meta.yaml', async () => {
+  test('with only pipeline.meta.yaml serves that, and a write with its ETag goes to it', async () => {
     const route = '/api/v1/pipelines/a/gold/side/meta';
     const write = (headers) => server.http(route, { method: 'PUT', body: 'owner: new', headers });
     await put('a/gold/side', 'pipeline.meta.yaml', 'owner: old');
     const { text, headers } = await server.http(route);
     expect(text).toBe('owner: old');
     expect((await write({ 'If-None-Match': '*' })).status).toBe(412);
-    expect((await write({ 'If-Match': headers.get('etag') })).body.path).toBe(inFolder('a/gold/side'));
+    expect((await write({ 'If-Match': headers.get('etag') })).body.path).toBe(
+      inFolder('a/gold/side', 'pipeline.meta.yaml'),
+    );
     expect((await server.table('a/gold/side')).owner).toBe('new');
   });
 });

@@ -123,7 +123,7 @@ test('a cut or damaged file is refused, and leaves nothing', async () => {
   const flipped = Buffer.from(backup);
   flipped[flipped.length >> 1] ^= 1;
   const encoded = async (items) => Buffer.concat(await encodeBackup(items).toArray());
-  const made = (item) => encoded([{ layout: LAYOUT, createdAt: '' }, item]);
+  const made = (...items) => encoded([{ layout: LAYOUT, createdAt: '' }, ...items]);
   const target = await testServer(DEFAULT_TREE);
 
   for (const [bytes, reason] of [
@@ -137,7 +137,13 @@ test('a cut or damaged file is refused, and leaves nothing', async () => {
     [readFileSync('examples/catalog.yaml'), 'not a Metagraph backup'],
     [await encoded([{ layout: '9999-later', createdAt: '' }]), 'upgrade Metagraph'],
     [await made({ file: '../outside', bytes: BINARY }), 'is not in a pipeline tree'],
-    [await made({ table: 'feeds', columns: ['name'], rows: ['["a"]', '["a"]'] }), 'does not fit'],
+    [
+      await made(
+        { table: 'feeds', columns: ['name'], rows: ['["a"]', '["a"]'] },
+        { file: 'a', bytes: BINARY },
+      ),
+      'does not fit',
+    ],
   ]) {
     const { status, body } = await target.http('/api/v1/restore', { method: 'POST', body: bytes });
     expect([status, body.error.message]).toEqual([400, expect.stringContaining(reason)]);

@@ -88,11 +88,19 @@ const NOW = {
   description: '売上 total',
   tags: [],
   version: '4',
-  columns: [{ name: 'id', path: ['id'], tags: [] }],
+  columns: [
+    { name: 'id', path: ['id'], tags: [] },
+    { name: '金額', path: ['金額'], description: 'Größe', tags: [] },
+  ],
 };
 
 test.each([
   ['lost its characters', [{ description: '?? total' }], 0, 'warnings', 'became "?"'],
+  ['lost the name of its column', [{ column: '??', description: 'x' }], 0, 'warnings', 'became "?"'],
+  ['lost characters and gained a word', [{ description: '?? grand total' }], 0, 'rejected', 'garbled'],
+  ['is in Shift-JIS', [{ description: '‹àŠz total', isLegacy: true }], 0, 'rejected', 'garbled'],
+  ['is in Mac Roman', [{ column: '金額', description: 'Grš§e', isLegacy: true }], 0, 'rejected', 'garbled'],
+  ['has no version', [{ description: 'New', version: '' }], 1, 'warnings', 'unchecked'],
   ['has an old plain version', [{ description: 'New', version: '3' }], 0, 'rejected', 'conflict'],
   [
     'has a damaged version',
@@ -109,7 +117,7 @@ test.each([
     'rejected',
     'another description',
   ],
-])('a row that %s is no edit', (_, cells, edits, kind, reason) => {
+])('a row that %s is named', (_, cells, edits, kind, reason) => {
   const blank = {
     at: 'row 2',
     urn: 'urn:a',

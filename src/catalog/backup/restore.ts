@@ -9,6 +9,7 @@ import { markRestored, setTreeLocation } from '../../store/pipeline-folders.js';
 import { currentPosition } from '../../store/revisions.js';
 import type { Db } from '../../store/tables.js';
 import type { Catalog } from '../catalog.js';
+import type { Draft } from '../write/draft.js';
 import { decodeBackup, verifyBackup } from './format.js';
 
 export interface RestoreResult {
@@ -29,7 +30,9 @@ export async function restoreBackup(catalog: Catalog, source: Bytes): Promise<Re
         `the backup is from a newer Metagraph (its layout is ${quote(layout)}); upgrade Metagraph`,
       );
     await checkEmpty(catalog.db);
-    // Files first: after a failure the catalog still counts as empty, so the restore can be run again.
+    // Files cannot be taken back, so the rows are tried first.
+    if (files > 0) await catalog.writer.rehearse((draft) => loadRows(draft, spool));
+    // Rows last: after a failure the catalog still counts as empty, so the restore can be run again.
     const kept = await restoreFiles(catalog.tree, spool);
     await restoreRows(catalog, spool);
     const notHeld = skipped.map(({ at, reason }) => ({ at, reason: `is not in the backup: ${reason}` }));
@@ -68,25 +71,25 @@ async function restoreFiles(tree: Tree, spool: Spool): Promise<Problem[]> {
 }
 
 async function restoreRows({ writer, watcher, follower }: Catalog, spool: Spool): Promise<void> {
+  const { revision, generation } = await writer.writeAhead(async (draft) => {
+    const { trx, moment } = draft;
+    await loadRows(draft, spool);
+    await releaseFeeds(trx);
+    await setTreeLocation(trx, watcher.identity);
+    await markRestored(trx, moment.at);
+    return currentPosition(trx);
+  });
+  await follower.reach(revision, generation);
+}
+
+async function loadRows(draft: Draft, spool: Spool): Promise<void> {
   async function* rows(): AsyncGenerator<Rows> {
     for await (const item of decodeBackup(spool.read())) if ('rows' in item) yield item;
   }
-  const { revision, generation } = await writer
-    .writeAhead(async (draft) => {
-      const { trx, moment } = draft;
-      await checkEmpty(trx);
-      draft.otherRows += await replaceRows(trx, moment, rows());
-      await releaseFeeds(trx);
-      await setTreeLocation(trx, watcher.identity);
-      await markRestored(trx, moment.at);
-      return currentPosition(trx);
-    })
-    .catch((error) => {
-      throw isBadValue(error)
-        ? badInput(`the backup does not fit this database: ${messageOf(error)}`)
-        : error;
-    });
-  await follower.reach(revision, generation);
+  await checkEmpty(draft.trx);
+  draft.otherRows += await replaceRows(draft.trx, draft.moment, rows()).catch((error) => {
+    throw isBadValue(error) ? badInput(`the backup does not fit this database: ${messageOf(error)}`) : error;
+  });
 }
 
 async function missingFolders({ watcher, tree }: Catalog): Promise<Problem[]> {

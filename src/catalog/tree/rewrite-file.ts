@@ -17,13 +17,13 @@ const TRIES = 5;
 export async function rewriteFile(
   tree: Tree,
   table: TableName,
-  changesTo: (file: ClaimBody) => FileChanges,
+  changesTo: (file: ClaimBody) => FileChanges | Promise<FileChanges>,
 ): Promise<string | undefined> {
   for (let tried = 1; ; tried += 1) {
     const file = await currentFile(tree, table);
     const path = file?.path ?? folderOf(table) + META_FILE;
     const before = file?.bytes() ?? new Uint8Array();
-    const after = editMetaFile(path, before, changesTo(bodyOfSoundFile(path, before)));
+    const after = editMetaFile(path, before, await changesTo(bodyOfSoundFile(path, before)));
     if (after === before) return undefined;
     try {
       await tree.write(path, after, file?.etag ?? null);

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { TableDrift } from '../../catalog/drift.js';
 import type { Tree } from '../../files/tree.js';
 import { type Problem, quote, Refusal } from '../../model/errors.js';
-import { parseTableName, tableLabel } from '../../model/table-name.js';
+import { folderOf, parseTableName, tableLabel } from '../../model/table-name.js';
 import { type ClientFlags, call, clientCommand } from '../client.js';
 import { counted, describe, print } from '../output.js';
 import { inputTree } from '../paths.js';
@@ -14,7 +15,7 @@ export const driftCommand: Command = clientCommand('drift')
   .action(async (flags: ClientFlags & { readonly write?: string }) => {
     const checkout = flags.write === undefined ? undefined : await inputTree(flags.write);
     const { tables } = await call<{ tables: TableDrift[] }>(flags, { method: 'GET', path: '/api/v1/drift' });
-    const listed = tables.map(({ changes: _, ...table }) => table);
+    const listed = tables.map(({ changes: _, hasFolder: __, ...table }) => table);
     if (!checkout) {
       const lines = tables.flatMap(linesOf);
       const summary =
@@ -45,7 +46,13 @@ async function writeInto(
   const refused: Problem[] = [];
   for (const table of tables) {
     try {
-      const path = await rewriteFile(checkout, parseTableName(table), () => table.changes);
+      const folder = folderOf(parseTableName(table));
+      if (table.hasFolder && !existsSync(join(checkout.location, folder)))
+        throw new Refusal(
+          'NOT_FOUND',
+          `${checkout.location} lacks ${folder}; is it a checkout of the server's tree?`,
+        );
+      const path = await rewriteFile(checkout, table, () => table.changes);
       if (path) written.push(join(checkout.location, path));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
