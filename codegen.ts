@@ -1,21 +1,24 @@
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
-/** Checks each `graphql(...)` operation in the tests against the schema, and gives it types. */
-const config: CodegenConfig = {
-  schema: 'schema.graphql',
-  documents: ['test/**/*.ts', '!test/generated/**'],
-  importExtension: '.js',
-  generates: {
-    'test/generated/': {
-      preset: 'client',
-      presetConfig: { fragmentMasking: false },
-      config: {
-        documentMode: 'string',
-        useTypeImports: true,
-        scalars: { JSON: 'unknown', DateTime: 'string' },
-      },
+const operationsIn = (folder: string): CodegenConfig['generates'] => ({
+  [`${folder}/generated/`]: {
+    documents: [`${folder}/**/*.{ts,tsx}`, `!${folder}/generated/**`],
+    preset: 'client',
+    presetConfig: { fragmentMasking: false },
+    config: {
+      documentMode: 'string',
+      useTypeImports: true,
+      enumsAsTypes: true,
+      scalars: { JSON: 'unknown', DateTime: 'string' },
     },
   },
+});
+
+/** Checks each `graphql(...)` operation against the schema, and gives it types. */
+const config: CodegenConfig = {
+  schema: 'schema.graphql',
+  importExtension: '.js',
+  generates: { ...operationsIn('src/explorer'), ...operationsIn('test') },
 };
 
 export default config;

@@ -15,6 +15,7 @@ const PARTS = [
   'files',
   'store',
   'model',
+  'explorer',
 ];
 
 /** Packages that only one part may use: all SQL is in the store, and the model does no I/O. */
@@ -36,12 +37,14 @@ function faultsIn(file: string): string[] {
   return [...imports].flatMap(([, target = '']) => {
     const other = PARTS.indexOf(partOf(join(dirname(file), target)));
     const isUpward = target.startsWith('.') && other >= 0 && other < PARTS.indexOf(part);
+    // The Explorer knows only GraphQL, and the server only its built files.
+    const isExplorer = target.startsWith('.') && part !== 'explorer' && PARTS[other] === 'explorer';
     const isReserved = RESERVED.some(({ pattern, allowed }) => pattern.test(target) && !allowed(part));
-    return isUpward || isReserved ? `${file}: ${part} may not import ${target}` : [];
+    return isUpward || isExplorer || isReserved ? `${file}: ${part} may not import ${target}` : [];
   });
 }
 
-const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => /\.tsx?$/.test(file));
 const faults = files.flatMap((file) => faultsIn(join(root, file)));
 console.log(faults.length > 0 ? faults.join('\n') : `The imports of ${files.length} files go one way.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -17,6 +17,7 @@ function unlessDone(stamp, inputs, step) {
   for (const file of inputs.sort()) hash.update(file).update(readFileSync(file));
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  rmSync(stamp, { force: true });
   step();
   writeFileSync(stamp, digest);
 }
@@ -33,15 +34,34 @@ unlessDone('node_modules/.installed', ['package-lock.json'], () => {
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
 });
 
-const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8')).include.flatMap(
-  (/** @type {string} */ folder) =>
-    readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((file) => file.endsWith('.ts'))
-      .map((file) => join(folder, file)),
-);
-if (process.argv.includes('--rebuild')) rmSync('dist/.built', { force: true });
-unlessDone('dist/.built', ['tsconfig.json', 'package-lock.json', ...sources], () => {
-  console.error('Building...');
-  rmSync('dist', { recursive: true, force: true });
+/** @param {string} folder */
+function filesIn(folder) {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => /\.\w+$/.test(file) && !file.includes('generated'))
+    .map((file) => join(folder, file));
+}
+
+const { include } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
+const explorer = filesIn('src/explorer');
+const server = include.flatMap(filesIn).filter((/** @type {string} */ file) => !explorer.includes(file));
+const settings = ['tsconfig.json', 'package-lock.json'];
+
+if (process.argv.includes('--rebuild')) rmSync('dist', { recursive: true, force: true });
+unlessDone('dist/.server', [...settings, ...server], () => {
+  console.error('Building the server...');
+  for (const folder of include) rmSync(join('dist', folder), { recursive: true, force: true });
   run('node node_modules/typescript/bin/tsc');
 });
+
+// The Explorer's operations are checked against schema.graphql, so writing that must not wait for them.
+if (!process.argv.includes('--server')) {
+  unlessDone(
+    'dist/.explorer',
+    [...settings, 'schema.graphql', 'codegen.ts', 'vite.config.ts', ...explorer],
+    () => {
+      console.error('Building the Explorer...');
+      run('npm run --silent codegen');
+      run('npm exec --no -- vite build');
+    },
+  );
+}

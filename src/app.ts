@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { cp, mkdir, readdir } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { type Catalog, closeCatalog, openCatalog } from './catalog/catalog.js';
 import { ingest } from './catalog/ingest.js';
 import { checkLocation, IN_DATA_FOLDER, moveTree } from './catalog/tree/location.js';
 import type { Config } from './config.js';
 import { FolderTree } from './files/folder-tree.js';
+import { inPackage } from './files/package.js';
 import type { Tree } from './files/tree.js';
 import { createHandler } from './http/handler.js';
 import { isLoopback } from './http/origin.js';
@@ -23,7 +23,7 @@ export interface App {
   close(): Promise<void>;
 }
 
-const EXAMPLES = join(dirname(createRequire(import.meta.url).resolve('#package')), 'examples');
+const EXAMPLES = inPackage('examples');
 
 /** Builds the parts and wires them. Returns once the first scan and the loads are done. */
 export async function startApp(config: Config, log: Logger, onQuery?: QueryListener): Promise<App> {

@@ -23,6 +23,11 @@ export interface Step {
   readonly via: GraphEdge;
 }
 
+export interface StepFilter {
+  readonly types?: readonly string[];
+  readonly ownerUrns?: readonly string[];
+}
+
 export interface OwnerCount {
   readonly urn: string;
   readonly count: number;
@@ -79,16 +84,18 @@ export class Lineage {
   }
 
   /** By distance, then URN. */
-  steps(types: readonly string[] | undefined, page: PageRequest): Page<Step> {
+  steps({ types, ownerUrns }: StepFilter, page: PageRequest): Page<Step> {
     const { graph } = this;
     const { levels } = this.#current;
     const wanted = types && new Set(types);
-    const ofType = (ids: Int32Array): Int32Array =>
-      wanted ? ids.filter((id) => wanted.has(graph.typeOf(id))) : ids;
-    const items = this.#byLevel(page, 1, ofType, (id, distance) => [distance, graph.urnOf(id)]);
+    const owned = ownerUrns && this.#ownedBy(ownerUrns);
+    const isListed = (id: number): boolean =>
+      (wanted?.has(graph.typeOf(id)) ?? true) && (owned?.has(id) ?? true);
+    const listed = (ids: Int32Array): Int32Array => (wanted || owned ? ids.filter(isListed) : ids);
+    const items = this.#byLevel(page, 1, listed, (id, distance) => [distance, graph.urnOf(id)]);
 
     const stepInto = stepFinder(graph, this.start.flow, levels, this.meter);
-    const total = (): number => ofType(this.#current.reached.subarray(1)).length;
+    const total = (): number => listed(this.#current.reached.subarray(1)).length;
     const steps = items.map(({ item: id, key }) => {
       const distance = Number(key[0]);
       return { key, item: { urn: graph.urnOf(id), distance, via: stepInto(id, distance).edge } };
@@ -128,6 +135,16 @@ export class Lineage {
       toPage(items, page, () => total),
       ({ edge }) => edge,
     );
+  }
+
+  #ownedBy(urns: readonly string[]): Set<number> {
+    const { graph } = this;
+    const owned = new Set<number>();
+    for (const owner of urns.flatMap((urn) => graph.idOf(urn) ?? [])) {
+      this.meter(graph.incoming.length(owner));
+      graph.incoming.forEach(owner, (id, label) => graph.label(label).type === OWNED_BY && owned.add(id));
+    }
+    return owned;
   }
 
   /** Fills a page from the cursor's level onwards, so that only the levels on the page are sorted. */

@@ -1,5 +1,6 @@
 import { flowPath, Lineage, type OwnerCount, type Step } from '../../graph/lineage.js';
 import { badInput } from '../../model/errors.js';
+import { ownerUrn } from '../../model/owner.js';
 import { builder } from '../builder.js';
 import { connectionOf, Paging } from '../connection.js';
 import { EdgeConnection, EdgeRef, EntityRef, LineageRef } from '../refs.js';
@@ -64,9 +65,16 @@ LineageRef.implement({
         types: t.arg.stringList({
           description: 'List only entities of these types. The walk still goes through the others.',
         }),
+        owners: t.arg.stringList({
+          description: 'List only what one of these owns: a URN, an e-mail address or a team name.',
+        }),
         ...BY_NUMBER_AND_URN.args(t.arg),
       },
-      resolve: (lineage, args) => lineage.steps(args.types ?? undefined, BY_NUMBER_AND_URN.request(args)),
+      resolve: (lineage, args) =>
+        lineage.steps(
+          { types: args.types ?? undefined, ownerUrns: args.owners?.map((owner) => ownerUrn(owner.trim())) },
+          BY_NUMBER_AND_URN.request(args),
+        ),
     }),
     edges: t.field({
       type: EdgeConnection,

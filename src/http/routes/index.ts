@@ -1,5 +1,6 @@
 import type { Route } from '../route.js';
 import { compassRoutes } from './compass.js';
+import { explorerRoutes } from './explorer.js';
 import { healthRoutes } from './health.js';
 import { ingestRoute } from './ingest.js';
 import { metaFileRoutes } from './meta-file.js';
@@ -8,14 +9,7 @@ import { ratRoutes } from './rat.js';
 import { transferRoutes } from './transfer.js';
 import { upkeepRoutes } from './upkeep.js';
 
-const home: Route = {
-  method: 'GET',
-  path: '/',
-  handle: async () => ({ status: 302, headers: { Location: '/graphql' } }),
-};
-
 export const ROUTES: readonly Route[] = [
-  home,
   ...healthRoutes,
   ...metadataRoutes,
   ...metaFileRoutes,
@@ -24,4 +18,5 @@ export const ROUTES: readonly Route[] = [
   ...ratRoutes,
   ...transferRoutes,
   ...upkeepRoutes,
+  ...explorerRoutes,
 ];

@@ -1,24 +1,18 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import { fetchMetaFile, writeMetaFile } from '../../catalog/meta-files.js';
+import { inPackage } from '../../files/package.js';
 import { LIMITS } from '../../model/limits.js';
 import { readBody } from '../body.js';
 import { type Reply, type Route, tableParam } from '../route.js';
 
 const PATH = '/api/v1/pipelines/:namespace/:layer/:name/meta';
 
-const SCHEMA = new URL(
-  'schemas/meta.schema.json',
-  pathToFileURL(createRequire(import.meta.url).resolve('#package')),
-);
-
 export const metaFileRoutes: readonly Route[] = [
   {
     method: 'GET',
     path: '/meta.schema.json',
     handle: async () => ({
-      bytes: await readFile(SCHEMA),
+      bytes: await readFile(inPackage('schemas/meta.schema.json')),
       headers: { 'Content-Type': 'application/schema+json' },
     }),
   },

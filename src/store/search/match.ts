@@ -22,7 +22,10 @@ export function scoreOf({ text, terms }: Query): RawBuilder<number> {
 }
 
 function termScore(term: Term): RawBuilder<number> {
-  const whole = term.typed.map(({ words }) => ({ words, isOpen: false }));
+  // A table is as often named in the plural.
+  const whole = term.typed.flatMap(({ words }) =>
+    ['', 's'].map((ending) => ({ words: words.with(-1, words.at(-1) + ending), isOpen: false })),
+  );
   const inPart = (weight: Weight): RawBuilder<SqlBool> => has(anyOf(phrasesOf(term), weight));
   const inFull = (weight: Weight): RawBuilder<SqlBool> => has(anyOf(whole, weight));
   return sql`case

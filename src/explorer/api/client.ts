@@ -1,0 +1,59 @@
+import { QueryClient } from '@tanstack/react-query';
+import type { TypedDocumentString } from '../generated/graphql.js';
+
+export type Operation<Result, Variables> = TypedDocumentString<Result, Variables>;
+
+interface Answer<Result> {
+  readonly data?: Result | null;
+  readonly errors?: readonly { readonly message: string; readonly extensions?: { readonly code?: string } }[];
+}
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly code: string = 'UNAVAILABLE',
+  ) {
+    super(message.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'));
+  }
+}
+
+// The server may be on this machine, so a browser that thinks itself offline must still ask.
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: 5000, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+const REVISION = 'Metagraph-Revision';
+/** Sent back, so that whichever server answers has seen our own edits. */
+let revision = 0;
+
+export async function request<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: Variables,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const response = await fetch('/graphql', {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json', [REVISION]: String(revision) },
+    body: JSON.stringify({ query: operation.toString(), variables }),
+    signal,
+  }).catch(() => {
+    throw new ApiError('the server cannot be reached');
+  });
+  revision = Math.max(revision, Number(response.headers.get(REVISION)));
+  const { data, errors }: Answer<Result> = await response.json().catch(() => ({}));
+  if (errors?.[0]) throw new ApiError(errors[0].message, errors[0].extensions?.code);
+  if (!data) throw new ApiError(`the server answered with status ${response.status}`);
+  return data;
+}
+
+/** Returns once all that is on the page has been read again. */
+export async function mutate<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: Variables,
+): Promise<void> {
+  await request(operation, variables);
+  await cache.invalidateQueries();
+}

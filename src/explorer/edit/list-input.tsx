@@ -1,0 +1,126 @@
+import { useCombobox } from 'downshift';
+import { X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { useData } from '../api/hooks.js';
+import { useOwners } from '../api/names.js';
+import { graphql } from '../generated/gql.js';
+import { OWNER_TYPES } from '../parts/addresses.js';
+import { useSettled } from '../parts/use-settled.js';
+import { type Field, itemsOf, writtenOwner } from './fields.js';
+import { focusAtEnd, type InputProps } from './text-input.js';
+
+const CHOICES = graphql(`
+  query Choices($text: String!, $types: [String!], $ofOwners: Boolean!) {
+    owners: search(text: $text, filter: { types: $types, statuses: [ACTIVE, PLACEHOLDER] }, first: 6) @include(if: $ofOwners) {
+      nodes { entity { ...Named source } }
+    }
+    tags: search(text: $text, first: 0) @skip(if: $ofOwners) { tags { value } }
+  }
+`);
+
+interface Choice {
+  readonly value: string;
+  readonly label: string;
+  readonly note?: string | null;
+}
+
+/** The text has an item on each line; the last is the one being typed. */
+export function ListInput({ field, text, isLocked, onChange }: InputProps): ReactNode {
+  const cut = text.lastIndexOf('\n') + 1;
+  const [items, typed] = [itemsOf(text.slice(0, cut)), text.slice(cut)];
+  const set = (next: readonly string[], rest: string): void => onChange(`${next.join('\n')}\n${rest}`);
+  const choices = useChoices(field, typed).filter(({ value }) => !items.includes(value));
+  const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
+  const ownerOf = useOwners(items.filter(isUrn));
+  const labelOf = (item: string): string => (isUrn(item) ? ownerOf(item).name : item);
+
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => focusAtEnd(input.current), []);
+  const box = useCombobox<Choice>({
+    items: choices,
+    inputValue: typed,
+    selectedItem: null,
+    onStateChange({ type, selectedItem }) {
+      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur)
+        set([...items, selectedItem.value], '');
+    },
+  });
+  const isOpen = box.isOpen && choices.length > 0;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const ends =
+      event.key === ',' ||
+      (event.key === 'Enter' && box.highlightedIndex < 0 && !event.ctrlKey && !event.metaKey);
+    if (ends && typed.trim() && !event.nativeEvent.isComposing) {
+      event.preventDefault();
+      // A name that is in the catalog means that one, and not a new team of the same name.
+      set([...items, choices.find(({ label }) => label === typed.trim())?.value ?? typed], '');
+    }
+    // With no list to close or choose from, the key is the form's.
+    if (!isOpen && /Enter|Escape/.test(event.key))
+      Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
+  };
+
+  return (
+    <div className="list-input">
+      <ul className="row">
+        {items.map((item) => (
+          <li key={item} className="chip" title={item}>
+            <span className="clip">{labelOf(item)}</span>
+            <button
+              type="button"
+              aria-label={`Remove ${labelOf(item)}`}
+              disabled={isLocked}
+              onClick={() => {
+                set(
+                  items.filter((other) => other !== item),
+                  typed,
+                );
+                input.current?.focus();
+              }}
+            >
+              <X aria-hidden />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <input
+        {...box.getInputProps({
+          ref: input,
+          onKeyDown,
+          onChange: (event) => set(items, event.currentTarget.value),
+        })}
+        aria-label={`Add to ${field.label}`}
+        aria-labelledby={undefined}
+        aria-expanded={isOpen}
+        role="combobox"
+        placeholder={field.hint}
+        readOnly={isLocked}
+      />
+      <ul className="choices" {...box.getMenuProps({ 'aria-label': 'Suggestions' })} hidden={!isOpen}>
+        {choices.map((choice, index) => (
+          <li
+            key={choice.value}
+            {...box.getItemProps({ item: choice, index })}
+            data-active={index === box.highlightedIndex}
+          >
+            <span className="clip">{choice.label}</span> <span className="count">{choice.note}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function useChoices({ kind }: Field, typed: string): Choice[] {
+  const text = useSettled(typed.trim());
+  const variables = { text, types: [...OWNER_TYPES], ofOwners: kind === 'owners' };
+  const { data } = useData(CHOICES, variables, { enabled: text !== '', keepsLast: true });
+  if (typed.trim() === '') return [];
+  const owners = data?.owners?.nodes.map(({ entity }) => ({
+    value: writtenOwner(entity.urn),
+    label: entity.name,
+    note: entity.source,
+  }));
+  const tags = data?.tags?.tags.filter(({ value }) => value.toLowerCase().includes(text.toLowerCase()));
+  return owners ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
+}

@@ -1,0 +1,62 @@
+import { Check, Copy } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { address } from '../parts/addresses.js';
+import { Card } from '../parts/card.js';
+import { counted } from '../parts/format.js';
+import { Time } from '../parts/time.js';
+import type { Entity } from './entity.js';
+
+export function Details({ entity }: { entity: Entity }): ReactNode {
+  const { urn, source, origins, updatedAt, upstream, downstream, tableMetadata } = entity;
+  return (
+    <Card title="Details">
+      <dl className="details">
+        <dt>Comes from</dt>
+        <dd>
+          <Link href={address('/lineage', { urn, list: 'upstream' })}>
+            {counted(upstream?.totalCount ?? 0, 'entity')}
+          </Link>
+        </dd>
+        <dt>Affects</dt>
+        <dd>
+          <Link href={address('/lineage', { urn })}>{counted(downstream?.totalCount ?? 0, 'entity')}</Link>
+        </dd>
+        <dt>Source</dt>
+        <dd>{source ?? 'Unknown'}</dd>
+        <dt>Reported by</dt>
+        <dd>{origins.map(({ name }) => name).join(', ') || 'No feed'}</dd>
+        <dt>Changed</dt>
+        <dd>
+          <Time at={updatedAt} />
+        </dd>
+        {tableMetadata?.metaFile && (
+          <>
+            <dt>File</dt>
+            <dd className="mono">{tableMetadata.metaFile.path}</dd>
+          </>
+        )}
+        <dt>URN</dt>
+        <dd className="urn">
+          <span className="mono">{urn}</span>
+          {isSecureContext && <CopyButton urn={urn} />}
+        </dd>
+      </dl>
+    </Card>
+  );
+}
+
+function CopyButton({ urn }: { urn: string }): ReactNode {
+  const [isCopied, setIsCopied] = useState(false);
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={isCopied ? 'Copied' : 'Copy the URN'}
+      onClick={() => navigator.clipboard.writeText(urn).then(() => setIsCopied(true))}
+      onBlur={() => setIsCopied(false)}
+    >
+      {isCopied ? <Check aria-hidden /> : <Copy aria-hidden />}
+    </button>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Columns } from './columns.js';
+import { Details } from './details.js';
+import { Frame } from './frame.js';
+import { Notices } from './notices.js';
+import { Properties } from './properties.js';
+import { Related } from './related.js';
+import { Deprecation, Description, Owners, Tags } from './values.js';
+
+export default function EntityPage(): ReactNode {
+  return (
+    <Frame>
+      {(entity) => (
+        <>
+          <Notices entity={entity} />
+          <div className="overview">
+            <div className="stack">
+              <Description entity={entity} />
+              {(entity.columns.length > 0 || entity.type === 'table') && <Columns entity={entity} />}
+              <Related urn={entity.urn} />
+              <Properties entity={entity} />
+            </div>
+            <div className="stack">
+              <Owners entity={entity} />
+              <Tags entity={entity} />
+              <Details entity={entity} />
+              <Deprecation entity={entity} />
+            </div>
+          </div>
+        </>
+      )}
+    </Frame>
+  );
+}

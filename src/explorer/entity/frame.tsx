@@ -1,0 +1,93 @@
+import './entity.css';
+import { ExternalLink } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { useData } from '../api/hooks.js';
+import { address, OWNER_TYPES } from '../parts/addresses.js';
+import { number, spelt } from '../parts/format.js';
+import { Breadcrumbs } from '../parts/links.js';
+import { useParams } from '../parts/params.js';
+import { Blank, Waiting } from '../parts/states.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { useTitle } from '../parts/use-title.js';
+import { ENTITY, type Entity } from './entity.js';
+
+interface Props {
+  readonly className?: string;
+  readonly children: (entity: Entity) => ReactNode;
+}
+
+/** Reads the entity that the address names, and shows what all its pages have in common. */
+export function Frame({ className = '', children }: Props): ReactNode {
+  const urn = useParams().get('urn') ?? '';
+  const query = useData(ENTITY, { urn });
+  const entity = query.data?.entity;
+  useTitle(entity?.name);
+  if (!query.data)
+    return (
+      <div className="page">
+        <Waiting {...query} />
+      </div>
+    );
+  if (!entity) {
+    return (
+      <Blank title="There is no such entity">
+        Nothing has the URN <code>{urn}</code>.{' '}
+        <Link href={address('/search', { q: urn.split(':').at(-1) })}>Search for its name</Link>.
+      </Blank>
+    );
+  }
+  return (
+    <div className={`page ${className}`}>
+      <header className="entity-head">
+        <Breadcrumbs location={entity.location} />
+        <div className="entity-title">
+          <TypeIcon type={entity.type} tile />
+          <h1>{entity.name}</h1>
+          <span className="badge">{spelt(entity.type)}</span>
+          {entity.deprecation && (
+            <span className="badge" data-tone="warning">
+              Deprecated
+            </span>
+          )}
+          {entity.status === 'REMOVED' && (
+            <span className="badge" data-tone="danger">
+              Removed
+            </span>
+          )}
+          {entity.url && (
+            <a className="button small" href={entity.url} target="_blank" rel="noreferrer">
+              Open in {entity.source ?? 'its system'} <ExternalLink aria-hidden />
+            </a>
+          )}
+        </div>
+        <Tabs entity={entity} />
+      </header>
+      {children(entity)}
+    </div>
+  );
+}
+
+function Tabs({ entity: { urn, type, upstream, downstream } }: { entity: Entity }): ReactNode {
+  const [present] = useLocation();
+  const isOwner = OWNER_TYPES.includes(type) || present === '/owner';
+  const reach = (upstream?.totalCount ?? 0) + (downstream?.totalCount ?? 0);
+  const tab = (path: string, label: ReactNode): ReactNode => (
+    <Link href={address(path, { urn })} aria-current={path === present && 'page'}>
+      {label}
+    </Link>
+  );
+  return (
+    <nav className="tabs" aria-label="Views">
+      {isOwner && tab('/owner', 'Owns')}
+      {tab('/entity', 'Overview')}
+      {(!isOwner || reach > 0) &&
+        tab(
+          '/lineage',
+          <>
+            Lineage <span className="badge">{number(reach)}</span>
+          </>,
+        )}
+    </nav>
+  );
+}

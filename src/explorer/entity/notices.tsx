@@ -1,0 +1,102 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { mutate } from '../api/client.js';
+import { graphql } from '../generated/gql.js';
+import { counted } from '../parts/format.js';
+import { Markdown } from '../parts/markdown.js';
+import { Notice } from '../parts/states.js';
+import type { Entity } from './entity.js';
+
+const PROMOTE = graphql(`
+  mutation Promote($namespace: String!, $layer: String!, $name: String!) {
+    promoteEdits(namespace: $namespace, layer: $layer, name: $name) { version }
+  }
+`);
+
+/** What a reader should know before trusting the rest of the page. */
+export function Notices({ entity: { status, deprecation, tableMetadata } }: { entity: Entity }): ReactNode {
+  const problems = [...new Set(tableMetadata?.metaFile?.problems)];
+  return (
+    <>
+      {status === 'REMOVED' && (
+        <Notice tone="warning">No feed reports this any more. These are its last known values.</Notice>
+      )}
+      {status === 'PLACEHOLDER' && (
+        <Notice tone="info">An edge names this, but nobody has reported or described it.</Notice>
+      )}
+      {deprecation && (
+        <Notice tone="warning">
+          <strong>Deprecated</strong>
+          <Markdown text={deprecation} />
+        </Notice>
+      )}
+      {problems.length > 0 && (
+        <Notice tone="warning">
+          <strong>Its files have {counted(problems.length, 'problem')}</strong>
+          <ul className="mono">
+            {problems.map((problem) => (
+              <li key={problem}>{problem}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+      {tableMetadata && tableMetadata.drift.length > 0 && <Drift table={tableMetadata} />}
+    </>
+  );
+}
+
+function Drift({ table }: { table: NonNullable<Entity['tableMetadata']> }): ReactNode {
+  const { namespace, layer, name, drift, metaFile } = table;
+  const promotion = useMutation({ mutationFn: () => mutate(PROMOTE, { namespace, layer, name }) });
+  const file = metaFile?.path.split('/').at(-1) ?? '.meta.yaml';
+  return (
+    <Notice tone="info">
+      <details className="drift">
+        <summary>
+          <strong>
+            {file} lacks {counted(drift.length, 'edit')}:
+          </strong>{' '}
+          {drift
+            .slice(0, 5)
+            .map(({ field }) => field)
+            .join(', ')}
+          {drift.length > 5 && '…'}
+        </summary>
+        <table className="grid stacks">
+          <thead>
+            <tr>
+              <th>Field</th>
+              <th>Edited</th>
+              <th>In the file</th>
+            </tr>
+          </thead>
+          <tbody>
+            {drift.map(({ field, edited, inFile }) => (
+              <tr key={field}>
+                <th scope="row" className="mono">
+                  {field}
+                </th>
+                <td>{edited}</td>
+                <td className="muted">{inFile ?? 'Nothing'}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <div className="row">
+          <button
+            type="button"
+            className="button"
+            disabled={promotion.isPending}
+            onClick={() => promotion.mutate()}
+          >
+            Move the edits into the file
+          </button>
+          <span className="muted">
+            If the tree is deployed from git, run <code>metagraph drift --write</code> there instead.
+          </span>
+        </div>
+        {promotion.error && <Notice tone="danger">{promotion.error.message}</Notice>}
+      </details>
+    </Notice>
+  );
+}

@@ -1,0 +1,100 @@
+import { useMutation } from '@tanstack/react-query';
+import { CornerDownRight, FileCode2, type LucideIcon, Pencil, Rss } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Field } from '../edit/fields.js';
+import { save } from '../edit/save.js';
+import type { CreditFragment, SaidFragment } from '../generated/graphql.js';
+import { Notice } from '../parts/states.js';
+import { Time } from '../parts/time.js';
+import type { Entity } from './entity.js';
+
+const LOOKS: Readonly<Record<CreditFragment['kind'], readonly [LucideIcon, (name: string) => string]>> = {
+  EDIT: [Pencil, (author) => (author === 'anonymous' ? 'Edited' : `Edited by ${author}`)],
+  FILE: [FileCode2, (path) => `From ${path.slice(path.lastIndexOf('/') + 1)}`],
+  FEED: [Rss, (feed) => `From ${feed}`],
+  INHERITED: [CornerDownRight, (column) => `Inherited from ${column}`],
+};
+
+export function wordsFor({ kind, name }: CreditFragment): string {
+  return LOOKS[kind][1](name);
+}
+
+export function Origin({
+  origin,
+  isBrief = false,
+}: {
+  origin: CreditFragment;
+  isBrief?: boolean;
+}): ReactNode {
+  const [Icon] = LOOKS[origin.kind];
+  return (
+    <span className="origin" title={`${origin.name}, ${new Date(origin.at).toLocaleString()}`}>
+      <Icon aria-hidden />
+      <span>
+        {wordsFor(origin)}
+        {!isBrief && (
+          <>
+            , <Time at={origin.at} />
+          </>
+        )}
+      </span>
+    </span>
+  );
+}
+
+interface Props {
+  readonly entity: Entity;
+  readonly field: Field;
+  readonly origin?: CreditFragment | null;
+  /** What the other sources say. */
+  readonly beneath?: readonly SaidFragment[];
+  readonly isBrief?: boolean;
+}
+
+/** Where a value came from, what lies beneath it, and the way to drop an edit. */
+export function Provenance({ entity, field, origin, beneath = [], isBrief }: Props): ReactNode {
+  const [showsBeneath, setShowsBeneath] = useState(false);
+  const [dropped, setDropped] = useState<string>();
+  const value = field.read(entity);
+  const isEdit = origin?.kind === 'EDIT';
+  const saving = useMutation({
+    mutationFn: (text: string) => save(entity.urn, field, text, value),
+    onMutate: () => isEdit && setDropped(value),
+  });
+  if (!origin && !dropped) return null;
+  return (
+    <div className="provenance">
+      <div className="row">
+        {origin && <Origin origin={origin} isBrief={isBrief} />}
+        {beneath.length > 0 && (
+          <button
+            type="button"
+            className="link"
+            aria-expanded={showsBeneath}
+            onClick={() => setShowsBeneath(!showsBeneath)}
+          >
+            {beneath.length} beneath
+          </button>
+        )}
+        {(isEdit || dropped) && (
+          <button
+            type="button"
+            className="link"
+            aria-label={`${isEdit ? 'Drop' : 'Restore'} edit of ${field.label}`}
+            onClick={() => saving.isPending || saving.mutate(isEdit ? '' : (dropped ?? ''))}
+          >
+            {isEdit ? 'Drop edit' : 'Restore edit'}
+          </button>
+        )}
+      </div>
+      {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
+      {showsBeneath &&
+        beneath.map((said) => (
+          <blockquote key={`${said.origin.kind} ${said.origin.name} ${said.text}`}>
+            {said.text}
+            <Origin origin={said.origin} />
+          </blockquote>
+        ))}
+    </div>
+  );
+}

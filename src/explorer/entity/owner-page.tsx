@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { useData, usePages } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import { sumOf } from '../home/coverage.js';
+import { ShareTile } from '../home/share.js';
+import { OwnerLink } from '../parts/links.js';
+import { Markdown } from '../parts/markdown.js';
+import { Rest } from '../parts/states.js';
+import { Results } from '../search/results.js';
+import { Frame } from './frame.js';
+
+const OWNED = graphql(`
+  query Owned($urn: String!) {
+    coverage(by: SOURCE, filter: { owners: [$urn] }) { ...Covered }
+  }
+`);
+
+const MEMBERSHIPS = graphql(`
+  query Memberships($urn: String!, $direction: EdgeDirection, $after: String) {
+    entity(urn: $urn) {
+      edges(direction: $direction, types: ["member_of", "child_of"], first: 20, after: $after) {
+        totalCount
+        nodes { id sourceEntity { ...Named } targetEntity { ...Named } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+
+export default function OwnerPage(): ReactNode {
+  return (
+    <Frame>
+      {({ urn, descriptions: [description] }) => (
+        <>
+          <div className="about-owner">
+            {description && <Markdown text={description.text} />}
+            <Memberships urn={urn} direction="OUT" />
+            <Memberships urn={urn} direction="IN" />
+          </div>
+          <OwnedCoverage urn={urn} />
+          <Results text="" owner={urn} />
+        </>
+      )}
+    </Frame>
+  );
+}
+
+function OwnedCoverage({ urn }: { urn: string }): ReactNode {
+  const rows = useData(OWNED, { urn }).data?.coverage ?? [];
+  return (
+    <div className="tiles">
+      <ShareTile label="Described" part={sumOf(rows, 'documented')} whole={sumOf(rows, 'entities')} />
+      <ShareTile
+        label="Columns described"
+        part={sumOf(rows, 'documentedColumns')}
+        whole={sumOf(rows, 'columns')}
+      />
+    </div>
+  );
+}
+
+function Memberships({ urn, direction }: { urn: string; direction: 'IN' | 'OUT' }): ReactNode {
+  const pages = usePages(MEMBERSHIPS, { urn, direction }, ({ entity }) => entity?.edges);
+  if (pages.total === 0) return null;
+  return (
+    <div className="row">
+      <span className="muted">{direction === 'IN' ? 'Members' : 'Part of'}</span>
+      {pages.items.map(({ id, sourceEntity, targetEntity }) => (
+        <OwnerLink key={id} owner={direction === 'IN' ? sourceEntity : targetEntity} />
+      ))}
+      <Rest pages={pages} />
+    </div>
+  );
+}

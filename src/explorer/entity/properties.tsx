@@ -1,0 +1,49 @@
+import { type ReactNode, useState } from 'react';
+import { Card } from '../parts/card.js';
+import { counted } from '../parts/format.js';
+import type { Entity } from './entity.js';
+import { Origin } from './origin.js';
+
+const SHORT = 100;
+
+export function Properties({ entity: { properties, origins, columns } }: { entity: Entity }): ReactNode {
+  const entries = Object.entries(properties ?? {}).filter(
+    ([key]) => key !== 'columns' || columns.length === 0,
+  );
+  if (entries.length === 0) return null;
+  return (
+    <Card title="Properties">
+      <dl className="details properties">
+        {entries.map(([key, value]) => (
+          <div key={key}>
+            <dt>{key}</dt>
+            <dd>
+              <Value value={value} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <div className="provenance row">
+        {origins.map((origin) => (
+          <Origin key={origin.name} origin={origin} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+/** A long value is written out only when it is opened. */
+function Value({ value }: { value: unknown }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  if (text.length <= SHORT) return typeof value === 'string' ? text : <code>{text}</code>;
+  const size =
+    typeof value === 'object' &&
+    counted(Object.keys(value ?? {}).length, Array.isArray(value) ? 'item' : 'key');
+  return (
+    <details onToggle={(event) => setIsOpen(event.currentTarget.open)}>
+      <summary>{size || `${text.slice(0, SHORT / 2)}…`}</summary>
+      {isOpen && <pre>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</pre>}
+    </details>
+  );
+}

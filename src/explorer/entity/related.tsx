@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { type Pages, usePages } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import type { RelationFragment } from '../generated/graphql.js';
+import { Card } from '../parts/card.js';
+import { spelt } from '../parts/format.js';
+import { EntityLink } from '../parts/links.js';
+import { Rest } from '../parts/states.js';
+import { wordsFor } from './origin.js';
+
+graphql(`
+  fragment Relation on Edge {
+    id type
+    sourceEntity { ...Named location }
+    targetEntity { ...Named location }
+    upstream { urn }
+    origins { ...Credit }
+  }
+`);
+
+const RELATED = graphql(`
+  query Related($urn: String!, $direction: EdgeDirection, $after: String) {
+    entity(urn: $urn) {
+      edges(direction: $direction, first: 24, after: $after) {
+        totalCount
+        nodes { ...Relation }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+
+/** How an edge reads from the entity that it points to. */
+const BACKWARDS: ReadonlyMap<string, string> = new Map([
+  ['owned_by', 'owns'],
+  ['member_of', 'members'],
+  ['belongs_to', 'contains'],
+  ['child_of', 'parent of'],
+  ['references', 'referenced by'],
+]);
+
+/** Each way has its own pages, so that a hub's readers do not bury what it reads. */
+export function Related({ urn }: { urn: string }): ReactNode {
+  const out = usePages(RELATED, { urn, direction: 'OUT' }, ({ entity }) => entity?.edges);
+  const into = usePages(RELATED, { urn, direction: 'IN' }, ({ entity }) => entity?.edges);
+  const leaving = out.items.filter(({ type }) => type !== 'owned_by');
+  const isEmpty = out.first && into.first && leaving.length + into.total === 0 && !out.more;
+  const groups = Map.groupBy(
+    [
+      ...leaving.map((edge) => ({ edge, other: edge.targetEntity })),
+      ...into.items.map((edge) => ({ edge, other: edge.sourceEntity })),
+    ],
+    ({ edge, other }) => headingOf(edge, other.urn, other === edge.targetEntity),
+  );
+  const unfinished: Pages<unknown> = !out.first || out.error || out.more ? out : into;
+  return (
+    <Card title="Related">
+      {isEmpty && <p className="muted">No edges lead to or from it.</p>}
+      <dl className="details related">
+        {[...groups].map(([heading, members]) => (
+          <div key={heading}>
+            <dt>{heading}</dt>
+            {members.map(({ edge, other }) => (
+              <dd key={edge.id}>
+                <EntityLink entity={other} />
+                <span className="muted clip">{other.location.join(' / ')}</span>
+                <span className="count clip">{edge.origins.map(wordsFor).join(', ')}</span>
+              </dd>
+            ))}
+          </div>
+        ))}
+      </dl>
+      <Rest pages={unfinished} />
+    </Card>
+  );
+}
+
+function headingOf({ type, upstream }: RelationFragment, other: string, leaves: boolean): string {
+  if (upstream) return upstream.urn === other ? 'upstream' : 'downstream';
+  return leaves ? spelt(type) : (BACKWARDS.get(type) ?? `${spelt(type)} this`);
+}

@@ -1,0 +1,93 @@
+// The cards for the values that an entity has one of.
+import type { ReactNode } from 'react';
+import { DEPRECATION, DESCRIPTION, OWNERS, TAGS } from '../edit/fields.js';
+import { EditButton, useEditor } from '../edit/use-editor.js';
+import { Card } from '../parts/card.js';
+import { OwnerLink, TagLink } from '../parts/links.js';
+import { Markdown } from '../parts/markdown.js';
+import type { Entity } from './entity.js';
+import { Origin, Provenance, wordsFor } from './origin.js';
+
+export function Description({ entity }: { entity: Entity }): ReactNode {
+  const editing = useEditor(entity, DESCRIPTION);
+  const [winner, ...beneath] = entity.descriptions;
+  return (
+    <Card title="Description" aside={<EditButton {...editing} />}>
+      {editing.editor ?? (
+        <>
+          {winner ? (
+            <Markdown text={winner.text} />
+          ) : (
+            <button type="button" className="placeholder" onClick={editing.opener.onClick}>
+              No description yet. Say what this is, and how to use it.
+            </button>
+          )}
+          <Provenance entity={entity} field={DESCRIPTION} origin={winner?.origin} beneath={beneath} />
+        </>
+      )}
+    </Card>
+  );
+}
+
+export function Owners({ entity }: { entity: Entity }): ReactNode {
+  const editing = useEditor(entity, OWNERS);
+  return (
+    <Card title="Owners" aside={<EditButton {...editing} />}>
+      {editing.editor ?? (
+        <>
+          {entity.owners.length === 0 && <p className="muted">Nobody owns it yet.</p>}
+          <ul className="owners">
+            {entity.owners.map((owner) => (
+              <li key={owner.urn}>
+                <OwnerLink owner={owner} />
+              </li>
+            ))}
+          </ul>
+          <Provenance entity={entity} field={OWNERS} origin={entity.ownerOrigin} />
+        </>
+      )}
+    </Card>
+  );
+}
+
+export function Tags({ entity }: { entity: Entity }): ReactNode {
+  const editing = useEditor(entity, TAGS);
+  const byOrigin = [...Map.groupBy(entity.sourcedTags, ({ origin }) => wordsFor(origin))];
+  return (
+    <Card title="Tags" aside={<EditButton {...editing} />}>
+      {editing.editor ?? (
+        <>
+          {byOrigin.length === 0 && <p className="muted">No tags.</p>}
+          {byOrigin.map(([words, tags]) => (
+            <div key={words} className="tag-group">
+              <div className="row">
+                {tags.map(({ text }) => (
+                  <TagLink key={text} tag={text} />
+                ))}
+              </div>
+              {tags[0] && <Origin origin={tags[0].origin} isBrief />}
+            </div>
+          ))}
+        </>
+      )}
+    </Card>
+  );
+}
+
+export function Deprecation({ entity }: { entity: Entity }): ReactNode {
+  const editing = useEditor(entity, DEPRECATION);
+  return (
+    <Card title="Deprecation" aside={<EditButton {...editing} />}>
+      {editing.editor ?? (
+        <>
+          {entity.deprecation ? (
+            <Markdown text={entity.deprecation} />
+          ) : (
+            <p className="muted">Not deprecated.</p>
+          )}
+          <Provenance entity={entity} field={DEPRECATION} origin={entity.deprecationOrigin} />
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+import './home.css';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useData } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import { address, OWNER_TYPES } from '../parts/addresses.js';
+import { counted, number, pluralOf, spelt } from '../parts/format.js';
+import { Waiting } from '../parts/states.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { useTitle } from '../parts/use-title.js';
+import { CoverageOverview } from './coverage.js';
+import { Feeds } from './feeds.js';
+import { Welcome } from './welcome.js';
+
+const HOME = graphql(`
+  query Home {
+    search(text: "", first: 0) { totalCount types { value count } }
+    feeds { ...FeedState }
+  }
+`);
+
+export function HomePage(): ReactNode {
+  useTitle(undefined);
+  const query = useData(HOME, {});
+  if (!query.data)
+    return (
+      <div className="page">
+        <Waiting {...query} />
+      </div>
+    );
+  const { search, feeds } = query.data;
+  return (
+    <div className="page">
+      {search.totalCount === 0 ? (
+        <Welcome />
+      ) : (
+        <>
+          <header className="page-head">
+            <h1>Catalog</h1>
+            <p className="muted">
+              {counted(search.totalCount, 'entity')} from {counted(feeds.length, 'feed')}. Press <kbd>/</kbd>{' '}
+              to search.
+            </p>
+          </header>
+          <ul className="types" aria-label="Types">
+            {search.types.map(({ value, count }) => (
+              <li key={value}>
+                <Link href={address('/search', { type: value })}>
+                  <TypeIcon type={value} tile />
+                  <strong>{number(count)}</strong>{' '}
+                  <span className="clip">{count === 1 ? spelt(value) : pluralOf(spelt(value))}</span>
+                </Link>
+              </li>
+            ))}
+          </ul>
+          <CoverageOverview
+            types={search.types.map(({ value }) => value).filter((type) => !OWNER_TYPES.includes(type))}
+          />
+        </>
+      )}
+      {feeds.length > 0 && <Feeds feeds={feeds} />}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { usePages } from '../api/hooks.js';
+import type { Entity } from '../entity/entity.js';
+import { graphql } from '../generated/gql.js';
+import type { Flow } from '../generated/graphql.js';
+import { addressWith } from '../parts/addresses.js';
+import { Card } from '../parts/card.js';
+import { Facet } from '../parts/facet.js';
+import { number, spelt } from '../parts/format.js';
+import { useParams } from '../parts/params.js';
+import { Rest } from '../parts/states.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { DownloadButton } from './download-button.js';
+import { StepList, useSteps } from './steps.js';
+
+const IMPACT = graphql(`
+  query Impact($urn: String!, $flow: Flow!, $after: String) {
+    entity(urn: $urn) {
+      lineage(direction: $flow) {
+        countsByType { value count }
+        owners(first: 25, after: $after) {
+          totalCount
+          nodes { count owner { ...Named } }
+          pageInfo { hasNextPage endCursor }
+        }
+      }
+    }
+  }
+`);
+
+/** All that lies downstream, or upstream, however far and whatever is drawn. */
+export function Impact({ root }: { root: Entity }): ReactNode {
+  const params = useParams();
+  const flow: Flow = params.has('list', 'upstream') ? 'UPSTREAM' : 'DOWNSTREAM';
+  const list = (name: string): string[] | undefined => (params.has(name) ? params.getAll(name) : undefined);
+  const variables = { urn: root.urn, flow, types: list('type'), owners: list('owner') };
+  const steps = useSteps(variables);
+  const owners = usePages(IMPACT, { urn: root.urn, flow }, ({ entity }) => entity?.lineage?.owners);
+  const types = owners.first?.entity?.lineage?.countsByType ?? [];
+  const segment = (wanted: 'upstream' | 'downstream', label: string): ReactNode => (
+    <Link
+      href={addressWith({
+        list: wanted === 'upstream' ? wanted : undefined,
+        type: undefined,
+        owner: undefined,
+      })}
+      aria-current={flow.toLowerCase() === wanted}
+    >
+      {label} <span className="count">{number(root[wanted]?.totalCount ?? 0)}</span>
+    </Link>
+  );
+  return (
+    <Card title="Impact" aside={steps.total > 0 && <DownloadButton name={root.name} variables={variables} />}>
+      <div className="stack tight">
+        <div className="segments">
+          {segment('downstream', 'Downstream')}
+          {segment('upstream', 'Upstream')}
+        </div>
+        <Facet
+          title="By type"
+          param="type"
+          values={types.map(({ value, count }) => ({
+            value,
+            count,
+            label: spelt(value),
+            icon: <TypeIcon type={value} />,
+          }))}
+        />
+        <Facet
+          title={flow === 'DOWNSTREAM' ? 'Whom to tell' : 'Whom to ask'}
+          param="owner"
+          values={owners.items.map(({ owner: { urn, name, type }, count }) => ({
+            value: urn,
+            count,
+            label: name,
+            icon: <TypeIcon type={type} />,
+          }))}
+          rest={<Rest pages={owners} />}
+        />
+        <div>
+          {steps.first && steps.total === 0 && <p className="muted">Nothing is known there.</p>}
+          <StepList pages={steps} />
+        </div>
+      </div>
+    </Card>
+  );
+}

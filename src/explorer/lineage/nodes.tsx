@@ -1,0 +1,89 @@
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { Layers, Minus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { DrawnFragment, Flow } from '../generated/graphql.js';
+import { number, spelt } from '../parts/format.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { FLOWS, type Side, sideId, useView } from './view.js';
+
+export type EntityNode = Node<{ entity: DrawnFragment; undrawn: Record<Flow, number> }, 'entity'>;
+export type HubNode = Node<{ side: Side; rest: number }, 'hub'>;
+
+export const NODE_TYPES = { entity: EntityBox, hub: HubBox };
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
+
+function Handles(): ReactNode {
+  return (
+    <>
+      <Handle type="target" position={Position.Left} isConnectable={false} />
+      <Handle type="source" position={Position.Right} isConnectable={false} />
+    </>
+  );
+}
+
+function EntityBox({ data: { entity, undrawn } }: NodeProps<EntityNode>): ReactNode {
+  const view = useView();
+  const { urn, type, name, location, status, deprecation } = entity;
+  const warning = status === 'REMOVED' ? 'Removed' : deprecation && 'Deprecated';
+  const isChosen = view.chosen === urn;
+  return (
+    <div className="node" data-root={urn === view.root} data-status={status}>
+      <Handles />
+      <button
+        type="button"
+        className="node-body"
+        title={name}
+        aria-pressed={isChosen}
+        onClick={() => view.choose(isChosen ? undefined : urn)}
+      >
+        <TypeIcon type={type} tile />
+        <strong className="clip">{name}</strong>{' '}
+        <span className="clip" data-tone={warning ? 'warning' : undefined}>
+          {warning || location.join(' / ') || spelt(type)}
+        </span>
+      </button>
+      {urn !== view.root &&
+        FLOWS.map((flow) => <Expander key={flow} side={{ urn, flow }} name={name} undrawn={undrawn[flow]} />)}
+    </div>
+  );
+}
+
+function Expander({ side, name, undrawn }: { side: Side; name: string; undrawn: number }): ReactNode {
+  const { opened, setOpened } = useView();
+  const others = opened.filter((other) => sideId(other) !== sideId(side));
+  const isOpen = others.length < opened.length;
+  if (!isOpen && undrawn <= 0) return null;
+  const way = side.flow.toLowerCase();
+  return (
+    <button
+      type="button"
+      className={`expander ${way}`}
+      aria-label={`${isOpen ? 'Hide' : `Show ${number(undrawn)} more`} ${way} of ${name}`}
+      aria-expanded={isOpen}
+      onClick={() => setOpened(isOpen ? others : [...opened, side])}
+    >
+      {isOpen ? <Minus aria-hidden /> : `+${COMPACT.format(undrawn)}`}
+    </button>
+  );
+}
+
+function HubBox({ data: { side, rest } }: NodeProps<HubNode>): ReactNode {
+  const { listed, list } = useView();
+  return (
+    <div className="node hub">
+      <Handles />
+      <button
+        type="button"
+        className="node-body"
+        aria-pressed={!!listed && sideId(listed) === sideId(side)}
+        onClick={() => list(side)}
+      >
+        <span className="type-icon tile">
+          <Layers aria-hidden />
+        </span>
+        <strong>{number(rest)} more</strong> <span>Show as a list</span>
+      </button>
+    </div>
+  );
+}

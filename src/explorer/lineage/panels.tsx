@@ -1,0 +1,90 @@
+// What a click on the canvas opens.
+import { X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { useData } from '../api/hooks.js';
+import { ENTITY } from '../entity/entity.js';
+import { address, pageOf } from '../parts/addresses.js';
+import { Card } from '../parts/card.js';
+import { counted, excerpt } from '../parts/format.js';
+import { OwnerLink } from '../parts/links.js';
+import { Markdown } from '../parts/markdown.js';
+import { Notice, ShowMore, Waiting } from '../parts/states.js';
+import { StepList, useSteps } from './steps.js';
+import { type Side, useView } from './view.js';
+
+const COLUMNS_AT_ONCE = 50;
+
+function Close(): ReactNode {
+  const { choose } = useView();
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label="Close the panel"
+      onClick={() => choose(undefined)}
+    >
+      <X aria-hidden />
+    </button>
+  );
+}
+
+export function EntityPanel({ urn }: { urn: string }): ReactNode {
+  const { root } = useView();
+  const query = useData(ENTITY, { urn });
+  const [most, setMost] = useState(COLUMNS_AT_ONCE);
+  if (!query.data) return <Waiting {...query} />;
+  const { entity } = query.data;
+  if (!entity) return null;
+  const {
+    descriptions: [description],
+    columns,
+    owners,
+    deprecation,
+  } = entity;
+  return (
+    <Card title={entity.name} aside={<Close />}>
+      <div className="stack tight">
+        {deprecation && <Notice tone="warning">Deprecated: {excerpt(deprecation)}</Notice>}
+        {description ? <Markdown text={description.text} /> : <p className="muted">No description yet.</p>}
+        <div className="row">
+          {owners.map((owner) => (
+            <OwnerLink key={owner.urn} owner={owner} />
+          ))}
+        </div>
+        <div className="row">
+          <Link className="button small" href={pageOf(entity)}>
+            Open its page
+          </Link>
+          {urn !== root && (
+            <Link className="button small" href={address('/lineage', { urn })}>
+              Start from here
+            </Link>
+          )}
+        </div>
+        <dl className="panel-columns">
+          {columns.slice(0, most).map(({ id, name, dataType, descriptions: [winner] }) => (
+            <div key={id}>
+              <dt className="mono">
+                <span className="clip">{name}</span> <span className="count clip">{dataType}</span>
+              </dt>
+              <dd>{winner && excerpt(winner.text)}</dd>
+            </div>
+          ))}
+        </dl>
+        <ShowMore left={columns.length - most} onClick={() => setMost(most + COLUMNS_AT_ONCE)} />
+      </div>
+    </Card>
+  );
+}
+
+export function NeighboursPanel({ side }: { side: Side }): ReactNode {
+  const pages = useSteps({ ...side, depth: 1 });
+  const name = pages.first?.entity?.name ?? '…';
+  return (
+    <Card title={side.flow === 'DOWNSTREAM' ? `Readers of ${name}` : `Inputs of ${name}`} aside={<Close />}>
+      {pages.first && <p className="muted">{counted(pages.total, 'entity')}. Choose one to start from it.</p>}
+      <StepList pages={pages} />
+    </Card>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { type Pages, usePages } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import type { StepFragment, StepsQuery, StepsQueryVariables } from '../generated/graphql.js';
+import { address } from '../parts/addresses.js';
+import { counted } from '../parts/format.js';
+import { EntityLink } from '../parts/links.js';
+import { Rest } from '../parts/states.js';
+
+graphql(`
+  fragment Step on LineageStep { distance entity { ...Named owners { urn name } } }
+`);
+
+export const STEPS = graphql(`
+  query Steps(
+    $urn: String!, $flow: Flow!, $depth: Int, $types: [String!], $owners: [String!], $first: Int = 25, $after: String
+  ) {
+    entity(urn: $urn) {
+      name
+      lineage(direction: $flow, depth: $depth) {
+        steps(types: $types, owners: $owners, first: $first, after: $after) {
+          totalCount
+          nodes { ...Step }
+          pageInfo { hasNextPage endCursor }
+        }
+      }
+    }
+  }
+`);
+
+export function useSteps(variables: StepsQueryVariables): Pages<StepFragment, StepsQuery> {
+  return usePages(STEPS, variables, ({ entity }) => entity?.lineage?.steps, { keepsLast: true });
+}
+
+export function StepList({ pages }: { pages: Pages<StepFragment> }): ReactNode {
+  return (
+    <>
+      <ul className="steps">
+        {pages.items.map(({ distance, entity }) => (
+          <li key={entity.urn}>
+            <EntityLink entity={entity} href={address('/lineage', { urn: entity.urn })} />{' '}
+            <span className="count">{counted(distance, 'hop')}</span>
+            <span className="muted clip">
+              {entity.owners.map(({ name }) => name).join(', ') || 'No owner'}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <Rest pages={pages} />
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+// What the lineage page shows, as its address holds it.
+import { useLocation } from 'wouter';
+import type { Flow } from '../generated/graphql.js';
+import { addressWith, type Params } from '../parts/addresses.js';
+import { useParams } from '../parts/params.js';
+
+/** One side of one entity. */
+export interface Side {
+  readonly urn: string;
+  readonly flow: Flow;
+}
+
+export const FLOWS: readonly Flow[] = ['UPSTREAM', 'DOWNSTREAM'];
+const PARAM = { UPSTREAM: 'up', DOWNSTREAM: 'down' } as const;
+
+export interface View {
+  readonly root: string;
+  /** The root's own two sides are always among them. */
+  readonly opened: readonly Side[];
+  /** The entity whose details are shown. */
+  readonly chosen: string | null;
+  /** The side whose neighbours are listed. */
+  readonly listed?: Side;
+  setOpened(sides: readonly Side[]): void;
+  choose(urn: string | undefined): void;
+  list(side: Side): void;
+}
+
+export function useView(): View {
+  const params = useParams();
+  const [, navigate] = useLocation();
+  const root = params.get('urn') ?? '';
+  const chosen = params.get('node');
+  const flow = FLOWS.find((candidate) => params.has('side', PARAM[candidate]));
+  const change = (changes: Params): void => navigate(addressWith(changes));
+  const urnsOn = (sides: readonly Side[], wanted: Flow): string[] =>
+    sides.filter(({ urn, flow }) => flow === wanted && urn !== root).map(({ urn }) => urn);
+  return {
+    root,
+    opened: FLOWS.flatMap((flow) =>
+      [...new Set([root, ...params.getAll(PARAM[flow])])].map((urn) => ({ urn, flow })),
+    ),
+    chosen: flow ? null : chosen,
+    listed: chosen && flow ? { urn: chosen, flow } : undefined,
+    setOpened: (sides) => change({ up: urnsOn(sides, 'UPSTREAM'), down: urnsOn(sides, 'DOWNSTREAM') }),
+    choose: (node) => change({ node, side: undefined }),
+    list: ({ urn, flow }) => change({ node: urn, side: PARAM[flow] }),
+  };
+}
+
+export function sideId({ urn, flow }: Side): string {
+  return `${flow} ${urn}`;
+}

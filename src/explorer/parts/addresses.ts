@@ -1,0 +1,25 @@
+// The URL of each view. The server answers these paths in http/routes/explorer.ts.
+import type { Named } from '../api/names.js';
+
+export type Params = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+export function address(path: string, params: Params): string {
+  const pairs = Object.entries(params).flatMap(([key, value]) =>
+    [value || []].flat().map((item) => [key, item]),
+  );
+  // A colon needs no escape in a query, and URNs are full of them.
+  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs).toString().replaceAll('%3A', ':')}` : path;
+}
+
+/** The present address, with these parameters changed. */
+export function addressWith(changes: Params): string {
+  const present = new URLSearchParams(location.search);
+  const kept = Object.fromEntries([...present.keys()].map((key) => [key, present.getAll(key)]));
+  return address(location.pathname, { ...kept, ...changes });
+}
+
+export const OWNER_TYPES: readonly string[] = ['team', 'user'];
+
+export function pageOf({ urn, type }: Named, column?: string): string {
+  return address(OWNER_TYPES.includes(type) ? '/owner' : '/entity', { urn, column });
+}

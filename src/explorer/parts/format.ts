@@ -1,0 +1,44 @@
+export function number(count: number): string {
+  return count.toLocaleString('en');
+}
+
+export function counted(count: number, one: string, many: string = pluralOf(one)): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+export function pluralOf(word: string): string {
+  return `${word.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
+}
+
+/** A type of entity or edge, as a word. */
+export function spelt(type: string): string {
+  return type.replaceAll('_', ' ');
+}
+
+const UNITS: readonly (readonly [Intl.RelativeTimeFormatUnit, number])[] = [
+  ['year', 365 * 86_400],
+  ['month', 30 * 86_400],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+];
+
+export function secondsSince(time: string): number {
+  return (Date.now() - Date.parse(time)) / 1000;
+}
+
+export function ago(time: string): string {
+  const seconds = secondsSince(time);
+  const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? [];
+  return unit && size
+    ? new Intl.RelativeTimeFormat('en').format(-Math.floor(seconds / size), unit)
+    : 'just now';
+}
+
+/** The start of a Markdown text, without its marks, for a line in a list. */
+export function excerpt(markdown: string): string {
+  return markdown
+    .slice(0, 400)
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/^[#>]+ |\*\*|`/gm, '');
+}

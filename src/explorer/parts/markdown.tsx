@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+
+/** Parsing more would hold up the page, and some texts take far longer than their size suggests. */
+const MOST_PARSED = 20_000;
+
+/** The library leaves `href` empty for a scheme that could run script. */
+function OutsideLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!href) return children;
+  return (
+    <a href={href} target={href.startsWith('#') ? undefined : '_blank'} rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: OutsideLink,
+  // Loading an image would tell another site who reads the page.
+  img: ({ src, alt }) => <OutsideLink href={src}>{alt || 'image'}</OutsideLink>,
+  // The page's own headings rank above the text's.
+  h1: 'h3',
+  h2: 'h3',
+  input: ({ checked }) => (checked ? '☑' : '☐'),
+};
+
+/** HTML in the text is shown as text. */
+export function Markdown({ text }: { text: string }): ReactNode {
+  return (
+    <div className="markdown">
+      {text.length > MOST_PARSED ? (
+        <p>{text}</p>
+      ) : (
+        <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+          {text}
+        </ReactMarkdown>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+// What a view shows in place of its content, or after it.
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Pages } from '../api/hooks.js';
+import { number } from './format.js';
+
+export function Notice({
+  tone,
+  children,
+}: {
+  tone: 'danger' | 'warning' | 'info';
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'note'}>
+      <CircleAlert aria-hidden />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <p className="loading" role="status">
+      Loading…
+    </p>
+  );
+}
+
+/** For a query that has no answer yet. */
+export function Waiting({ error, refetch }: { error: Error | null; refetch: () => void }): ReactNode {
+  if (!error) return <Loading />;
+  return (
+    <Notice tone="danger">
+      {error.message}{' '}
+      <button type="button" className="link" onClick={() => refetch()}>
+        Try again
+      </button>
+    </Notice>
+  );
+}
+
+export function ShowMore({ left, onClick }: { left: number; onClick: () => void }): ReactNode {
+  if (left <= 0) return null;
+  return (
+    <button type="button" className="link show-more" onClick={onClick}>
+      Show more <span className="muted">({number(left)} left)</span>
+    </button>
+  );
+}
+
+/** The end of a paged list. */
+export function Rest({ pages }: { pages: Pages<unknown> }): ReactNode {
+  if (pages.error || !pages.first) return <Waiting error={pages.error} refetch={pages.retry} />;
+  return pages.more && <ShowMore left={Math.max(1, pages.total - pages.items.length)} onClick={pages.more} />;
+}
+
+export function Blank({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="page blank">
+      <h1>{title}</h1>
+      <p>{children}</p>
+    </div>
+  );
+}

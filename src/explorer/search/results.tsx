@@ -1,0 +1,104 @@
+import { type ReactNode, useState } from 'react';
+import { usePages } from '../api/hooks.js';
+import { useOwners } from '../api/names.js';
+import { graphql } from '../generated/gql.js';
+import type { EntityFilter } from '../generated/graphql.js';
+import { Facet, type FacetValue } from '../parts/facet.js';
+import { counted, spelt } from '../parts/format.js';
+import { useParams } from '../parts/params.js';
+import { Rest } from '../parts/states.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { Hit } from './hit.js';
+
+const RESULTS = graphql(`
+  query Results($text: String!, $filter: EntityFilter, $after: String) {
+    search(text: $text, filter: $filter, after: $after) {
+      totalCount
+      nodes { ...Hit }
+      pageInfo { hasNextPage endCursor }
+      types { value count }
+      sources { value count }
+      owners { value count }
+      tags { value count }
+    }
+  }
+`);
+
+const LACKS: readonly FacetValue[] = [
+  { value: 'description', label: 'No description' },
+  { value: 'owner', label: 'No owner' },
+];
+
+/** The hits and their facets, narrowed by the address. With `owner`, only among what that one owns. */
+export function Results({ text, owner }: { text: string; owner?: string }): ReactNode {
+  const params = useParams();
+  const filter = filterOf(params, owner);
+  const pages = usePages(RESULTS, { text, filter }, ({ search }) => search, { keepsLast: true });
+  const { types = [], sources = [], owners = [], tags = [] } = pages.first?.search ?? {};
+  const ownerOf = useOwners(owners.map(({ value }) => value));
+  const [showsFacets, setShowsFacets] = useState(false);
+  const plain = (count: { value: string; count: number }): FacetValue => ({ ...count, label: count.value });
+  return (
+    <div className="results">
+      <section className="facets" aria-label="Filters" data-open={showsFacets}>
+        <h2 className="unseen">Filters</h2>
+        <button
+          type="button"
+          className="button"
+          aria-expanded={showsFacets}
+          onClick={() => setShowsFacets(!showsFacets)}
+        >
+          Filters
+        </button>
+        <Facet
+          title="Type"
+          param="type"
+          values={types.map(({ value, count }) => ({
+            value,
+            count,
+            label: spelt(value),
+            icon: <TypeIcon type={value} />,
+          }))}
+        />
+        <Facet title="Source" param="source" values={sources.map(plain)} />
+        {!owner && (
+          <Facet
+            title="Owner"
+            param="owner"
+            values={owners.map((count) => ({ ...count, label: ownerOf(count.value).name }))}
+          />
+        )}
+        <Facet title="Tag" param="tag" values={tags.map(plain)} />
+        <Facet title="To do" param="lacks" values={owner ? LACKS.slice(0, 1) : LACKS} />
+      </section>
+      <section className="hits" aria-label="Results" aria-busy={pages.isBusy}>
+        <p className="muted" role="status">
+          {pages.first &&
+            (pages.total > 0
+              ? counted(pages.total, 'result')
+              : 'Nothing matches. Try fewer words or filters.')}
+        </p>
+        <ul>
+          {pages.items.map((hit) => (
+            <Hit key={hit.entity.urn} hit={hit} text={text} />
+          ))}
+        </ul>
+        <Rest pages={pages} />
+      </section>
+    </div>
+  );
+}
+
+function filterOf(params: URLSearchParams, owner: string | undefined): EntityFilter {
+  const list = (name: string): string[] | undefined => (params.has(name) ? params.getAll(name) : undefined);
+  const lacks = (what: string): false | undefined => (params.has('lacks', what) ? false : undefined);
+  return {
+    types: list('type'),
+    sources: list('source'),
+    owners: owner ? [owner] : list('owner'),
+    tags: list('tag'),
+    location: list('in'),
+    documented: lacks('description'),
+    owned: lacks('owner'),
+  };
+}

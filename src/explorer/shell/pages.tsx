@@ -1,0 +1,46 @@
+import { Component, lazy, type ReactNode, Suspense } from 'react';
+import { Link, Route, Switch } from 'wouter';
+import { HomePage } from '../home/home-page.js';
+import { Blank, Loading } from '../parts/states.js';
+import { SearchPage } from '../search/search-page.js';
+
+const EntityPage = lazy(() => import('../entity/entity-page.js'));
+const OwnerPage = lazy(() => import('../entity/owner-page.js'));
+const ColumnsPage = lazy(() => import('../search/columns-page.js'));
+const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
+
+/** A class, since only one can catch a page's failure, such as a script that did not load. */
+export class Pages extends Component<object, { error?: unknown }> {
+  override state: { error?: unknown } = {};
+
+  static getDerivedStateFromError(error: unknown): { error: unknown } {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    if (this.state.error) {
+      return (
+        <Blank title="This page could not be shown">
+          {String(this.state.error)}. <a href={location.href}>Reload it</a>; what you typed is kept.
+        </Blank>
+      );
+    }
+    return (
+      <Suspense fallback={<Loading />}>
+        <Switch>
+          <Route path="/" component={HomePage} />
+          <Route path="/search" component={SearchPage} />
+          <Route path="/columns" component={ColumnsPage} />
+          <Route path="/entity" component={EntityPage} />
+          <Route path="/lineage" component={LineagePage} />
+          <Route path="/owner" component={OwnerPage} />
+          <Route>
+            <Blank title="There is no such page">
+              <Link href="/">Go to the start</Link>
+            </Blank>
+          </Route>
+        </Switch>
+      </Suspense>
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { inPackage } from '../../files/package.js';
+import { quote, Refusal } from '../../model/errors.js';
+import type { Call, Reply, Route } from '../route.js';
+
+const BUILT = inPackage('dist/explorer');
+const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/owner'];
+
+const TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
+};
+
+const POLICY = [
+  "default-src 'none'",
+  ...['script', 'style', 'img', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),
+  ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
+].join('; ');
+
+export const explorerRoutes: readonly Route[] = [
+  ...PAGES.map(
+    (path): Route => ({ method: 'GET', path, handle: (call) => send(call, 'index.html', 'no-cache') }),
+  ),
+  {
+    method: 'GET',
+    path: '/assets/:name',
+    async handle(call) {
+      const { name = '' } = call.params;
+      if (!(await readdir(join(BUILT, 'assets'))).includes(name))
+        throw new Refusal('NOT_FOUND', `the Explorer has no file ${quote(name)}; reload the page`);
+      // Each name has a hash of the content in it.
+      return send(call, join('assets', name), 'public, max-age=31536000, immutable');
+    },
+  },
+];
+
+async function send({ request }: Call, file: string, caching: string): Promise<Reply> {
+  const bytes = await readFile(join(BUILT, file));
+  const headers = {
+    'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream',
+    'Content-Security-Policy': POLICY,
+    'Referrer-Policy': 'same-origin',
+    'Cache-Control': caching,
+    Vary: 'Origin, Accept-Encoding',
+  };
+  if (!/\bgzip\b/.test(request.headers['accept-encoding'] ?? '')) return { bytes, headers };
+  return { bytes: await promisify(gzip)(bytes), headers: { ...headers, 'Content-Encoding': 'gzip' } };
+}
