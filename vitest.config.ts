@@ -23,7 +23,9 @@ export default defineConfig({
       project('unit', 'unit'),
       project('once', 'once'),
       project('embedded', 'api'),
-      ...(withServices ? [project('servers', 'api', 'servers')] : []),
+      ...(withServices
+        ? [project('servers', 'api', 'servers'), project('explorer', 'explorer', 'servers')]
+        : []),
     ],
   },
 });

@@ -7,7 +7,7 @@ import {
   type SourcedText,
 } from './claim.js';
 import { groupBy, uniqueBy } from './collections.js';
-import { mergeTags } from './merge-tags.js';
+import { mergeTags, type Tagging } from './merge-tags.js';
 import { inOrderOfSay, inOrderOfSchema } from './precedence.js';
 import { type ReportedColumn, reportedColumns } from './reported-columns.js';
 
@@ -29,8 +29,9 @@ interface Named {
 }
 
 /** What one claim says of one column. */
-interface Mention extends ColumnDoc, Partial<Pick<ReportedColumn, 'path' | 'dataType' | 'nullable'>> {
+interface Mention {
   readonly origin: Origin;
+  readonly doc: ColumnDoc & Partial<Pick<ReportedColumn, 'path' | 'dataType' | 'nullable'>>;
 }
 
 /** Finds a column by its exact name, then as a dotted nested path, then as the only match ignoring case. */
@@ -58,35 +59,49 @@ export function mergeColumns(unordered: readonly Claim[]): Column[] {
     pathId,
   );
   const byPath = new Map(schema.map((column) => [pathId(column), column]));
-  const find = columnFinder(schema);
+  // Every write merges columns, and most have no name to look up.
+  let find: ((name: string) => ReportedColumn | undefined) | undefined;
 
-  const mentions = claims.flatMap((claim): Mention[] => {
+  const mentions: Mention[] = [];
+  for (const claim of claims) {
     const origin = originOf(claim);
-    return (claim.body.columns ?? reported.get(claim) ?? []).map((column) => ({ origin, ...column }));
-  });
-  const about = groupBy(mentions, ({ name, path }) => {
-    return (path && byPath.get(pathId({ name, path }))) ?? find(name) ?? name;
+    for (const doc of claim.body.columns ?? reported.get(claim) ?? []) mentions.push({ origin, doc });
+  }
+  const about = groupBy(mentions, ({ doc: { name, path } }) => {
+    const exact = path && byPath.get(pathId({ name, path }));
+    if (exact) return exact;
+    find ??= columnFinder(schema);
+    return find(name) ?? name;
   });
 
-  const inSchema = schema.map((column) => merged(column, about.get(column) ?? [], true));
-  const strays = [...about]
-    .flatMap(([name, said]) => {
-      if (typeof name !== 'string') return [];
-      const path = said.find((mention) => mention.path)?.path ?? [name];
-      return merged({ name, path }, said, schema.length > 0 ? false : null);
-    })
-    .filter((column) => column.descriptions.length > 0 || column.tags.length > 0);
-  return [...inSchema, ...inFileOrder(strays, claims)];
+  const strays: Column[] = [];
+  about.forEach((said, name) => {
+    if (typeof name !== 'string') return;
+    const path = said.find(({ doc }) => doc.path)?.doc.path ?? [name];
+    const column = merged({ name, path }, said, schema.length > 0 ? false : null);
+    if (column.descriptions.length > 0 || column.tags.length > 0) strays.push(column);
+  });
+  return [
+    ...schema.map((column) => merged(column, about.get(column) ?? [], true)),
+    ...inFileOrder(strays, claims),
+  ];
 }
 
 function merged(column: Named & Partial<ReportedColumn>, said: Mention[], inSchema: boolean | null): Column {
+  const descriptions: SourcedText[] = [];
+  const taggings: Tagging[] = [];
+  for (const { origin, doc } of said) {
+    if (doc.description) descriptions.push({ text: doc.description, origin });
+    if (doc.tags?.length || doc.hiddenTags)
+      taggings.push({ origin, tags: doc.tags, hiddenTags: doc.hiddenTags });
+  }
   return {
     name: column.name,
     path: column.path,
-    dataType: column.dataType ?? said.find((mention) => mention.dataType)?.dataType,
-    nullable: column.nullable ?? said.find((mention) => mention.nullable !== undefined)?.nullable,
-    descriptions: said.flatMap(({ description: text, origin }) => (text ? { text, origin } : [])),
-    tags: mergeTags(said),
+    dataType: column.dataType ?? said.find(({ doc }) => doc.dataType)?.doc.dataType,
+    nullable: column.nullable ?? said.find(({ doc }) => doc.nullable !== undefined)?.doc.nullable,
+    descriptions,
+    tags: taggings.length > 0 ? mergeTags(taggings) : [],
     inSchema,
   };
 }
@@ -100,7 +115,7 @@ function inFileOrder(columns: Column[], claims: readonly Claim[]): Column[] {
 }
 
 function pathId(column: Named): string {
-  return column.path.join('\0');
+  return column.path.length === 1 ? column.name : column.path.join('\0');
 }
 
 /** From each described column's name to the description that wins. */

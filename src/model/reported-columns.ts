@@ -23,26 +23,27 @@ export function columnListIn(properties: JsonObject): { key: string; list: reado
 
 /** The columns in a record's properties, each parent before its children. */
 export function reportedColumns(properties: JsonObject): ReportedColumn[] {
-  return flatten(columnListIn(properties)?.list ?? [], []);
+  return flatten(columnListIn(properties)?.list ?? [], [], []);
 }
 
-function flatten(list: readonly Json[], parent: readonly string[]): ReportedColumn[] {
-  return list.flatMap((item) => {
+function flatten(list: readonly Json[], parent: readonly string[], into: ReportedColumn[]): ReportedColumn[] {
+  for (const item of list) {
     const column = isObject(item) ? item : { name: item };
     const name = typeof column.name === 'number' ? String(column.name) : textOrUndefined(column.name);
-    if (name === undefined) return [];
-    const path = [...parent, name];
+    if (name === undefined) continue;
+    const path = parent.length > 0 ? [...parent, name] : [name];
     const nullable = column.is_nullable ?? column.isNullable ?? column.nullable;
-    const reported: ReportedColumn = {
-      name: path.join('.'),
+    into.push({
+      name: parent.length > 0 ? path.join('.') : name,
       path,
       dataType: textOrUndefined(column.data_type ?? column.dataType ?? column.type),
       nullable: typeof nullable === 'boolean' ? nullable : undefined,
       description: textOrUndefined(column.description),
       tags: reportedTags(column),
-    };
-    return isList(column.columns) ? [reported, ...flatten(column.columns, path)] : [reported];
-  });
+    });
+    if (isList(column.columns)) flatten(column.columns, path, into);
+  }
+  return into;
 }
 
 export function reportedTags({ tags }: JsonObject): string[] {

@@ -2,6 +2,14 @@ import { sql } from 'kysely';
 import { badInput, messageOf, Refusal } from '../model/errors.js';
 import { connect, type Database, type QueryListener } from './database.js';
 import type { Db } from './tables.js';
+import { type Chores, startUpkeep } from './upkeep.js';
+
+/** Each search reads through the index's new entries until they are sorted in, which the writer would do in its turn. */
+const CHORES: Chores = {
+  statements: [sql`select gin_clean_pending_list('entities_search')`],
+  whenIdle: 1000,
+  atOnce: 20_000,
+};
 
 export async function openPostgres(url: string, onQuery?: QueryListener): Promise<Database> {
   const place = placeOf(url);
@@ -21,7 +29,16 @@ export async function openPostgres(url: string, onQuery?: QueryListener): Promis
     await db.destroy();
     throw new Refusal('UNAVAILABLE', `cannot use the database at ${place}: ${messageOf(error)}`);
   }
-  return { db, exclusive: false, wrote: () => {}, close: () => db.destroy() };
+  const upkeep = startUpkeep(db, CHORES);
+  return {
+    db,
+    exclusive: false,
+    wrote: upkeep.wrote,
+    close() {
+      upkeep.stop();
+      return db.destroy();
+    },
+  };
 }
 
 /** The URL without its password, for messages. */

@@ -1,8 +1,10 @@
 import { type RawBuilder, sql } from 'kysely';
+import { chunks } from '../model/collections.js';
 import type { JsonObject } from '../model/json.js';
 import type { Merged } from '../model/merge.js';
 import { mergeColumns } from '../model/merge-columns.js';
 import { anyOf, rowsOf } from './arrays.js';
+import { overlapped, type Step } from './overlapped.js';
 import { VectorMaker } from './search/vector.js';
 import { learnWords } from './search/words.js';
 import type { Transaction } from './tables.js';
@@ -17,6 +19,9 @@ export interface Projection {
 /** By URN. An entity is found by the names of its owners too. */
 export type OwnerNames = ReadonlyMap<string, string>;
 
+/** Making a row takes about as long as storing it, so the two take turns in small steps. */
+const ROWS_AT_ONCE = 125;
+
 const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
   column_count, documented_columns, column_names, column_tags, search, edit_revision, updated_at`;
 
@@ -26,33 +31,48 @@ export async function storedNames(trx: Transaction, urns: readonly string[]): Pr
   return new Map(rows.map(({ urn, name }) => [urn, name]));
 }
 
-export async function insertEntities(
-  trx: Transaction,
-  entities: readonly Projection[],
-  ownerNames: OwnerNames,
-): Promise<void> {
-  if (entities.length === 0) return;
-  const vectors = new VectorMaker(ownerNames);
-  await sql`
-    insert into entities (id, urn, created_at, ${PROJECTED})
-    select id, urn, updated_at, ${PROJECTED} from ${asRows(entities, vectors)}
-  `.execute(trx);
-  await learnWords(trx, vectors.words);
+/** Gives steps, so that the caller can put its own among them. */
+export function entityInserts(trx: Transaction, entities: readonly Projection[], names: OwnerNames): Step[] {
+  return steps(
+    trx,
+    entities,
+    names,
+    (rows) => sql`
+    insert into entities (id, urn, created_at, ${PROJECTED}) select id, urn, updated_at, ${PROJECTED} from ${rows}
+  `,
+  );
 }
 
-export async function updateEntities(
+export function updateEntities(
   trx: Transaction,
   entities: readonly Projection[],
-  ownerNames: OwnerNames,
+  names: OwnerNames,
 ): Promise<void> {
-  if (entities.length === 0) return;
-  const vectors = new VectorMaker(ownerNames);
-  await sql`
+  return overlapped(
+    steps(
+      trx,
+      entities,
+      names,
+      (rows) => sql`
     update entities set (${PROJECTED}) = (select ${PROJECTED} from (select projected.*) as chosen)
-    from ${asRows(entities, vectors)} as projected
-    where entities.id = projected.id
-  `.execute(trx);
-  await learnWords(trx, vectors.words);
+    from ${rows} as projected where entities.id = projected.id
+  `,
+    ),
+  );
+}
+
+function steps(
+  trx: Transaction,
+  entities: readonly Projection[],
+  names: OwnerNames,
+  statement: (rows: RawBuilder<unknown>) => RawBuilder<unknown>,
+): Step[] {
+  if (entities.length === 0) return [];
+  const vectors = new VectorMaker(names);
+  return [
+    ...[...chunks(entities, ROWS_AT_ONCE)].map((some) => () => statement(asRows(some, vectors)).execute(trx)),
+    () => learnWords(trx, vectors.words),
+  ];
 }
 
 function asRows(entities: readonly Projection[], vectors: VectorMaker): RawBuilder<unknown> {

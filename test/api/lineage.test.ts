@@ -239,3 +239,12 @@ test('lineage equals a naive walk after any series of writes, and after a restar
   const restarted = await testServer({}, writer.storage);
   for (const check of checks) await expectNaiveLineage(restarted, ...check);
 });
+
+test('steps can be listed by owner, and the walk still goes through the others', async () => {
+  await server.ingest([table('by1', { reads: ['by0'], owners: ['x'] }), table('by2', { reads: ['by1'] })]);
+  await server.edit({ urn: urn('by2'), owners: ['data-team'] });
+  const { entity } = await server.gql(
+    `{ entity(urn: "${urn('by0')}") { lineage(direction: DOWNSTREAM) { steps(owners: ["data-team"]) { totalCount nodes { distance } } } } }`,
+  );
+  expect(entity.lineage.steps).toEqual({ totalCount: 1, nodes: [{ distance: 2 }] });
+});

@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { services } from './storage.js';
 
-/** A page that can reach one server and nothing else, and the addresses that it was kept from. */
-export async function pageOn(url: string) {
+/** A page that can reach one server and nothing else, with the addresses that it was kept from and its errors. */
+export async function pageOn(url: string, options = {}) {
   const browser = await chromium.launch({
     executablePath: services.chromium,
     args: [
@@ -14,8 +15,13 @@ export async function pageOn(url: string) {
     ],
   });
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  const blocked = [];
+  const page = await browser.newPage({ baseURL: url, viewport: { width: 1400, height: 900 }, ...options });
+  const [blocked, errors] = [[], []];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on(
+    'console',
+    (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()),
+  );
   await page.route(
     (address) => address.origin !== url,
     (route) => {
@@ -23,5 +29,35 @@ export async function pageOn(url: string) {
       return route.abort();
     },
   );
-  return { page, blocked };
+  return { page, blocked, errors };
+}
+
+/** The Explorer at a path. The test fails if it throws, breaks its policy or looks elsewhere. */
+export async function explorerAt(server, path, options = {}) {
+  const { page, blocked, errors } = await pageOn(server.url, { reducedMotion: 'reduce', ...options });
+  onTestFinished(() => expect({ blocked, errors }).toEqual({ blocked: [], errors: [] }));
+  await page.goto(path);
+  return Object.assign(page, {
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    card: (name) => page.getByRole('region', { name, exact: true }),
+  });
+}
+
+/** Waits for the text of an element, or of all that match, with its spaces folded. */
+export function textOf(locator) {
+  return expect.poll(async () => (await locator.allInnerTexts()).join(' | ').replace(/\s+/g, ' '), {
+    timeout: 30_000,
+  });
+}
+
+const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
+
+export async function seriousFindings(page) {
+  await page.evaluate(AXE);
+  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+    );
 }

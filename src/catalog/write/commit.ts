@@ -1,12 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { endClaims, insertClaims } from '../../store/claims.js';
 import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges } from '../../store/edges.js';
-import type { Projection } from '../../store/projection.js';
+import { overlapped } from '../../store/overlapped.js';
+import { entityInserts } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
 import type { IndexUpdate } from '../follower.js';
 import type { Draft } from './draft.js';
-import { namesOfNewOwners, projectFresh, projectStored } from './project.js';
+import { ownerNamesOf, projectFresh, projectStored } from './project.js';
 import type { Difference } from './subject.js';
 
 export interface Committed {
@@ -23,17 +23,15 @@ export async function commit(draft: Draft): Promise<Committed> {
   await ids.allocate(urnsNamed(differences));
 
   const edges = edgeRows(draft, differences);
-  const ownerNames = await namesOfNewOwners(draft, edges);
-  let fresh: Projection[] = [];
+  const fresh = projectFresh(draft, edges);
+  const ownerNames = await ownerNamesOf(trx, fresh);
+  // The edges go first, as they are quick to make and slow to store.
   await overlapped([
     () => storeEdges(draft, differences, edges),
+    ...entityInserts(trx, fresh, ownerNames),
     () => storeClaims(draft, differences),
     () => storeSightings(draft, differences),
-    async () => {
-      fresh = await projectFresh(draft, edges, ownerNames);
-    },
   ]);
-
   const stored = await projectStored(draft, differences, edges);
   const nodes = [...fresh, ...stored].map(({ id, merged: { urn, type, name } }) => ({ id, urn, type, name }));
   const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
@@ -53,19 +51,6 @@ export async function commit(draft: Draft): Promise<Committed> {
     )),
   ];
   return { rows, update: { nodes, edges: outgoing } };
-}
-
-/** Each step makes its rows while the database is busy with those before. The connection runs them in order. */
-async function overlapped(steps: readonly (() => Promise<void>)[]): Promise<void> {
-  const failures: unknown[] = [];
-  const running: Promise<unknown>[] = [];
-  for (const step of steps) {
-    running.push(step().catch((error) => failures.push(error)));
-    await nextTurn();
-  }
-  // None may run on after the transaction, and the first to fail is the cause of the others.
-  await Promise.all(running);
-  if (failures.length > 0) throw failures[0];
 }
 
 function urnsNamed(differences: readonly Difference[]): Set<string> {

@@ -5,13 +5,7 @@ import { OWNED_BY } from '../../model/owner.js';
 import { readDossiers } from '../../store/dossiers.js';
 import { type EdgeRow, urnsOwnedBy } from '../../store/edges.js';
 import { urnsWithStatus } from '../../store/entities.js';
-import {
-  insertEntities,
-  type OwnerNames,
-  type Projection,
-  storedNames,
-  updateEntities,
-} from '../../store/projection.js';
+import { type OwnerNames, type Projection, storedNames, updateEntities } from '../../store/projection.js';
 import type { Transaction } from '../../store/tables.js';
 import type { Draft } from './draft.js';
 import type { Difference } from './subject.js';
@@ -19,16 +13,12 @@ import type { Difference } from './subject.js';
 const OWNED_AT_ONCE = 1000;
 
 /** All that is known of a new entity is in this write, so nothing is read back. */
-export async function projectFresh(
-  { trx, ids, moment, subjects }: Draft,
-  added: readonly EdgeRow[],
-  ownerNames: OwnerNames,
-): Promise<Projection[]> {
+export function projectFresh({ ids, moment, subjects }: Draft, added: readonly EdgeRow[]): Projection[] {
   const owners = groupBy(
     added.filter(({ kind, type }) => kind === 'FEED' && type === OWNED_BY),
     (edge) => edge.sourceId,
   );
-  const fresh = [...ids.fresh].map(([urn, id]) => {
+  return [...ids.fresh].map(([urn, id]) => {
     const claims = subjects.get(urn)?.claims ?? [];
     return {
       id,
@@ -37,14 +27,6 @@ export async function projectFresh(
       updatedAt: moment.at,
     };
   });
-  await insertEntities(trx, fresh, new Map([...ownerNames, ...namesOf(fresh)]));
-  return fresh;
-}
-
-/** Those that `projectFresh` needs. They are read first, so that it can work while the database does. */
-export function namesOfNewOwners({ trx, ids }: Draft, added: readonly EdgeRow[]): Promise<OwnerNames> {
-  const owning = added.filter(({ type, sourceUrn }) => type === OWNED_BY && ids.fresh.has(sourceUrn));
-  return storedNames(trx, [...new Set(owning.map(({ targetUrn }) => targetUrn))]);
 }
 
 /** The older entities that a write bears on. Its claims and edges must have been stored. */
@@ -97,10 +79,13 @@ export async function projectStored(
 }
 
 async function rewrite(trx: Transaction, entities: readonly Projection[]): Promise<void> {
-  const owners = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
-  await updateEntities(trx, entities, await storedNames(trx, [...owners]));
+  await updateEntities(trx, entities, await ownerNamesOf(trx, entities));
 }
 
-function namesOf(entities: readonly Projection[]): [string, string][] {
-  return entities.map(({ merged }) => [merged.urn, merged.name]);
+/** An owner may be among the entities themselves, and so not be stored yet. */
+export async function ownerNamesOf(trx: Transaction, entities: readonly Projection[]): Promise<OwnerNames> {
+  const owners = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
+  const names = await storedNames(trx, [...owners]);
+  for (const { merged } of entities) if (owners.has(merged.urn)) names.set(merged.urn, merged.name);
+  return names;
 }

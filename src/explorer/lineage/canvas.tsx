@@ -32,6 +32,7 @@ function Flow(): ReactNode {
   const view = useView();
   const drawing = useDrawing(view);
   const nodes = nodesOf(drawing);
+  const nameOf = (id: string): string => drawing.entities.find(({ urn }) => urn === id)?.name ?? 'more';
   const edges = drawing.arrows.map(([source, target]): Edge => {
     const isLit = [source, target].includes(view.chosen ?? '');
     return {
@@ -39,7 +40,8 @@ function Flow(): ReactNode {
       source,
       target,
       className: isLit ? 'lit' : undefined,
-      ariaRole: 'presentation',
+      ariaRole: 'img',
+      ariaLabel: `${nameOf(source)} flows into ${nameOf(target)}`,
     };
   });
   const follow = useCamera(nodes, drawing.isLoading);

@@ -16,7 +16,7 @@ export function typoPattern(word: string): string | undefined {
     letters.with(at, `.${letter}`),
     letters.toSpliced(at, 2, letters[at + 1] ?? letter, letters[at + 1] ? letter : '.'),
   ]);
-  return `^(?:${slips.map((slip) => slip.join('')).join('|')})${isOpen(word) ? '' : '$'}`;
+  return `^(?:${slips.map((slip) => slip.join('')).join('|')})${isOpen(word) ? '' : 's?$'}`;
 }
 
 /** Takes a query of single words, and for each the known ones that its pattern found. */

@@ -24,7 +24,7 @@ const PLAIN_LETTERS = new Map(
 export function spellingsOf(text: string): string[][] {
   const isAscii = ASCII.test(text);
   const bare = isAscii ? text : text.normalize('NFKD').replace(ACCENT, '').normalize('NFC');
-  const split = bare.replace(HUMP, ' ');
+  const split = isAscii && !/.[A-Z]/s.test(bare) ? bare : bare.replace(HUMP, ' ');
   return (split === bare ? [bare] : [split, bare])
     .map((spelling) => (isAscii ? asciiWords : anyWords)(spelling.toLowerCase()))
     .filter((words) => words.length > 0);

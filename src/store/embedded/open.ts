@@ -6,12 +6,19 @@ import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { connect, type Database, type QueryListener } from '../database.js';
-import type { Db } from '../tables.js';
+import { type Chores, startUpkeep } from '../upkeep.js';
 import { lockFolder } from './lock.js';
 import { WorkerSocket } from './socket.js';
 
 /** What the pinned PGlite writes. A folder from another major version does not open. */
 const POSTGRES_VERSION = '19';
+
+/** PGlite has no autovacuum and no checkpointer: unaided, its tables and its log would only grow. */
+const CHORES: Chores = {
+  statements: [sql`vacuum analyze`, sql`checkpoint`],
+  whenIdle: 5000,
+  atOnce: 500_000,
+};
 
 export async function openEmbedded(dataFolder: string, onQuery?: QueryListener): Promise<Database> {
   const unlock = lockFolder(dataFolder);
@@ -37,7 +44,7 @@ export async function openEmbedded(dataFolder: string, onQuery?: QueryListener):
     { stream: () => new WorkerSocket(running), max: 1, idleTimeoutMillis: 0, ...NO_ENVIRONMENT },
     onQuery,
   );
-  const upkeep = startUpkeep(db);
+  const upkeep = startUpkeep(db, CHORES);
   return {
     db,
     exclusive: true,
@@ -73,28 +80,4 @@ function checkVersion(folder: string): void {
       `it is in the format of PostgreSQL ${version}, and this Metagraph reads ${POSTGRES_VERSION}`,
     );
   }
-}
-
-const UPKEEP_ROWS = 5000;
-const UPKEEP_AFTER_IDLE_MS = 1000;
-
-/** PGlite has no autovacuum and no checkpointer: unaided, its tables and its log would only grow. */
-function startUpkeep(db: Db): { wrote: (rows: number) => void; stop: () => void } {
-  let rows = 0;
-  let timer: NodeJS.Timeout | undefined;
-  const run = async (): Promise<void> => {
-    rows = 0;
-    // If it fails, so will the next write, which has someone to tell.
-    for (const statement of [sql`vacuum analyze`, sql`checkpoint`])
-      await statement.execute(db).catch(() => {});
-  };
-  return {
-    wrote(count) {
-      rows += count;
-      clearTimeout(timer);
-      if (rows >= UPKEEP_ROWS * 100) void run();
-      else if (rows >= UPKEEP_ROWS) timer = setTimeout(run, UPKEEP_AFTER_IDLE_MS).unref();
-    },
-    stop: () => clearTimeout(timer),
-  };
 }

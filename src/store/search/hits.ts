@@ -22,12 +22,14 @@ export async function listHits(
   const isRanked = query.terms.length > 0;
   const hits = matching(db, filter)
     .where(isHit(query))
-    .select(['urn', sql`count(*) over ()`.as('total')])
+    .select('urn')
     .select((isRanked ? sql`-${scoreOf(query)}` : sql`0`).as('rank'))
-    .select((isRanked ? sql`octet_length(name)` : sql`0`).as('length'));
+    .select((isRanked ? sql`octet_length(name)` : sql`0`).as('length'))
+    // Keeps the planner from carrying each vector along until the hits have been counted.
+    .offset(sql.lit(0));
   const [rank, length, urn] = page.after ?? [];
   const { rows } = await sql<{ rank: number; length: number; urn: string; total: number }>`
-    select * from ${hits} as hits
+    select * from (select *, count(*) over () as total from ${hits} as hits) as counted
     where ${page.after ? sql`(rank, length, urn) > (${rank}::bigint, ${length}::bigint, ${urn})` : sql`true`}
     order by rank, length, urn limit ${page.first + 1}
   `.execute(db);

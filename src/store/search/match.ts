@@ -12,7 +12,7 @@ export function isHit({ text, terms }: Query): RawBuilder<SqlBool> {
 export function scoreOf({ text, terms }: Query): RawBuilder<number> {
   const together: Term = { typed: [{ words: terms.flatMap(wordsOf), isOpen: true }], guesses: [] };
   const exact = sql`case
-    when urn = ${text} then 3000
+    when ${text.startsWith('urn:')} and urn = ${text} then 3000
     when octet_length(name) <> ${Buffer.byteLength(text)} then 0
     when name = ${text} then 2000
     when lower(name) = lower(${text}) then 1000
@@ -22,15 +22,18 @@ export function scoreOf({ text, terms }: Query): RawBuilder<number> {
 }
 
 function termScore(term: Term): RawBuilder<number> {
-  // A table is as often named in the plural.
-  const whole = term.typed.flatMap(({ words }) =>
-    ['', 's'].map((ending) => ({ words: words.with(-1, words.at(-1) + ending), isOpen: false })),
-  );
   const inPart = (weight: Weight): RawBuilder<SqlBool> => has(anyOf(phrasesOf(term), weight));
-  const inFull = (weight: Weight): RawBuilder<SqlBool> => has(anyOf(whole, weight));
+  const inFull = (weight: Weight, ...endings: string[]): RawBuilder<SqlBool> => {
+    const whole = term.typed.flatMap(({ words }) =>
+      endings.map((ending) => ({ words: words.with(-1, words.at(-1) + ending), isOpen: false })),
+    );
+    return has(anyOf(whole, weight));
+  };
+  // A table is as often named in the plural.
   return sql`case
-    when ${inPart(WEIGHT.name)} then 9 + 3 * (${inFull(WEIGHT.name)})::int
-    when ${inPart(WEIGHT.label)} then 2 + (${inFull(WEIGHT.label)})::int
+    when ${inPart(WEIGHT.name)} then 9 + 3 * (${inFull(WEIGHT.name, '', 's')})::int
+    when ${inFull(WEIGHT.label, '')} then 3
+    when ${inPart(WEIGHT.label)} then 2
     else (${inPart(WEIGHT.description)})::int end`;
 }
 

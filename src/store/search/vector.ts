@@ -1,5 +1,5 @@
 // Vectors are written here and not by `to_tsvector`, so they depend on no locale, dictionary or extension.
-import { uniqueBy } from '../../model/collections.js';
+import { groupBy } from '../../model/collections.js';
 import { LIMITS } from '../../model/limits.js';
 import type { Merged } from '../../model/merge.js';
 import type { Column } from '../../model/merge-columns.js';
@@ -15,9 +15,9 @@ export const UNORDERED = '#unordered';
 /** PostgreSQL drops the positions beyond these, and with them the phrases. */
 const ROOM = { positions: 16_383, positionsOfWord: 255 } as const;
 
-interface Token {
-  readonly word: string;
-  readonly position: number;
+/** Words that follow one another. */
+interface Run {
+  readonly words: readonly string[];
   readonly weight: Weight;
 }
 
@@ -37,13 +37,9 @@ export class VectorMaker {
   }
 
   vectorOf({ name, urn, tags, owners, descriptions }: Merged, columns: readonly Column[]): string {
-    const tokens: Token[] = [];
+    const runs: Run[] = [];
     const add = (weight: Weight, text: string | undefined): void => {
-      for (const words of text ? this.#spellingsOf(text) : []) {
-        // With a gap, so that no phrase runs from one text into the next.
-        let position = (tokens.at(-1)?.position ?? 0) + 1;
-        for (const word of words) tokens.push({ word, weight, position: ++position });
-      }
+      if (text) for (const words of this.#spellingsOf(text)) runs.push({ words, weight });
     };
     add(WEIGHT.name, name);
     add(WEIGHT.other, urn.slice('urn:'.length));
@@ -58,7 +54,7 @@ export class VectorMaker {
     }
     add(WEIGHT.description, descriptions[0]?.text);
     for (const column of columns) add(WEIGHT.other, column.descriptions[0]?.text);
-    return fits(tokens) ? written(tokens) : `${UNORDERED} ${written(unordered(tokens))}`;
+    return fits(runs) ? inOrder(runs) : unordered(runs);
   }
 
   #spellingsOf(text: string): string[][] {
@@ -71,35 +67,46 @@ export class VectorMaker {
   }
 }
 
-function fits(tokens: readonly Token[]): boolean {
-  if (tokens.length <= ROOM.positionsOfWord) return true;
-  const counts = new Map<string, number>();
-  let bytes = 0;
-  return tokens.every(({ word, position }) => {
-    const count = (counts.get(word) ?? 0) + 1;
-    counts.set(word, count);
-    bytes += bytesOf(word);
-    return count <= ROOM.positionsOfWord && position <= ROOM.positions && bytes <= LIMITS.searchedBytes;
-  });
+function fits(runs: readonly Run[]): boolean {
+  const length = runs.reduce((sum, { words }) => sum + words.length, 0);
+  if (length <= ROOM.positionsOfWord) return true;
+  if (length + runs.length > ROOM.positions) return false;
+  const all = runs.flatMap(({ words }) => words);
+  return (
+    all.reduce((sum, word) => sum + bytesOf(word), 0) <= LIMITS.searchedBytes &&
+    [...groupBy(all, String).values()].every((uses) => uses.length <= ROOM.positionsOfWord)
+  );
 }
 
-function unordered(tokens: readonly Token[]): Token[] {
+// A word has no character that would need quoting.
+
+function inOrder(runs: readonly Run[]): string {
+  let [vector, position] = ['', 1];
+  for (const { words, weight } of runs) {
+    for (const word of words) vector += `${word}:${position++}${weight} `;
+    // So that no phrase goes on into the next run.
+    position += 1;
+  }
+  return vector;
+}
+
+/** Each word once for each weight, for as long as there is room. */
+function unordered(runs: readonly Run[]): string {
   const weights = Object.values(WEIGHT);
+  const entries = new Set(
+    runs.flatMap(({ words, weight }) =>
+      words.map((word) => `${word}:${1 + weights.indexOf(weight)}${weight}`),
+    ),
+  );
   let bytes = 0;
-  return uniqueBy(tokens, ({ word, weight }) => word + weight)
-    .map(({ word, weight }) => ({ word, weight, position: 1 + weights.indexOf(weight) }))
-    .filter(({ word }) => {
-      bytes += bytesOf(word);
-      return bytes <= LIMITS.searchedBytes;
-    });
+  const kept = [...entries].filter((entry) => {
+    bytes += bytesOf(entry.slice(0, entry.indexOf(':')));
+    return bytes <= LIMITS.searchedBytes;
+  });
+  return [UNORDERED, ...kept].join(' ');
 }
 
 /** With its position. */
 function bytesOf(word: string): number {
   return Buffer.byteLength(word) + 5;
-}
-
-/** A word has no character that would need quoting. */
-function written(tokens: readonly Token[]): string {
-  return tokens.map(({ word, position, weight }) => `${word}:${position}${weight}`).join(' ');
 }

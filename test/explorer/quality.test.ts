@@ -1,0 +1,104 @@
+import { gzipSync } from 'node:zlib';
+import { beforeAll, expect, test } from 'vitest';
+import { explorerAt, seriousFindings } from '../support/browser.js';
+import { sharedServer } from '../support/server.js';
+
+const server = sharedServer({ example: true, pipelines: undefined });
+const ORDERS = 'urn:rat:shop:table:silver.orders';
+
+beforeAll(async () => {
+  await server.edit({
+    urn: ORDERS,
+    description: 'See [this](https://example.com).',
+    deprecation: 'Soon.',
+    columns: [{ name: 'gone', addTags: ['pii'] }],
+  });
+  await server.post('{}', '?feed=broken');
+});
+
+/** Each with what shows once it is whole, and what to do there. */
+const VIEWS = [
+  [
+    '/',
+    '.coverage',
+    (page) =>
+      page
+        .getByRole('combobox')
+        .fill('order')
+        .then(() => page.getByRole('option').first().waitFor()),
+  ],
+  ['/search?q=order&type=table', '.result'],
+  ['/columns?name=order_id', 'tbody tr'],
+  ['/owner?urn=urn:github:example:team:finance', '.result'],
+  [
+    `/entity?urn=${ORDERS}`,
+    '.related dd',
+    async (page) => {
+      for (const field of ['description', 'owners']) await page.button(`Edit ${field}`).click();
+      await page.getByText('lacks 1 edit').click();
+      await page.locator('.list-input').waitFor();
+    },
+  ],
+  [`/lineage?urn=${ORDERS}&node=${ORDERS}`, '.expander'],
+];
+
+test.each([
+  ['light', 1400, 900],
+  ['dark', 1400, 900],
+  ['light', 360, 740],
+])(
+  'in %s at %i pixels no view has a serious axe-core finding, or is wider than the window',
+  async (colorScheme, width, height) => {
+    const page = await explorerAt(server, '/', { colorScheme, viewport: { width, height } });
+    for (const [path, part, act] of VIEWS) {
+      await page.goto(path);
+      await page.locator(part).first().waitFor();
+      await act?.(page);
+      expect([
+        path,
+        await seriousFindings(page),
+        await page.evaluate('document.documentElement.scrollWidth'),
+      ]).toEqual([path, [], width]);
+    }
+  },
+);
+
+test('on a phone the tree opens over the page, and closes on the way to another', async () => {
+  const page = await explorerAt(server, '/', { viewport: { width: 360, height: 740 } });
+  await page.button('Catalog tree').click();
+  for (const name of ['kafka', 'prod']) await page.getByRole('button', { name }).click();
+  await page.getByRole('link', { name: 'order-events' }).click();
+  await page.getByRole('heading', { name: 'order-events' }).waitFor();
+  expect(await page.locator('.tree').count()).toBe(0);
+});
+
+test('the theme that was chosen lasts', async () => {
+  const page = await explorerAt(server, '/', { colorScheme: 'light' });
+  const ground = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+  await page.button('Use the dark theme').waitFor();
+  const light = await ground();
+  await page.button('Use the dark theme').click();
+  await page.reload();
+  await page.button('Use the light theme').waitFor();
+  expect(await ground()).not.toBe(light);
+});
+
+test.each([
+  ['/', '.coverage'],
+  [`/entity?urn=${ORDERS}`, '.related dd'],
+])(
+  'the page %s needs under 200 KB of gzipped script, and neither the canvas nor the editor',
+  async (path, part) => {
+    const page = await explorerAt(server, path);
+    await page.locator(part).first().waitFor();
+    const loaded = await page.evaluate(
+      'performance.getEntriesByType("resource").map(({ name }) => new URL(name).pathname)',
+    );
+    const scripts = loaded.filter((name) => name.endsWith('.js'));
+    const sizes = await Promise.all(
+      scripts.map(async (name) => gzipSync((await server.http(name)).text).length),
+    );
+    expect(sizes.reduce((a, b) => a + b)).toBeLessThan(200_000);
+    expect(scripts.filter((name) => /canvas|editor/.test(name))).toEqual([]);
+  },
+);
