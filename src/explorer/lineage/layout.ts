@@ -14,7 +14,8 @@ export function place(
 ): Map<string, Point> {
   const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: 72, nodesep: 18 });
   for (const id of ids) graph.setNode(id, { ...NODE });
-  for (const [from, to] of arrows) graph.setEdge(from, to, {});
+  // Dagre stacks siblings from the bottom up.
+  for (const [from, to] of arrows.toReversed()) graph.setEdge(from, to, {});
   layout(graph);
   const origin: Point = graph.node(ids[0] ?? '');
   return new Map(
