@@ -16,7 +16,7 @@ import { NODE, place } from './layout.js';
 import { type EntityNode, type HubNode, NODE_TYPES } from './nodes.js';
 import { sideId, useView } from './view.js';
 
-const FIT = { padding: 0.14, maxZoom: 1, minZoom: 0.5 } as const;
+const FIT = { padding: '40px', maxZoom: 1, minZoom: 0.5 } as const;
 const ARROW = { markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14 } } as const;
 const MOTION = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 250;
 
