@@ -39,6 +39,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       edit_revision bigint not null,
       created_at timestamptz not null,
       updated_at timestamptz not null,
+      -- A user's addresses, or a team's name.
+      known_as text[],
       search tsvector not null,
       -- In lower case; and the tags of each, in the same order, if any has one.
       column_names text[] not null,
@@ -48,6 +50,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index entities_inactive on entities (id) where status <> 'ACTIVE';
     create index entities_tables on entities (urn) where is_table;
     create index entities_search on entities using gin (search);
+    create index entities_known_as on entities using gin (known_as) where known_as is not null;
 
     create table words (word text collate "C" primary key);
 
@@ -120,6 +123,17 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       stored_at timestamptz not null,
       -- From a backup, and not seen in the tree since.
       restored boolean not null
+    );
+
+    create table tokens (
+      id text primary key,
+      hash text not null unique,
+      name text not null,
+      role text not null,
+      created_by text not null,
+      created_at timestamptz not null default now(),
+      expires_at timestamptz,
+      revoked_at timestamptz
     );
 
     -- As RAT defines it. It is there already if RAT's rows were restored first.

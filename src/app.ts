@@ -9,10 +9,12 @@ import type { Config } from './config.js';
 import { FolderTree } from './files/folder-tree.js';
 import { inPackage } from './files/package.js';
 import type { Tree } from './files/tree.js';
+import { Gate } from './http/access/gate.js';
 import { createHandler } from './http/handler.js';
 import { isLoopback } from './http/origin.js';
 import { listen } from './http/server.js';
 import { readInput } from './ingest/read.js';
+import { ANONYMOUS } from './model/access.js';
 import { badInput, messageOf } from './model/errors.js';
 import type { Database, QueryListener } from './store/database.js';
 import { migrate } from './store/migrate.js';
@@ -59,8 +61,10 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     }
 
     const loopbackOnly = isLoopback(config.host);
-    if (!loopbackOnly) log.warn(`anyone who can reach ${server.url} can read and change the catalog`);
-    server.serve(createHandler(catalog, { loopbackOnly, corsOrigins: config.corsOrigins }, log));
+    const gate = new Gate(config.access, catalog.tokens);
+    if (!loopbackOnly && gate.isOpen)
+      log.warn(`anyone who can reach ${server.url} can read and change the catalog`);
+    server.serve(createHandler(catalog, gate, { loopbackOnly, corsOrigins: config.corsOrigins }, log));
     return { url: server.url, close };
   } catch (error) {
     await close();
@@ -101,7 +105,7 @@ async function prepareTree(catalog: Catalog, config: Config, log: Logger): Promi
 }
 
 async function load(catalog: Catalog, file: string, log: Logger): Promise<void> {
-  const { rejected, warnings } = await ingest(catalog, readInput(createReadStream(file)), {});
+  const { rejected, warnings } = await ingest(catalog, ANONYMOUS, readInput(createReadStream(file)), {});
   for (const { at, reason } of rejected) log.error(`${file}: ${at}: ${reason}`);
   for (const { at, reason } of warnings) log.warn(`${file}: ${at}: ${reason}`);
 }

@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
+import type { AccessSettings } from './http/access/gate.js';
+import { isLoopback } from './http/origin.js';
+import { parseRole } from './model/access.js';
 import { badInput, quote } from './model/errors.js';
 
 export interface Config {
@@ -14,6 +17,7 @@ export interface Config {
   readonly load: readonly string[];
   readonly example: boolean;
   readonly corsOrigins: readonly string[];
+  readonly access: AccessSettings;
   /** What the AWS SDK does not work out by itself. */
   readonly s3: S3ClientConfig;
 }
@@ -29,6 +33,15 @@ export interface ServeFlags {
   readonly load?: readonly string[];
   readonly example?: boolean;
   readonly corsOrigin?: readonly string[];
+  readonly adminToken?: string;
+  readonly oidcIssuer?: string;
+  readonly oidcAudience?: string;
+  readonly oidcClientId?: string;
+  readonly oidcRoleClaim?: string;
+  readonly oidcGroupsClaim?: string;
+  readonly oidcDefaultRole?: string;
+  readonly rateLimit?: string;
+  readonly allowUnauthenticated?: boolean;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -42,8 +55,10 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
   // Variables left in the shell for some other program must not put the example into a real database.
   const conventionalUrl = example ? undefined : env.DATABASE_URL || undefined;
 
+  const host = flags.host ?? variable('HOST') ?? '127.0.0.1';
   return {
-    host: flags.host ?? variable('HOST') ?? '127.0.0.1',
+    host,
+    access: readAccess(flags, variable, host),
     port: parsePort(flags.port ?? variable('PORT') ?? (env.PORT || '8080')),
     data: resolve(flags.data ?? variable('DATA') ?? (example ? '.metagraph-example' : '.metagraph')),
     databaseUrl: flags.databaseUrl ?? variable('DATABASE_URL') ?? conventionalUrl,
@@ -60,6 +75,59 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
       region: env.AWS_REGION || env.AWS_DEFAULT_REGION || (env.AWS_PROFILE ? undefined : 'us-east-1'),
       followRegionRedirects: true,
     },
+  };
+}
+
+type Variable = (name: string) => string | undefined;
+
+function readAccess(flags: ServeFlags, variable: Variable, host: string): AccessSettings {
+  const adminToken = (flags.adminToken ?? variable('ADMIN_TOKEN'))?.trim();
+  if (adminToken !== undefined && !/^[!-~]{16,}$/.test(adminToken)) {
+    throw badInput(
+      '--admin-token must be at least 16 characters, in ASCII and with no spaces; "openssl rand -hex 32" makes one',
+    );
+  }
+  const provider = readProvider(flags, variable);
+  const isMeant =
+    flags.allowUnauthenticated ??
+    parseSwitch(variable('ALLOW_UNAUTHENTICATED'), 'METAGRAPH_ALLOW_UNAUTHENTICATED');
+  if (!isLoopback(host) && !adminToken && !provider && !isMeant) {
+    throw badInput(
+      `on ${quote(host)} anyone could read and change the catalog; set --admin-token or --oidc-issuer, or --allow-unauthenticated if that is meant`,
+    );
+  }
+  const rate = flags.rateLimit ?? variable('RATE_LIMIT') ?? '3000';
+  if (!/^[1-9]\d{0,8}$/.test(rate))
+    throw badInput(`--rate-limit must be a number of requests a second, but is ${quote(rate)}`);
+  return { adminToken, provider, requestsPerSecond: Number(rate) };
+}
+
+function readProvider(flags: ServeFlags, variable: Variable): AccessSettings['provider'] {
+  const issuer = flags.oidcIssuer ?? variable('OIDC_ISSUER');
+  const audience = flags.oidcAudience ?? variable('OIDC_AUDIENCE');
+  const clientId = flags.oidcClientId ?? variable('OIDC_CLIENT_ID');
+  if ([issuer, audience, clientId].every((setting) => setting === undefined)) return undefined;
+  if (!issuer || !audience)
+    throw badInput('an identity provider needs both --oidc-issuer and --oidc-audience');
+  const url = URL.parse(issuer);
+  if (
+    !url ||
+    url.password ||
+    !(url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url.hostname)))
+  )
+    throw badInput(
+      `--oidc-issuer must be an https:// URL, or an http:// one on loopback, but is ${quote(issuer)}`,
+    );
+  return {
+    issuer,
+    audience,
+    clientId: clientId ?? audience,
+    roleClaim: flags.oidcRoleClaim ?? variable('OIDC_ROLE_CLAIM') ?? 'roles',
+    groupsClaim: flags.oidcGroupsClaim ?? variable('OIDC_GROUPS_CLAIM') ?? 'groups',
+    defaultRole: parseRole(
+      flags.oidcDefaultRole ?? variable('OIDC_DEFAULT_ROLE') ?? 'reader',
+      '--oidc-default-role',
+    ),
   };
 }
 

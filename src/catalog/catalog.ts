@@ -4,6 +4,7 @@ import type { Graph } from '../graph/graph.js';
 import type { Database } from '../store/database.js';
 import { releaseFeeds } from '../store/feeds.js';
 import type { Db } from '../store/tables.js';
+import { Tokens } from './access/tokens.js';
 import { Follower } from './follower.js';
 import { Intake } from './reports/intake.js';
 import { TreeWatcher } from './tree/watcher.js';
@@ -16,19 +17,12 @@ export interface Catalog {
   readonly follower: Follower;
   readonly writer: Writer;
   readonly intake: Intake;
+  readonly tokens: Tokens;
   readonly tree: Tree;
   /** The tree is the default one in the data folder, so nobody else looks after it. */
   readonly ownsTree: boolean;
   readonly watcher: TreeWatcher;
 }
-
-/** Who makes an edit. */
-export interface Actor {
-  readonly name: string;
-}
-
-/** The one user of a server that has no authentication. */
-export const ANONYMOUS: Actor = { name: 'anonymous' };
 
 export interface CatalogParts {
   readonly database: Database;
@@ -60,6 +54,7 @@ export async function openCatalog({
     follower,
     writer,
     intake: new Intake(writer),
+    tokens: new Tokens(db),
     tree,
     watcher,
     ownsTree,

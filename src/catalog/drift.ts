@@ -1,3 +1,4 @@
+import type { Actor } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import { type Comparison, changesOf, compareEdits, driftOf, type FileChanges } from '../model/drift.js';
 import { Refusal } from '../model/errors.js';
@@ -5,7 +6,8 @@ import { TREE_FEED } from '../model/report.js';
 import { type TableName, tableLabel, tableNameProblem, tableUrn } from '../model/table-name.js';
 import { compareText } from '../model/text.js';
 import { allTableNames } from '../store/table-metadata.js';
-import type { Actor, Catalog } from './catalog.js';
+import { permitFileEdit } from './access/ownership.js';
+import type { Catalog } from './catalog.js';
 import { type Entity, readEntities, readTable } from './read.js';
 import { adoptRows, saveRows, setEdits } from './table-rows.js';
 import { checkLocation } from './tree/location.js';
@@ -44,6 +46,7 @@ export async function listDrift(catalog: Catalog): Promise<TableDrift[]> {
  */
 export async function promoteEdits(catalog: Catalog, actor: Actor, table: TableName): Promise<Entity> {
   const { db, tree, watcher, writer } = catalog;
+  await permitFileEdit(catalog, actor, table);
   await checkLocation(db, watcher.identity);
   await watcher.reread(table);
   const { urn, status } = await readTable(catalog, table);

@@ -1,34 +1,33 @@
 import { findEdge } from '../graph/edge-lists.js';
 import type { GraphEdge } from '../graph/graph.js';
+import { type Actor, permit } from '../model/access.js';
+import type { Signed } from '../model/claim.js';
 import { LOOSE, type Slot } from '../model/claim.js';
 import { groupBy } from '../model/collections.js';
 import { type Edge, type EdgeKey, edgeId } from '../model/edge.js';
 import { badInput, Refusal } from '../model/errors.js';
 import { type EdgeDetails, mergeEdge } from '../model/merge-edges.js';
-import { OWNED_BY } from '../model/owner.js';
+import { MEMBER_OF, OWNED_BY } from '../model/owner.js';
 import { claimsOnEdges } from '../store/edges.js';
-import type { Actor, Catalog } from './catalog.js';
+import { permitEdits, refreshOwners } from './access/ownership.js';
+import type { Catalog } from './catalog.js';
+import type { Subject } from './write/subject.js';
 
 const DRAWN: Slot = { kind: 'EDIT', feed: '', part: LOOSE };
 
 /** Draws an edge, which no feed can end. An end that is not known becomes a placeholder. */
 export async function addEdge(catalog: Catalog, actor: Actor, edge: Edge): Promise<GraphEdge> {
-  if (edge.type === OWNED_BY)
-    throw badInput(`"${OWNED_BY}" edges follow from the owners; set those with updateEntity`);
-  await catalog.writer.write(async (draft) => {
-    draft.author = actor.name;
-    await draft.open([edge.sourceUrn]);
-    draft.subject(edge.sourceUrn).addEdge(draft.sign(DRAWN, actor.name), edge);
+  await editEdges(catalog, actor, edge, (subject, by) => {
+    if (edge.type === OWNED_BY)
+      throw badInput(`"${OWNED_BY}" edges follow from the owners; set those with updateEntity`);
+    subject.addEdge(by, edge);
   });
   return findEdge(catalog.graph, edge) ?? edge;
 }
 
 /** Takes back a drawn edge. It stays if a feed reports it too. */
 export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): Promise<GraphEdge> {
-  const removed = await catalog.writer.write(async (draft) => {
-    draft.author = actor.name;
-    await draft.open([key.sourceUrn]);
-    const subject = draft.subject(key.sourceUrn);
+  const removed = await editEdges(catalog, actor, key, (subject) => {
     const drawn = subject.edges(DRAWN).find((edge) => edgeId(edge) === edgeId(key));
     subject.removeEdge(DRAWN, key);
     return drawn;
@@ -44,6 +43,23 @@ export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): 
       ? `${edge} follows from the owners; set those with updateEntity`
       : `${edge} was not drawn by a person; it ends when its feeds stop reporting it`,
   );
+}
+
+/** An edge belongs to the entity that it leaves. */
+async function editEdges<Result>(
+  catalog: Catalog,
+  actor: Actor,
+  { sourceUrn, type }: EdgeKey,
+  change: (subject: Subject, by: Signed) => Result,
+): Promise<Result> {
+  if (type === MEMBER_OF) permit(actor, 'change who is in a team');
+  await refreshOwners(catalog, actor, [sourceUrn]);
+  return catalog.writer.write(async (draft) => {
+    await permitEdits(draft.trx, actor, [sourceUrn]);
+    draft.author = actor.name;
+    await draft.open([sourceUrn]);
+    return change(draft.subject(sourceUrn), draft.sign(DRAWN, actor.name));
+  });
 }
 
 /** In the order of the keys. An edge that has just ended is given as it last stood. */

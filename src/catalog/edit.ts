@@ -1,10 +1,12 @@
-import { chunks, found } from '../model/collections.js';
+import type { Actor } from '../model/access.js';
+import { found } from '../model/collections.js';
 import { type Edit, editWarnings, PARTS, partChanges } from '../model/edit.js';
 import { type Problem, quote, Refusal, StaleWrite } from '../model/errors.js';
 import { tableOfUrn } from '../model/table-name.js';
 import { parseUrn } from '../model/urn.js';
 import { editRevisions } from '../store/entities.js';
-import type { Actor, Catalog } from './catalog.js';
+import { permitEdits, refreshOwners } from './access/ownership.js';
+import type { Catalog } from './catalog.js';
 import { type Entity, readEntities } from './read.js';
 import { adoptRows, saveRows, setEdits } from './table-rows.js';
 import type { Draft } from './write/draft.js';
@@ -67,9 +69,10 @@ async function editAll(
 ): Promise<{ changed: number; verdicts: readonly Verdict[] }> {
   const urns = [...new Set(edits.map(({ urn }) => urn))];
   // Read first: a row that another program changed then has its own version, which `ifVersion` can meet.
-  for (const some of chunks(urns.filter(tableOfUrn), 1000)) await readEntities(catalog, some);
+  await refreshOwners(catalog, actor, urns);
 
   const change = async (draft: Draft): Promise<{ changed: number; verdicts: Verdict[] }> => {
+    await permitEdits(draft.trx, actor, urns);
     await adoptRows(
       draft,
       urns.flatMap((urn) => tableOfUrn(urn) ?? []),

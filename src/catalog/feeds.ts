@@ -1,9 +1,11 @@
+import { type Actor, permit } from '../model/access.js';
 import { quote, Refusal } from '../model/errors.js';
 import { storableText } from '../model/json.js';
 import { isFeedName, parseFeedName } from '../model/report.js';
 import { type Feed, noteError, readFeeds } from '../store/feeds.js';
 import type { Catalog } from './catalog.js';
 import { endUnseen, type Removal } from './reports/end-unseen.js';
+import type { ScanResult } from './tree/scan.js';
 
 export function listFeeds({ db }: Catalog): Promise<Feed[]> {
   return readFeeds(db);
@@ -26,7 +28,8 @@ export interface PruneOptions {
 }
 
 /** For a sink, which never sends a full report: ends what its feed has not reported for some time. */
-export async function prune(catalog: Catalog, options: PruneOptions): Promise<Removal> {
+export async function prune(catalog: Catalog, actor: Actor, options: PruneOptions): Promise<Removal> {
+  permit(actor, 'report to the catalog');
   const name = parseFeedName(options.feed);
   const feed = (await listFeeds(catalog)).find((known) => known.name === name);
   if (!feed) throw new Refusal('NOT_FOUND', `no feed is named ${quote(name)}; "metagraph feeds" lists them`);
@@ -43,4 +46,10 @@ export async function prune(catalog: Catalog, options: PruneOptions): Promise<Re
     force: options.force,
     rehearsed: options.dryRun ? new Set() : undefined,
   });
+}
+
+/** Has the pipeline tree report now. */
+export async function scan({ watcher }: Catalog, actor: Actor, force: boolean): Promise<ScanResult> {
+  permit(actor, 'report to the catalog');
+  return watcher.scan(force);
 }

@@ -1,3 +1,4 @@
+import { type Actor, permit } from '../model/access.js';
 import { edgeId } from '../model/edge.js';
 import { badInput } from '../model/errors.js';
 import { parseFeedName, type Report } from '../model/report.js';
@@ -22,9 +23,11 @@ export interface IngestOptions {
 
 export async function ingest(
   catalog: Catalog,
+  actor: Actor,
   readings: Readings,
   options: IngestOptions,
 ): Promise<IngestResult> {
+  permit(actor, 'report to the catalog');
   const feed = options.feed === undefined ? undefined : parseFeedName(options.feed);
   const { full, force, dryRun, fromSink } = options;
   if (!full) {

@@ -1,10 +1,12 @@
 import { staleFile } from '../files/tree.js';
+import type { Actor } from '../model/access.js';
 import { found } from '../model/collections.js';
 import { badInput, Refusal } from '../model/errors.js';
 import { LIMITS, tooLarge } from '../model/limits.js';
 import { META_FILE, META_FILES, parseMetaFile } from '../model/meta-file.js';
 import { folderOf, type TableName, tableUrn } from '../model/table-name.js';
 import { folderCopies } from '../store/pipeline-folders.js';
+import { permitFileEdit } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
 import { type CurrentFile, currentFile } from './tree/current-file.js';
 import { checkLocation } from './tree/location.js';
@@ -52,10 +54,12 @@ export async function fetchMetaFile(
  */
 export async function writeMetaFile(
   catalog: Catalog,
+  actor: Actor,
   table: TableName,
   bytes: Uint8Array,
   ifEtag?: string | null,
 ): Promise<{ path: string; etag: string; problems: readonly string[] }> {
+  await permitFileEdit(catalog, actor, table);
   // A new .meta.yaml beside the pipeline.meta.yaml that was read would hide whatever that gained meanwhile.
   const current = ifEtag === undefined ? undefined : await currentFile(catalog.tree, table);
   const path = current?.path ?? folderOf(table) + META_FILE;

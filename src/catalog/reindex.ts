@@ -1,3 +1,4 @@
+import { type Actor, permit } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import type { Problem } from '../model/errors.js';
 import { tableLabel, tableNameProblem, tableOfUrn } from '../model/table-name.js';
@@ -14,7 +15,8 @@ export interface ReindexResult {
 }
 
 /** Takes in what other programs have put into `table_metadata`, and rebuilds every `entities` row. */
-export async function reindex({ db, writer }: Catalog): Promise<ReindexResult> {
+export async function reindex({ db, writer }: Catalog, actor: Actor): Promise<ReindexResult> {
+  permit(actor, 'reindex');
   const names = await allTableNames(db);
   const usable = names.filter((name) => !tableNameProblem(name));
   for (const tables of chunks(usable, BATCH.records))

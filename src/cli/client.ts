@@ -16,7 +16,11 @@ export interface ClientFlags {
 export function connectedCommand(name: string): Command {
   return new Command(name)
     .addOption(new Option('--url <url>', 'the server').env('METAGRAPH_URL').default('http://127.0.0.1:8080'))
-    .addOption(new Option('--token <token>', 'sent as a bearer token').env('METAGRAPH_TOKEN'));
+    .addOption(
+      new Option('--token <token>', 'for a server with authentication; better as its variable').env(
+        'METAGRAPH_TOKEN',
+      ),
+    );
 }
 
 /** One whose result can be printed for people or for programs. */
@@ -74,6 +78,11 @@ async function readJson<Result>(flags: ClientFlags, response: IncomingMessage): 
   } catch {
     throw notMetagraph(flags, response);
   }
+  if (response.statusCode === 401 && !flags.token)
+    throw new ServerRefusal(
+      'UNAUTHENTICATED',
+      `${flags.url} needs a token; set METAGRAPH_TOKEN, or give --token`,
+    );
   if (reply?.error)
     throw new ServerRefusal(reply.error.code ?? '', reply.error.message ?? String(reply.error));
   if (!response.headers['metagraph-revision']) throw notMetagraph(flags, response);
@@ -104,7 +113,7 @@ async function send(
 
   const headers = {
     ...(type && { 'Content-Type': type }),
-    ...(flags.token && { Authorization: `Bearer ${flags.token}` }),
+    ...(flags.token && { Authorization: `Bearer ${flags.token.trim()}` }),
   };
   const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
     method,

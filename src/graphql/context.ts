@@ -1,4 +1,5 @@
-import type { Actor, Catalog } from '../catalog/catalog.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Actor } from '../model/access.js';
 import { Budget } from './budget.js';
 import { Loaders } from './loaders.js';
 

@@ -1,10 +1,12 @@
 import DataLoader from 'dataloader';
+import { selvesOf } from '../catalog/access/ownership.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { readEdgeDetails } from '../catalog/edges.js';
 import { type MetaFile, readMetaFiles } from '../catalog/meta-files.js';
 import { type Entity, readEntities } from '../catalog/read.js';
-import { found } from '../model/collections.js';
+import type { Actor } from '../model/access.js';
 import { type EdgeKey, edgeId } from '../model/edge.js';
+import { Refusal } from '../model/errors.js';
 import type { EdgeDetails } from '../model/merge-edges.js';
 import { type TableName, tableUrn } from '../model/table-name.js';
 
@@ -13,8 +15,10 @@ export class Loaders {
   readonly entity: DataLoader<string, Entity | null>;
   readonly edgeDetails: DataLoader<EdgeKey, EdgeDetails, string>;
   readonly metaFile: DataLoader<TableName, MetaFile | null, string>;
+  readonly selves: DataLoader<Actor, ReadonlySet<string>>;
 
   constructor(catalog: Catalog) {
+    this.selves = new DataLoader((actors) => Promise.all(actors.map((actor) => selvesOf(catalog.db, actor))));
     this.entity = new DataLoader(async (urns) => {
       const entities = await readEntities(catalog, urns);
       return urns.map((urn) => entities.get(urn) ?? null);
@@ -25,10 +29,12 @@ export class Loaders {
 
   /** For a URN that came from the catalog itself. */
   async knownEntity(urn: string): Promise<Entity> {
-    return found(await this.entity.load(urn), `the entity ${urn}`);
+    const entity = await this.entity.load(urn);
+    if (!entity) throw new Refusal('NOT_FOUND', 'an entity was purged while this was being read; ask again');
+    return entity;
   }
 
   clear(): void {
-    for (const loader of [this.entity, this.edgeDetails, this.metaFile]) loader.clearAll();
+    for (const loader of [this.entity, this.edgeDetails, this.metaFile, this.selves]) loader.clearAll();
   }
 }

@@ -25,8 +25,10 @@ import './types/ingest.js';
 import './types/lineage.js';
 import './types/meta-file.js';
 import './types/node.js';
+import './types/purge.js';
 import './types/search.js';
 import './types/table-metadata.js';
+import './types/viewer.js';
 
 export const schema: GraphQLSchema = builder.toSchema();
 

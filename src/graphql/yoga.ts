@@ -1,8 +1,10 @@
 import { GraphQLError } from 'graphql';
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
-import type { Actor, Catalog } from '../catalog/catalog.js';
+import type { Catalog } from '../catalog/catalog.js';
 import { refusalOf } from '../catalog/health.js';
+import type { Actor } from '../model/access.js';
+import { found } from '../model/collections.js';
 import { LIMITS } from '../model/limits.js';
 import { type Context, createContext } from './context.js';
 import { EXAMPLE_TABS, renderGraphiQL } from './graphiql.js';
@@ -10,7 +12,8 @@ import { parseWithinLimits } from './query-shape.js';
 import { schema } from './schema.js';
 
 export interface Caller {
-  readonly actor: Actor;
+  /** Undefined only for GraphiQL's page, which runs nothing. */
+  readonly caller?: Actor;
 }
 
 export type GraphQLHandler = YogaServerInstance<Caller, Context>;
@@ -18,7 +21,7 @@ export type GraphQLHandler = YogaServerInstance<Caller, Context>;
 export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHeader: string): GraphQLHandler {
   return createYoga<Caller, Context>({
     schema,
-    context: ({ actor }) => createContext(catalog, actor),
+    context: ({ caller }) => createContext(catalog, found(caller, 'the caller')),
     plugins: [
       limits,
       {

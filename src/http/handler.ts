@@ -1,79 +1,123 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
-import { ANONYMOUS, type Catalog } from '../catalog/catalog.js';
+import type { Catalog } from '../catalog/catalog.js';
 import { refusalOf } from '../catalog/health.js';
 import { createGraphQLHandler } from '../graphql/yoga.js';
-import { codeOf, quote } from '../model/errors.js';
+import type { Actor } from '../model/access.js';
+import { codeOf, quote, type Refusal } from '../model/errors.js';
+import type { Gate } from './access/gate.js';
 import { corsHeaders, foreignReason, type OriginPolicy } from './origin.js';
 import { errorReply, refusalReply, send } from './reply.js';
 import { matchPath, type Reply } from './route.js';
-import { ROUTES } from './routes/index.js';
+import { OPEN_ROUTES, ROUTES } from './routes/index.js';
 
 const REVISION = 'Metagraph-Revision';
 
-export function createHandler(catalog: Catalog, policy: OriginPolicy, log: Logger): RequestListener {
+export function createHandler(
+  catalog: Catalog,
+  gate: Gate,
+  policy: OriginPolicy,
+  log: Logger,
+): RequestListener {
   const graphql = createGraphQLHandler(catalog, log, REVISION);
 
-  /** Undefined when the request has been answered already. */
-  async function answer(request: IncomingMessage, response: ServerResponse): Promise<Reply | undefined> {
-    const foreign = foreignReason(request, policy);
-    if (foreign) return errorReply(403, 'FORBIDDEN', foreign);
-    if (request.method === 'OPTIONS') return { status: 204 };
+  async function admit(request: IncomingMessage): Promise<Actor> {
+    const actor = await gate.admit(request);
     await catalog.follower.reach(Number(request.headers[REVISION.toLowerCase()] ?? 0));
+    return actor;
+  }
 
-    const [, path = '', search = ''] = /^([^?]*)\??(.*)$/s.exec(request.url ?? '') ?? [];
-    if (path !== '/graphql') return dispatch(catalog, request, path, new URLSearchParams(search));
-    if (/^application\/x-www-form-urlencoded/i.test(request.headers['content-type'] ?? '')) {
+  /** Undefined when Yoga has answered. */
+  async function answerGraphQL(
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<Reply | undefined> {
+    const { method, headers } = request;
+    const isPage = method === 'GET' && headers.accept?.includes('text/html');
+    const caller = isPage ? undefined : await admit(request);
+    if (/^application\/x-www-form-urlencoded/i.test(headers['content-type'] ?? '')) {
       return {
         status: 415,
         json: { errors: [{ message: 'send the query as JSON, with "Content-Type: application/json"' }] },
       };
     }
-    await graphql.handle(request, response, { actor: ANONYMOUS });
+    await graphql.handle(request, response, { caller });
     return undefined;
   }
 
-  function failure(error: unknown, request: IncomingMessage): Reply {
-    const refusal = refusalOf(error);
-    if (refusal) return refusalReply(refusal);
-    log.error({ err: error }, `${request.method} ${request.url} failed`);
-    return errorReply(500, 'INTERNAL_SERVER_ERROR', 'unexpected error; the log of the server has the cause');
+  /** It tells a web app where to sign in, since no other route may without a token. */
+  function refuseGraphQL(refusal: Refusal): Reply {
+    const { code, message } = refusal;
+    const { issuer, audience, clientId } = gate.provider?.settings ?? {};
+    const oidc = code === 'UNAUTHENTICATED' && issuer ? { issuer, audience, clientId } : undefined;
+    return { ...refusalReply(refusal), json: { errors: [{ message, extensions: { code, oidc } }] } };
+  }
+
+  async function answerRoute(request: IncomingMessage, path: string, query: URLSearchParams): Promise<Reply> {
+    const method = request.method === 'HEAD' ? 'GET' : request.method;
+    const open = matches(OPEN_ROUTES, path).find(({ route }) => route.method === method);
+    if (open) return open.route.handle({ catalog, gate, request, query, params: open.params });
+
+    const { route, params } = matches(ROUTES, path).find(({ route }) => route.method === method) ?? {};
+    if (route && params) {
+      const handled = admit(request).then((actor) =>
+        route.handle({ catalog, gate, actor, request, query, params }),
+      );
+      return route.refuse ? handled.catch(refusingWith(route.refuse)) : handled;
+    }
+    await admit(request);
+    const allowed = matches([...OPEN_ROUTES, ...ROUTES], path).map((match) => match.route.method);
+    if (allowed.length === 0) return errorReply(404, 'NOT_FOUND', `there is no route ${quote(path)}`);
+    const message = `${path} takes ${allowed.join(' or ')}, not ${method}`;
+    return { ...errorReply(405, 'BAD_USER_INPUT', message), headers: { Allow: allowed.join(', ') } };
   }
 
   return async (request, response) => {
+    const [, path = '', search = ''] = /^([^?]*)\??(.*)$/s.exec(request.url ?? '') ?? [];
+    // The query is left out of the log, since people put tokens there.
+    const logFailure = (err: unknown): void => log.error({ err }, `${request.method} ${path} failed`);
+    const answer = async (): Promise<Reply | undefined> => {
+      const foreign = foreignReason(request, policy);
+      if (foreign) return errorReply(403, 'FORBIDDEN', foreign);
+      if (request.method === 'OPTIONS') return { status: 204 };
+      if (path === '/graphql') return answerGraphQL(request, response).catch(refusingWith(refuseGraphQL));
+      return answerRoute(request, path, new URLSearchParams(search)).catch(refusingWith(refusalReply));
+    };
+
     response.setHeader('X-Content-Type-Options', 'nosniff');
     for (const [name, value] of Object.entries(corsHeaders(request, policy))) response.setHeader(name, value);
-    const reply = await answer(request, response).catch((error) => failure(error, request));
+    const reply = await answer().catch((error) => {
+      logFailure(error);
+      return errorReply(
+        500,
+        'INTERNAL_SERVER_ERROR',
+        'unexpected error; the log of the server has the cause',
+      );
+    });
     if (!reply || response.headersSent) return;
     send(response.setHeader(REVISION, catalog.follower.position.revision), reply).catch((error) => {
-      if (codeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE')
-        log.error({ err: error }, `${request.method} ${request.url} broke off`);
+      if (codeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE') logFailure(error);
     });
     // Whatever is left of a refused upload is read and dropped, or its sender might never look at the reply.
     request.resume();
   };
 }
 
-async function dispatch(
-  catalog: Catalog,
-  request: IncomingMessage,
+function matches<Found extends { readonly path: string }>(
+  routes: readonly Found[],
   path: string,
-  query: URLSearchParams,
-): Promise<Reply> {
-  const method = request.method === 'HEAD' ? 'GET' : request.method;
-  const allowed: string[] = [];
-  for (const route of ROUTES) {
+): { route: Found; params: Record<string, string> }[] {
+  return routes.flatMap((route) => {
     const params = matchPath(route.path, path);
-    if (params && route.method === method) {
-      return route.handle({ catalog, actor: ANONYMOUS, request, params, query }).catch((error) => {
-        const refusal = refusalOf(error);
-        if (refusal && route.refuse) return route.refuse(refusal);
-        throw error;
-      });
-    }
-    if (params) allowed.push(route.method);
-  }
-  if (allowed.length === 0) return errorReply(404, 'NOT_FOUND', `there is no route ${quote(path)}`);
-  const message = `${path} takes ${allowed.join(' or ')}, not ${method}`;
-  return { ...errorReply(405, 'BAD_USER_INPUT', message), headers: { Allow: allowed.join(', ') } };
+    return params ? { route, params } : [];
+  });
+}
+
+/** Turns what a caller may be told of into a reply, and lets a bug through. */
+function refusingWith(shape: (refusal: Refusal) => Reply): (error: unknown) => Reply {
+  return (error) => {
+    const refusal = refusalOf(error);
+    if (!refusal) throw error;
+    return shape(refusal);
+  };
 }

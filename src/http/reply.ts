@@ -1,10 +1,12 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { type ErrorCode, type Refusal, StaleWrite } from '../model/errors.js';
+import { type ErrorCode, type Refusal, StaleWrite, TooFast } from '../model/errors.js';
 import type { Reply } from './route.js';
 
 const STATUS: Readonly<Record<ErrorCode, number>> = {
   BAD_USER_INPUT: 400,
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
   NOT_FOUND: 404,
   CONFLICT: 409,
   LIMIT_EXCEEDED: 413,
@@ -16,11 +18,10 @@ export function errorReply(status: number, code: string, message: string): Reply
 }
 
 export function refusalReply(refusal: Refusal): Reply {
-  return errorReply(
-    refusal instanceof StaleWrite ? 412 : STATUS[refusal.code],
-    refusal.code,
-    refusal.message,
-  );
+  const reply = errorReply(STATUS[refusal.code], refusal.code, refusal.message);
+  if (refusal instanceof StaleWrite) return { ...reply, status: 412 };
+  if (refusal instanceof TooFast) return { ...reply, status: 429, headers: { 'Retry-After': '1' } };
+  return refusal.code === 'UNAUTHENTICATED' ? { ...reply, headers: { 'WWW-Authenticate': 'Bearer' } } : reply;
 }
 
 export async function send(response: ServerResponse, reply: Reply): Promise<void> {

@@ -1,15 +1,21 @@
 import type { IncomingMessage } from 'node:http';
-import type { Actor, Catalog } from '../catalog/catalog.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Actor } from '../model/access.js';
 import { badInput, quote, type Refusal } from '../model/errors.js';
 import { parseTableName, type TableName } from '../model/table-name.js';
+import type { Gate } from './access/gate.js';
 
-export interface Call {
+export interface OpenCall {
   readonly catalog: Catalog;
-  readonly actor: Actor;
+  readonly gate: Gate;
   readonly request: IncomingMessage;
   /** Still percent-encoded. */
   readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
+}
+
+export interface Call extends OpenCall {
+  readonly actor: Actor;
 }
 
 export interface Reply {
@@ -22,14 +28,17 @@ export interface Reply {
   readonly done?: () => Promise<void>;
 }
 
-export interface Route {
+export interface Route<Given = Call> {
   readonly method: 'GET' | 'PUT' | 'POST';
   /** With `:name` for a part that varies. */
   readonly path: string;
-  handle(call: Call): Promise<Reply>;
+  readonly handle: (call: Given) => Promise<Reply>;
   /** For a route whose clients expect errors in another program's shape. */
   readonly refuse?: (refusal: Refusal) => Reply;
 }
+
+/** One that answers without a token. */
+export type OpenRoute = Route<OpenCall>;
 
 /** The path is taken as it was sent: `..` is a bad name here, not a step up. */
 export function matchPath(pattern: string, path: string): Record<string, string> | undefined {

@@ -1,4 +1,11 @@
-export type ErrorCode = 'BAD_USER_INPUT' | 'NOT_FOUND' | 'CONFLICT' | 'LIMIT_EXCEEDED' | 'UNAVAILABLE';
+export type ErrorCode =
+  | 'BAD_USER_INPUT'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  | 'NOT_FOUND'
+  | 'CONFLICT'
+  | 'LIMIT_EXCEEDED'
+  | 'UNAVAILABLE';
 
 /** A failure whose message is written for the caller. Any other error is a bug, and is masked. */
 export class Refusal extends Error {
@@ -14,6 +21,13 @@ export class Refusal extends Error {
 export class StaleWrite extends Refusal {
   constructor(message: string) {
     super('CONFLICT', message);
+  }
+}
+
+/** The caller is over its rate limit. */
+export class TooFast extends Refusal {
+  constructor(message: string) {
+    super('LIMIT_EXCEEDED', message);
   }
 }
 
@@ -37,7 +51,13 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
+/** Hides a URL's user and password. */
+export function withoutPassword(text: string): string {
+  return text.replace(/:\/\/[^\s/:@]*:\S*@/g, '://***@');
+}
+
 /** Quotes a user's text for a message, shortened so that the message stays one line. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+  const safe = withoutPassword(text.slice(0, 2000));
+  return JSON.stringify(safe.length > 120 ? `${safe.slice(0, 120)}…` : safe);
 }

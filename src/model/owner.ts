@@ -3,8 +3,13 @@ import type { Edge } from './edge.js';
 import { parseUrn } from './urn.js';
 
 export const OWNED_BY = 'owned_by';
+export const MEMBER_OF = 'member_of';
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$/;
+
+export function isAddress(text: string): boolean {
+  return ADDRESS.test(text);
+}
 
 /** The entity that an owner stands for, whether written as a URN, an address or a team's name. */
 export function ownerUrn(written: string): string {

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { migrations } from '../../migrations/index.js';
 import { badInput, quote } from '../model/errors.js';
 import { TREE_FEED } from '../model/report.js';
-import type { Moment } from './revisions.js';
+import { type Moment, startGeneration } from './revisions.js';
 import type { Db, Tables, Transaction } from './tables.js';
 
 /** Rows as the database itself writes their values, so that nothing passes through a JavaScript number or date. */
@@ -27,6 +27,7 @@ const TABLES: Readonly<Record<keyof Tables, number>> = {
   edges: 2000,
   feeds: 2000,
   pipeline_folders: 100,
+  tokens: 2000,
   table_metadata: 200,
 };
 
@@ -71,8 +72,8 @@ export async function replaceRows(
   const types = new Map<string, Map<string, string>>();
   for (const table of Object.keys(TABLES)) {
     types.set(table, await columnTypes(trx, table));
-    // The catalog's one row is the lock that other writers are waiting on, so it has to stay.
-    if (table !== 'catalog') await sql`delete from ${sql.table(table)}`.execute(trx);
+    // The catalog's one row is the lock that other writers are waiting on, and whoever is signed in stays so.
+    if (table !== 'catalog' && table !== 'tokens') await sql`delete from ${sql.table(table)}`.execute(trx);
   }
 
   let count = 0;
@@ -87,13 +88,14 @@ export async function replaceRows(
     const source = sql`select ${sql.join(values)} from jsonb_array_elements(${`[${rows.join()}]`}::jsonb) as cells`;
     await (table === 'catalog'
       ? sql`update catalog set (${names}) = (${source})`
-      : sql`insert into ${sql.table(table)} (${names}) overriding system value ${source}`
+      : sql`insert into ${sql.table(table)} (${names}) overriding system value ${source}
+          ${table === 'tokens' ? sql`on conflict do nothing` : sql``}`
     ).execute(trx);
     count += rows.length;
   }
 
   for (const table of Object.keys(TABLES)) await countOn(trx, table);
-  await sql`update catalog set generation = gen_random_uuid(), clock = greatest(clock, ${at})`.execute(trx);
+  await startGeneration(trx, at);
   return count;
 }
 

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import { knownAs } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import type { JsonObject } from '../model/json.js';
 import type { Merged } from '../model/merge.js';
@@ -23,7 +24,7 @@ export type OwnerNames = ReadonlyMap<string, string>;
 const ROWS_AT_ONCE = 125;
 
 const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
-  column_count, documented_columns, column_names, column_tags, search, edit_revision, updated_at`;
+  column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at`;
 
 export async function storedNames(trx: Transaction, urns: readonly string[]): Promise<Map<string, string>> {
   if (urns.length === 0) return new Map();
@@ -102,6 +103,7 @@ function asRows(entities: readonly Projection[], vectors: VectorMaker): RawBuild
       column_tags: columns.some(({ tags }) => tags.length > 0)
         ? columns.map(({ tags }) => tags.map((tag) => tag.text))
         : undefined,
+      known_as: knownAs(merged),
       search: vectors.vectorOf(merged, columns),
       edit_revision: editRevision,
       updated_at: times.get(updatedAt),

@@ -9,7 +9,7 @@ export interface Moment {
 }
 
 export interface Position {
-  /** Changes when a restore replaces everything, and ids and revisions start to mean something else. */
+  /** Changes with a restore or a purge, when ids and revisions start to mean something else. */
   readonly generation: string;
   readonly revision: number;
 }
@@ -47,6 +47,11 @@ export async function recordRevision(
     .updateTable('catalog')
     .set({ revision: moment.revision })
     .execute();
+}
+
+/** Makes every server rebuild its index. */
+export async function startGeneration(trx: Transaction, at: Date): Promise<void> {
+  await sql`update catalog set generation = gen_random_uuid(), clock = greatest(clock, ${at})`.execute(trx);
 }
 
 export function currentPosition(db: Db): Promise<Position> {

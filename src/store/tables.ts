@@ -1,4 +1,5 @@
 import type { ColumnType, Generated, Kysely, Transaction as KyselyTransaction } from 'kysely';
+import type { Role } from '../model/access.js';
 import type { ClaimBody, ClaimKind } from '../model/claim.js';
 import type { Json, JsonObject } from '../model/json.js';
 import type { Status } from '../model/merge.js';
@@ -36,6 +37,7 @@ export interface Tables {
     documented_columns: number;
     column_names: string[];
     column_tags: Jsonb<string[][] | null>;
+    known_as: string[] | null;
     search: string;
     properties: Jsonb<JsonObject | null>;
     edit_revision: number;
@@ -78,6 +80,16 @@ export interface Tables {
     problems: Jsonb<string[]>;
     stored_at: Date;
     restored: boolean;
+  };
+  tokens: {
+    id: string;
+    hash: string;
+    name: string;
+    role: Role;
+    created_by: string;
+    created_at: Generated<Date>;
+    expires_at: Date | null;
+    revoked_at: Date | null;
   };
   table_metadata: {
     id: Generated<string>;

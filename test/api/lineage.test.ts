@@ -226,7 +226,7 @@ test('lineage equals a naive walk after any series of writes, and after a restar
         const check = [[...said.values()].flat(), urn(name(0)), depth];
         checks.push(check);
         const { headers } = await writer.http('/healthz');
-        await follower.http('/healthz', {
+        await follower.http('/graphql?query={__typename}', {
           headers: { 'metagraph-revision': headers.get('metagraph-revision') },
         });
         for (const client of new Set([writer, follower])) await expectNaiveLineage(client, ...check);

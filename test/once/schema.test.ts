@@ -26,6 +26,6 @@ test('every type, field, argument and enum value has a description', () => {
 });
 
 test.runIf(hasShared)('the schema breaks nothing in the parts of the contract that are served', () => {
-  const [served] = readFileSync(join(SHARED, 'contract.graphql'), 'utf8').split(/^# -+ several users/m);
+  const [served] = readFileSync(join(SHARED, 'contract.graphql'), 'utf8').split(/^# -+ identity/m);
   expect(findBreakingChanges(buildSchema(served), schema)).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { Spool } from '../../files/spool.js';
 import type { Tree } from '../../files/tree.js';
 import { walk } from '../../files/walk.js';
+import { type Actor, permit } from '../../model/access.js';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS, megabytes } from '../../model/limits.js';
 import { inSnapshot } from '../../store/database.js';
@@ -10,7 +11,8 @@ import type { Catalog } from '../catalog.js';
 import { encodeBackup, type Item } from './format.js';
 
 /** A copy of one revision. It is finished before it is given, so that a slow reader holds up nobody. */
-export function takeBackup({ db, tree, ownsTree }: Catalog): Promise<Spool> {
+export async function takeBackup({ db, tree, ownsTree }: Catalog, actor: Actor): Promise<Spool> {
+  permit(actor, 'back up or restore');
   async function* items(trx: Transaction): AsyncGenerator<Item> {
     yield { layout: LAYOUT, createdAt: new Date().toISOString() };
     yield* dumpRows(trx);

@@ -1,6 +1,7 @@
 import { Spool } from '../../files/spool.js';
 import type { Tree } from '../../files/tree.js';
 import type { Bytes } from '../../ingest/bytes.js';
+import { type Actor, permit } from '../../model/access.js';
 import { badInput, messageOf, type Problem, quote, Refusal } from '../../model/errors.js';
 import { isBadValue } from '../../store/database.js';
 import { holdsOnlyTree, LAYOUT, type Rows, replaceRows } from '../../store/dump.js';
@@ -21,7 +22,8 @@ export interface RestoreResult {
 }
 
 /** Loads a backup into an empty catalog. Nothing is touched until the whole file is known to be sound. */
-export async function restoreBackup(catalog: Catalog, source: Bytes): Promise<RestoreResult> {
+export async function restoreBackup(catalog: Catalog, actor: Actor, source: Bytes): Promise<RestoreResult> {
+  permit(actor, 'back up or restore');
   const spool = await Spool.of(source);
   try {
     const { layout, createdAt, entities, files, skipped } = await verifyBackup(spool.read());

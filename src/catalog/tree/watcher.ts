@@ -77,9 +77,9 @@ export class TreeWatcher {
   }
 
   /** Brings these tables' copies up to date if they are older than the TTL. The store's faults never fail it. */
-  async revalidate(tables: readonly TableName[]): Promise<void> {
+  async revalidate(tables: readonly TableName[], ttlMs: number = this.ttlMs): Promise<void> {
     const startedAt = performance.now();
-    const oldest = startedAt - this.ttlMs;
+    const oldest = startedAt - ttlMs;
     // A store that hangs would make every view wait. The background scan finds out when it is back.
     const hangs = this.#failure instanceof TreeUnavailable && this.#failure.timedOut;
     if (tables.length === 0 || this.#scannedAt > oldest || hangs) return;

@@ -2,7 +2,7 @@
 import { chunks, groupBy } from '../../model/collections.js';
 import { merge } from '../../model/merge.js';
 import { OWNED_BY } from '../../model/owner.js';
-import { readDossiers } from '../../store/dossiers.js';
+import { readDossiers, type StoredDossier } from '../../store/dossiers.js';
 import { type EdgeRow, urnsOwnedBy } from '../../store/edges.js';
 import { urnsWithStatus } from '../../store/entities.js';
 import { type OwnerNames, type Projection, storedNames, updateEntities } from '../../store/projection.js';
@@ -10,7 +10,7 @@ import type { Transaction } from '../../store/tables.js';
 import type { Draft } from './draft.js';
 import type { Difference } from './subject.js';
 
-const OWNED_AT_ONCE = 1000;
+const ROWS_AT_ONCE = 1000;
 
 /** All that is known of a new entity is in this write, so nothing is read back. */
 export function projectFresh({ ids, moment, subjects }: Draft, added: readonly EdgeRow[]): Projection[] {
@@ -66,16 +66,28 @@ export async function projectStored(
   }));
   await rewrite(trx, stored);
 
-  const renamed = stored
-    .filter(({ merged }, at) => merged.name !== dossiers[at]?.rowName)
-    .map(({ id }) => id);
-  for (const urns of chunks(await urnsOwnedBy(trx, renamed), OWNED_AT_ONCE)) {
-    await rewrite(
-      trx,
-      (await readDossiers(trx, urns)).map((dossier) => ({ ...dossier, merged: merge(dossier) })),
-    );
-  }
+  await followRenames(trx, dossiers, stored);
   return stored;
+}
+
+/** Rebuilds any number of rows, with no new revision. */
+export async function reproject(trx: Transaction, urns: readonly string[]): Promise<void> {
+  for (const some of chunks(urns, ROWS_AT_ONCE)) {
+    const dossiers = await readDossiers(trx, some);
+    const rows = dossiers.map((dossier) => ({ ...dossier, merged: merge(dossier) }));
+    await rewrite(trx, rows);
+    await followRenames(trx, dossiers, rows);
+  }
+}
+
+/** An entity is found by its owners' names, so its row changes with them. */
+async function followRenames(
+  trx: Transaction,
+  before: readonly StoredDossier[],
+  after: readonly Projection[],
+): Promise<void> {
+  const renamed = after.filter(({ merged }, at) => merged.name !== before[at]?.rowName).map(({ id }) => id);
+  await reproject(trx, await urnsOwnedBy(trx, renamed));
 }
 
 async function rewrite(trx: Transaction, entities: readonly Projection[]): Promise<void> {

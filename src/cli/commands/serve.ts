@@ -33,6 +33,15 @@ export const serveCommand: Command = new Command('serve')
     'let web pages from this origin use the server; may be repeated',
     repeated,
   )
+  .option('--admin-token <token>', 'turn authentication on, with this as an admin; better as its variable')
+  .option('--oidc-issuer <url>', 'turn authentication on, and accept the tokens of this identity provider')
+  .option('--oidc-audience <audience>', 'the "aud" that those tokens must have')
+  .option('--oidc-client-id <id>', "the Explorer's client at the provider (default: the audience)")
+  .option('--oidc-role-claim <name>', 'the claim that gives the role (default: roles)')
+  .option('--oidc-groups-claim <name>', 'the claim that gives the teams (default: groups)')
+  .option('--oidc-default-role <role>', 'for someone whose claim names none (default: reader)')
+  .option('--rate-limit <count>', 'requests a second for each caller, with authentication on (default: 3000)')
+  .option('--allow-unauthenticated', 'listen beyond loopback with no authentication')
   .addHelpText('after', '\nEach flag has a variable: METAGRAPH_PORT, METAGRAPH_DATABASE_URL and so on.')
   .action(async (flags: ServeFlags) => {
     const config = readConfig(flags, process.env);

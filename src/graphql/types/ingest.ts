@@ -68,7 +68,7 @@ builder.mutationField('ingest', (t) =>
     },
     // A record at a time, so that a bad one is refused alone.
     extensions: { checksOwnArgs: true },
-    resolve: (_, { records, feed }, { catalog }) =>
-      ingest(catalog, readValues(records), { feed: feed ?? undefined }),
+    resolve: (_, { records, feed }, { catalog, actor }) =>
+      ingest(catalog, actor, readValues(records), { feed: feed ?? undefined }),
   }),
 );

@@ -48,9 +48,9 @@ builder.mutationField('writeMetaFile', (t) =>
     args: {
       input: t.arg({ type: WriteMetaFileInput, required: true, description: 'The table and the text.' }),
     },
-    async resolve(_, { input }, { catalog, loaders }) {
+    async resolve(_, { input }, { catalog, actor, loaders }) {
       const table = parseTableName(input);
-      await writeMetaFile(catalog, table, Buffer.from(input.content), input.ifEtag ?? undefined);
+      await writeMetaFile(catalog, actor, table, Buffer.from(input.content), input.ifEtag ?? undefined);
       return { ...table, entity: await loaders.knownEntity(tableUrn(table)) };
     },
   }),

@@ -22,7 +22,7 @@ function upsert(
       const readings = readValues([toRecord(await readJsonObject(call.request))], () => name);
       const {
         rejected: [problem],
-      } = await ingest(call.catalog, readings, { feed: feedParam(call), fromSink: true });
+      } = await ingest(call.catalog, call.actor, readings, { feed: feedParam(call), fromSink: true });
       if (problem) throw badInput(problem.reason);
       return {
         json: {

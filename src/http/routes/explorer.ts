@@ -4,10 +4,10 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { inPackage } from '../../files/package.js';
 import { quote, Refusal } from '../../model/errors.js';
-import type { Call, Reply, Route } from '../route.js';
+import type { OpenCall, OpenRoute, Reply } from '../route.js';
 
 const BUILT = inPackage('dist/explorer');
-const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/owner'];
+const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/owner', '/signed-in'];
 
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
@@ -17,16 +17,22 @@ const TYPES: Readonly<Record<string, string>> = {
   '.woff2': 'font/woff2',
 };
 
-const POLICY = [
-  "default-src 'none'",
-  ...['script', 'style', 'img', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),
-  ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
-].join('; ');
+async function page(call: OpenCall): Promise<Reply> {
+  const policy = [
+    "default-src 'none'",
+    ...['script', 'style', 'img', 'font'].map((kind) => `${kind}-src 'self'`),
+    ["connect-src 'self'", ...new Set(await call.gate.provider?.origins())].join(' '),
+    ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
+  ].join('; ');
+  return send(call, 'index.html', {
+    'Cache-Control': 'no-cache',
+    'Content-Security-Policy': policy,
+    'Referrer-Policy': 'same-origin',
+  });
+}
 
-export const explorerRoutes: readonly Route[] = [
-  ...PAGES.map(
-    (path): Route => ({ method: 'GET', path, handle: (call) => send(call, 'index.html', 'no-cache') }),
-  ),
+export const explorerRoutes: readonly OpenRoute[] = [
+  ...PAGES.map((path): OpenRoute => ({ method: 'GET', path, handle: page })),
   {
     method: 'GET',
     path: '/assets/:name',
@@ -35,18 +41,16 @@ export const explorerRoutes: readonly Route[] = [
       if (!(await readdir(join(BUILT, 'assets'))).includes(name))
         throw new Refusal('NOT_FOUND', `the Explorer has no file ${quote(name)}; reload the page`);
       // Each name has a hash of the content in it.
-      return send(call, join('assets', name), 'public, max-age=31536000, immutable');
+      return send(call, join('assets', name), { 'Cache-Control': 'public, max-age=31536000, immutable' });
     },
   },
 ];
 
-async function send({ request }: Call, file: string, caching: string): Promise<Reply> {
+async function send({ request }: OpenCall, file: string, more: Reply['headers']): Promise<Reply> {
   const bytes = await readFile(join(BUILT, file));
   const headers = {
     'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream',
-    'Content-Security-Policy': POLICY,
-    'Referrer-Policy': 'same-origin',
-    'Cache-Control': caching,
+    ...more,
     Vary: 'Origin, Accept-Encoding',
   };
   if (!/\bgzip\b/.test(request.headers['accept-encoding'] ?? '')) return { bytes, headers };

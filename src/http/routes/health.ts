@@ -1,7 +1,7 @@
 import { checkReady } from '../../catalog/health.js';
-import type { Route } from '../route.js';
+import type { OpenRoute } from '../route.js';
 
-export const healthRoutes: readonly Route[] = [
+export const healthRoutes: readonly OpenRoute[] = [
   { method: 'GET', path: '/healthz', handle: async () => ({ json: { status: 'ok' } }) },
   {
     method: 'GET',

@@ -1,16 +1,18 @@
-import type { Route } from '../route.js';
+import type { OpenRoute, Route } from '../route.js';
 import { compassRoutes } from './compass.js';
 import { explorerRoutes } from './explorer.js';
 import { healthRoutes } from './health.js';
 import { ingestRoute } from './ingest.js';
-import { metaFileRoutes } from './meta-file.js';
+import { metaFileRoutes, metaSchemaRoute } from './meta-file.js';
 import { metadataRoutes } from './metadata.js';
 import { ratRoutes } from './rat.js';
+import { tokenRoutes } from './tokens.js';
 import { transferRoutes } from './transfer.js';
 import { upkeepRoutes } from './upkeep.js';
 
+export const OPEN_ROUTES: readonly OpenRoute[] = [...healthRoutes, ...explorerRoutes, metaSchemaRoute];
+
 export const ROUTES: readonly Route[] = [
-  ...healthRoutes,
   ...metadataRoutes,
   ...metaFileRoutes,
   ingestRoute,
@@ -18,5 +20,5 @@ export const ROUTES: readonly Route[] = [
   ...ratRoutes,
   ...transferRoutes,
   ...upkeepRoutes,
-  ...explorerRoutes,
+  ...tokenRoutes,
 ];

@@ -14,7 +14,7 @@ export const ingestRoute: Route = {
   path: '/api/v1/ingest',
   async handle(call) {
     checkQuery(call, ['feed', 'full', 'force', 'dry_run']);
-    const { warnings, ...result } = await ingest(call.catalog, readingsOf(call.request), {
+    const { warnings, ...result } = await ingest(call.catalog, call.actor, readingsOf(call.request), {
       feed: feedParam(call),
       fromSink: isHttpSink(call.request),
       full: flagParam(call, 'full'),

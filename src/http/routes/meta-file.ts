@@ -3,19 +3,20 @@ import { fetchMetaFile, writeMetaFile } from '../../catalog/meta-files.js';
 import { inPackage } from '../../files/package.js';
 import { LIMITS } from '../../model/limits.js';
 import { readBody } from '../body.js';
-import { type Reply, type Route, tableParam } from '../route.js';
+import { type OpenRoute, type Reply, type Route, tableParam } from '../route.js';
 
 const PATH = '/api/v1/pipelines/:namespace/:layer/:name/meta';
 
+export const metaSchemaRoute: OpenRoute = {
+  method: 'GET',
+  path: '/meta.schema.json',
+  handle: async () => ({
+    bytes: await readFile(inPackage('schemas/meta.schema.json')),
+    headers: { 'Content-Type': 'application/schema+json' },
+  }),
+};
+
 export const metaFileRoutes: readonly Route[] = [
-  {
-    method: 'GET',
-    path: '/meta.schema.json',
-    handle: async () => ({
-      bytes: await readFile(inPackage('schemas/meta.schema.json')),
-      headers: { 'Content-Type': 'application/schema+json' },
-    }),
-  },
   {
     method: 'GET',
     path: PATH,
@@ -33,7 +34,13 @@ export const metaFileRoutes: readonly Route[] = [
       const table = tableParam(call);
       const bytes = await readBody(call.request, LIMITS.metaFileBytes);
       const { 'if-match': ifMatch, 'if-none-match': ifNoneMatch } = call.request.headers;
-      const written = await writeMetaFile(call.catalog, table, bytes, ifNoneMatch === '*' ? null : ifMatch);
+      const written = await writeMetaFile(
+        call.catalog,
+        call.actor,
+        table,
+        bytes,
+        ifNoneMatch === '*' ? null : ifMatch,
+      );
       return { json: written, headers: { ETag: written.etag } };
     },
   },

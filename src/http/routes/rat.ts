@@ -5,7 +5,7 @@ import { fetchMetaFile } from '../../catalog/meta-files.js';
 import { type Entity, readTable } from '../../catalog/read.js';
 import { found } from '../../model/collections.js';
 import { decode } from '../../model/encoding.js';
-import type { ErrorCode, Refusal } from '../../model/errors.js';
+import { type ErrorCode, type Refusal, TooFast } from '../../model/errors.js';
 import { isObject, storableText } from '../../model/json.js';
 import { mergeColumns } from '../../model/merge-columns.js';
 import { SIDECAR_FILE } from '../../model/meta-file.js';
@@ -101,11 +101,15 @@ function summary({ table, properties, descriptions }: Entity): object {
 const ERRORS: Readonly<Record<ErrorCode, { readonly code: string; readonly type: string }>> = {
   BAD_USER_INPUT: { code: 'INVALID_ARGUMENT', type: 'VALIDATION' },
   LIMIT_EXCEEDED: { code: 'INVALID_ARGUMENT', type: 'VALIDATION' },
+  UNAUTHENTICATED: { code: 'UNAUTHENTICATED', type: 'AUTHENTICATION' },
+  FORBIDDEN: { code: 'FORBIDDEN', type: 'AUTHORIZATION' },
   NOT_FOUND: { code: 'NOT_FOUND', type: 'NOT_FOUND' },
   CONFLICT: { code: 'CONFLICT', type: 'CONFLICT' },
   UNAVAILABLE: { code: 'UNAVAILABLE', type: 'UNAVAILABLE' },
 };
 
 function refuse(refusal: Refusal): Reply {
-  return { ...refusalReply(refusal), json: { error: { ...ERRORS[refusal.code], message: refusal.message } } };
+  const kind =
+    refusal instanceof TooFast ? { code: 'RESOURCE_EXHAUSTED', type: 'RATE_LIMIT' } : ERRORS[refusal.code];
+  return { ...refusalReply(refusal), json: { error: { ...kind, message: refusal.message } } };
 }

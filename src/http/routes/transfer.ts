@@ -22,8 +22,8 @@ export const transferRoutes: readonly Route[] = [
   {
     method: 'GET',
     path: '/api/v1/backup',
-    async handle({ catalog }) {
-      const spool = await takeBackup(catalog);
+    async handle({ catalog, actor }) {
+      const spool = await takeBackup(catalog, actor);
       return {
         stream: spool.read(),
         done: () => spool.close(),
@@ -36,7 +36,7 @@ export const transferRoutes: readonly Route[] = [
     path: '/api/v1/restore',
     async handle(call) {
       checkQuery(call, []);
-      return { json: await restoreBackup(call.catalog, bodyOf(call.request)) };
+      return { json: await restoreBackup(call.catalog, call.actor, bodyOf(call.request)) };
     },
   },
 ];

@@ -1,5 +1,5 @@
 import { listDrift } from '../../catalog/drift.js';
-import { prune } from '../../catalog/feeds.js';
+import { prune, scan } from '../../catalog/feeds.js';
 import { reindex } from '../../catalog/reindex.js';
 import { parseDuration } from '../../model/duration.js';
 import { checkQuery, flagParam, type Route } from '../route.js';
@@ -13,14 +13,14 @@ export const upkeepRoutes: readonly Route[] = [
   {
     method: 'POST',
     path: '/api/v1/reindex',
-    handle: async ({ catalog }) => ({ json: await reindex(catalog) }),
+    handle: async ({ catalog, actor }) => ({ json: await reindex(catalog, actor) }),
   },
   {
     method: 'POST',
     path: '/api/v1/scan',
     async handle(call) {
       checkQuery(call, ['force']);
-      const { missing: _, ...result } = await call.catalog.watcher.scan(flagParam(call, 'force'));
+      const { missing: _, ...result } = await scan(call.catalog, call.actor, flagParam(call, 'force'));
       return { status: result.notRemoved ? 409 : 200, json: result };
     },
   },
@@ -29,7 +29,7 @@ export const upkeepRoutes: readonly Route[] = [
     path: '/api/v1/prune',
     async handle(call) {
       checkQuery(call, ['feed', 'unseen_for', 'force', 'dry_run']);
-      const result = await prune(call.catalog, {
+      const result = await prune(call.catalog, call.actor, {
         feed: call.query.get('feed') ?? '',
         unseenForMs: parseDuration(call.query.get('unseen_for') ?? '', 'unseen_for'),
         force: flagParam(call, 'force'),

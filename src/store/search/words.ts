@@ -20,3 +20,12 @@ export async function wordsLike(db: Db, pattern: string): Promise<string[]> {
     .execute();
   return rows.map(({ part }) => part);
 }
+
+/** Reads every vector, so it is only for a purge. */
+export async function forgetUnusedWords(trx: Transaction): Promise<void> {
+  await sql`
+    delete from words where word in (
+      select word from words except select unnest(tsvector_to_array(search)) collate "C" from entities
+    )
+  `.execute(trx);
+}

@@ -1,0 +1,50 @@
+import { type Actor, permit } from '../model/access.js';
+import { badInput, Refusal } from '../model/errors.js';
+import { idsOfUrns } from '../store/entities.js';
+import { type Erased, eraseEntity, eraseFeed, eraseUnnamed } from '../store/erase.js';
+import { currentPosition, recordRevision, startGeneration } from '../store/revisions.js';
+import { forgetUnusedWords } from '../store/search/words.js';
+import type { Transaction } from '../store/tables.js';
+import type { Catalog } from './catalog.js';
+import { reproject } from './write/project.js';
+
+export interface PurgeTarget {
+  readonly urn?: string;
+  readonly feed?: string;
+}
+
+/** Erases an entity, or all that a feed reported, with its history. Gives how many entities that was said of. */
+export async function purge(
+  { writer, follower }: Catalog,
+  actor: Actor,
+  target: PurgeTarget,
+): Promise<number> {
+  permit(actor, 'purge');
+  if ((target.urn === undefined) === (target.feed === undefined))
+    throw badInput('give either "urn" or "feed"');
+  const { count, revision, generation } = await writer.writeAhead(async (draft) => {
+    const { trx, moment } = draft;
+    const { subjects, named } = await erase(trx, target);
+    await reproject(trx, await eraseUnnamed(trx, named));
+    await forgetUnusedWords(trx);
+    await recordRevision(trx, moment, [], actor.name);
+    // Ids are free again, and every server's index holds URNs and names.
+    await startGeneration(trx, moment.at);
+    draft.otherRows += 3 * named.length;
+    return { count: subjects.length, ...(await currentPosition(trx)) };
+  });
+  await follower.reach(revision, generation);
+  return count;
+}
+
+/** Neither error repeats what it was given, which may be the very secret. */
+async function erase(trx: Transaction, { urn = '', feed }: PurgeTarget): Promise<Erased> {
+  if (feed !== undefined) {
+    const erased = await eraseFeed(trx, feed);
+    if (!erased) throw new Refusal('NOT_FOUND', 'no feed has that name; "metagraph feeds" lists them');
+    return erased;
+  }
+  const [entity] = await idsOfUrns(trx, [urn]);
+  if (!entity) throw new Refusal('NOT_FOUND', 'no entity has that URN');
+  return eraseEntity(trx, entity.id, urn);
+}

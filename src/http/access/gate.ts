@@ -1,0 +1,65 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { TOKEN_PREFIX, type Tokens } from '../../catalog/access/tokens.js';
+import { type Actor, ANONYMOUS } from '../../model/access.js';
+import { Refusal } from '../../model/errors.js';
+import { Provider, type ProviderSettings } from './provider.js';
+import { RateLimit } from './rate-limit.js';
+
+export interface AccessSettings {
+  readonly adminToken?: string;
+  readonly provider?: ProviderSettings;
+  readonly requestsPerSecond: number;
+}
+
+const FIRST_ADMIN: Actor = { name: 'admin', role: 'ADMIN' };
+
+/** Tells who is calling. What they may do is for `catalog/` to say. */
+export class Gate {
+  readonly provider?: Provider;
+  readonly #adminDigest?: Buffer;
+  readonly #limit: RateLimit;
+
+  constructor(
+    { adminToken, provider, requestsPerSecond }: AccessSettings,
+    private readonly tokens: Tokens,
+  ) {
+    this.provider = provider && new Provider(provider);
+    this.#adminDigest = adminToken === undefined ? undefined : digestOf(adminToken);
+    this.#limit = new RateLimit(requestsPerSecond);
+  }
+
+  /** With no authentication set up, there is one user. */
+  get isOpen(): boolean {
+    return !this.#adminDigest && !this.provider;
+  }
+
+  async admit({ headers, socket }: IncomingMessage): Promise<Actor> {
+    if (this.isOpen) return ANONYMOUS;
+    const [, token] = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+    const actor = await this.#holderOf(token).catch((error) => {
+      this.#limit.count(`from ${socket.remoteAddress}`);
+      throw error;
+    });
+    this.#limit.count(`as ${actor.name}`);
+    return actor;
+  }
+
+  async #holderOf(token: string | undefined): Promise<Actor> {
+    if (!token)
+      throw new Refusal(
+        'UNAUTHENTICATED',
+        'this server needs a token, sent as "Authorization: Bearer TOKEN"',
+      );
+    if (this.#adminDigest && timingSafeEqual(digestOf(token), this.#adminDigest)) return FIRST_ADMIN;
+    if (this.provider && token.split('.').length === 3) return this.provider.holderOf(token);
+    const holder = token.startsWith(TOKEN_PREFIX) && (await this.tokens.holderOf(token));
+    if (!holder) throw new Refusal('UNAUTHENTICATED', 'the token is not one that this server knows');
+    return holder;
+  }
+}
+
+/** Digests have one length, so comparing them tells nothing of the token's. */
+function digestOf(token: string): Buffer {
+  return hash('sha256', token, 'buffer');
+}

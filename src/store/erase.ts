@@ -1,0 +1,78 @@
+// The only statements that delete versions. Each gives the ids of the entities that it bore on.
+import { type RawBuilder, sql } from 'kysely';
+import { TREE_FEED } from '../model/report.js';
+import { tableOfUrn } from '../model/table-name.js';
+import { integers } from './arrays.js';
+import type { Transaction } from './tables.js';
+
+export interface Erased {
+  /** Those that something was said of. */
+  readonly subjects: readonly number[];
+  /** The same, with the ends of the edges. */
+  readonly named: readonly number[];
+}
+
+/** All that was ever said of an entity. What others still say, such as that they read it, stays. */
+export async function eraseEntity(trx: Transaction, id: number, urn: string): Promise<Erased> {
+  const table = tableOfUrn(urn);
+  if (table) {
+    const { namespace, layer, name } = table;
+    await sql`delete from table_metadata where (namespace, layer, name) = (${namespace}, ${layer}, ${name})`.execute(
+      trx,
+    );
+    await trx.deleteFrom('pipeline_folders').where('urn', '=', urn).execute();
+  }
+  await sql`update feeds set last_error = null where strpos(last_error, ${urn}) > 0`.execute(trx);
+  const { named } = await erase(trx, {
+    claims: sql`entity_id = ${id}`,
+    sightings: sql`entity_id = ${id}`,
+    edges: sql`subject_id = ${id} or ${id} in (source_id, target_id) and valid_to is not null`,
+  });
+  return { subjects: [id], named: [...new Set([id, ...named])] };
+}
+
+/** All that a feed ever reported. The files' claims go with the tree's. Undefined if there is no such feed. */
+export async function eraseFeed(trx: Transaction, feed: string): Promise<Erased | undefined> {
+  const isTree = feed === TREE_FEED;
+  const known = await trx.deleteFrom('feeds').where('name', '=', feed).returning('name').execute();
+  if (isTree) await trx.deleteFrom('pipeline_folders').execute();
+  const isTheirs = sql`kind = 'FEED' and feed = ${feed} or kind = 'FILE' and ${isTree}`;
+  const erased = await erase(trx, { claims: isTheirs, sightings: sql`feed = ${feed}`, edges: isTheirs });
+  return known.length + erased.named.length > 0 ? erased : undefined;
+}
+
+async function erase(
+  trx: Transaction,
+  where: Record<'claims' | 'sightings' | 'edges', RawBuilder<unknown>>,
+): Promise<Erased> {
+  await sql`set local enable_seqscan = on`.execute(trx);
+  const { rows } = await sql<{ id: number; isSubject: boolean }>`
+    with claim as (delete from claims where ${where.claims} returning entity_id),
+      sighting as (delete from sightings where ${where.sightings}),
+      edge as (delete from edges where ${where.edges} returning subject_id, source_id, target_id)
+    select id, bool_or(is_subject) as "isSubject" from (
+      select entity_id, true from claim
+      union all select unnest(array[subject_id, source_id, target_id]), unnest(array[true, false, false]) from edge
+    ) as named (id, is_subject) group by id
+  `.execute(trx);
+  return {
+    subjects: rows.filter((row) => row.isSubject).map(({ id }) => id),
+    named: rows.map(({ id }) => id),
+  };
+}
+
+/** Deletes those of these entities that no version names any more, and gives the URNs of the others. */
+export async function eraseUnnamed(trx: Transaction, ids: readonly number[]): Promise<string[]> {
+  await sql`
+    delete from entities e using unnest(${integers(ids)}) as named (id)
+    where e.id = named.id
+      and not exists (select from claims where entity_id = e.id)
+      and not exists (select from edges where source_id = e.id)
+      and not exists (select from edges where target_id = e.id)
+      and not exists (select from edges where subject_id = e.id and subject_id <> source_id)
+  `.execute(trx);
+  const { rows } = await sql<{
+    urn: string;
+  }>`select urn from entities where id = any(${integers(ids)})`.execute(trx);
+  return rows.map(({ urn }) => urn);
+}
