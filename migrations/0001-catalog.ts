@@ -80,6 +80,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (entity_id, feed, part)
     ) with (fillfactor = 70);
 
+    -- What a stream of events has said of an entity so far. Its claim is made from this.
+    create table observations (
+      feed text collate "C" not null,
+      urn text collate "C" not null,
+      state jsonb not null,
+      primary key (urn, feed)
+    ) with (fillfactor = 70);
+
     -- The subject is the entity whose claim carries the edge; it need not be either end.
     create table edges (
       source_id integer not null,

@@ -11,6 +11,7 @@ const PARTS = [
   'catalog',
   'graph',
   'ingest',
+  'sql',
   'sheet',
   'files',
   'store',

@@ -29,6 +29,40 @@ export interface ColumnDoc {
   readonly hiddenTags?: readonly string[];
 }
 
+/** A table as SQL names it. Two tools that give the same one mean the same table. */
+export interface Relation {
+  /** In lower case, such as `postgres` or `bigquery`. */
+  readonly platform: string;
+  /** Without its port. */
+  readonly host?: string;
+  /** Its database, schema and name, as far as the platform has them, and without quotes. */
+  readonly path: readonly string[];
+}
+
+/** The query that builds an entity. */
+export interface Sql {
+  readonly text: string;
+  /** A platform's name. */
+  readonly dialect?: string;
+  /** Whose Jinja is still in it. */
+  readonly template?: 'rat' | 'dbt';
+}
+
+export type ColumnFlowKind = 'COPY' | 'COMPUTED' | 'INDIRECT';
+
+export interface ColumnSource {
+  readonly urn: string;
+  readonly column: string;
+  readonly kind: ColumnFlowKind;
+}
+
+/** Where an entity's columns come from, as a tool reports it. */
+export interface ReportedLineage {
+  readonly columns: readonly { readonly name: string; readonly sources: readonly ColumnSource[] }[];
+  /** What decides which rows there are, and so bears on every column. */
+  readonly rows?: readonly ColumnSource[];
+}
+
 /** Stored as JSON, so a change here needs a migration. */
 export interface ClaimBody {
   readonly type?: string;
@@ -42,6 +76,14 @@ export interface ClaimBody {
   readonly tags?: readonly string[];
   readonly hiddenTags?: readonly string[];
   readonly columns?: readonly ColumnDoc[];
+  readonly relation?: Relation;
+  readonly sql?: Sql;
+  readonly lineage?: ReportedLineage;
+  /** Other URNs of the same entity. */
+  readonly sameAs?: readonly string[];
+  /** URNs that a person has unlinked from it. */
+  readonly notSameAs?: readonly string[];
+  readonly renamedTo?: string;
 }
 
 /** One source's word about an entity. */

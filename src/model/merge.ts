@@ -4,6 +4,7 @@ import {
   type Origin,
   originOf,
   propertiesOf,
+  type Relation,
   type Signed,
   type SourcedText,
 } from './claim.js';
@@ -12,6 +13,7 @@ import type { JsonObject } from './json.js';
 import { mergeTags } from './merge-tags.js';
 import { ownerUrn } from './owner.js';
 import { bySay, inOrderOfSay, inOrderOfSchema } from './precedence.js';
+import { relationOf } from './relation.js';
 import { columnListIn, reportedTags } from './reported-columns.js';
 import { type TableName, tableOfUrn } from './table-name.js';
 import { compareText, textOrUndefined } from './text.js';
@@ -44,6 +46,10 @@ export interface Ownership {
 
 export interface Merged {
   readonly urn: string;
+  /** Its other URNs, sorted. */
+  readonly aliases: readonly string[];
+  /** Each way that SQL names it. */
+  readonly relations: readonly Relation[];
   readonly type: string;
   readonly name: string;
   readonly source?: string;
@@ -75,6 +81,8 @@ export function merge(dossier: Dossier): Merged {
 
   return {
     urn,
+    aliases: [],
+    relations: claims.flatMap((claim) => (claim.kind === 'FEED' && relationOf(urn, claim)) || []),
     type: first('type') ?? hints.kind ?? 'unknown',
     name: table?.name ?? first('name') ?? hints.name,
     source,

@@ -8,7 +8,7 @@ import { parseWord } from './text.js';
 /** What one record says, in the form that every input format is turned into. */
 export interface Report {
   readonly urn: string;
-  readonly body: Pick<ClaimBody, 'type' | 'name' | 'source' | 'description' | 'properties'>;
+  readonly body: Omit<ClaimBody, 'owners' | 'deprecation' | 'tags' | 'hiddenTags' | 'columns' | 'notSameAs'>;
   readonly edges: readonly Edge[];
 }
 

@@ -24,6 +24,7 @@ const TABLES: Readonly<Record<keyof Tables, number>> = {
   words: 5000,
   claims: 200,
   sightings: 500,
+  observations: 200,
   edges: 2000,
   feeds: 2000,
   pipeline_folders: 100,

@@ -22,6 +22,7 @@ export async function eraseEntity(trx: Transaction, id: number, urn: string): Pr
     );
     await trx.deleteFrom('pipeline_folders').where('urn', '=', urn).execute();
   }
+  await trx.deleteFrom('observations').where('urn', '=', urn).execute();
   await sql`update feeds set last_error = null where strpos(last_error, ${urn}) > 0`.execute(trx);
   const { named } = await erase(trx, {
     claims: sql`entity_id = ${id}`,
@@ -35,6 +36,7 @@ export async function eraseEntity(trx: Transaction, id: number, urn: string): Pr
 export async function eraseFeed(trx: Transaction, feed: string): Promise<Erased | undefined> {
   const isTree = feed === TREE_FEED;
   const known = await trx.deleteFrom('feeds').where('name', '=', feed).returning('name').execute();
+  await trx.deleteFrom('observations').where('feed', '=', feed).execute();
   if (isTree) await trx.deleteFrom('pipeline_folders').execute();
   const isTheirs = sql`kind = 'FEED' and feed = ${feed} or kind = 'FILE' and ${isTree}`;
   const erased = await erase(trx, { claims: isTheirs, sightings: sql`feed = ${feed}`, edges: isTheirs });

@@ -54,6 +54,7 @@ export interface Tables {
     seen_at: Date;
     latest: Jsonb<JsonObject | null>;
   };
+  observations: { feed: string; urn: string; state: Jsonb<JsonObject> };
   edges: Versioned & {
     source_id: number;
     target_id: number;

@@ -40,13 +40,15 @@ const FEEDS = graphql(`
   }
 `);
 
-export function clientOf(url: string) {
+export function clientOf(url: string, token?: string) {
   async function http(path: string, { json, ...init }: RequestInit & { json?: unknown } = {}) {
-    const body =
-      json === undefined
-        ? {}
-        : { body: JSON.stringify(json), headers: { 'content-type': 'application/json', ...init.headers } };
-    const response = await fetch(url + path, { ...init, ...body });
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(json !== undefined && { 'content-type': 'application/json' }),
+      ...init.headers,
+    };
+    const body = json === undefined ? init.body : JSON.stringify(json);
+    const response = await fetch(url + path, { ...init, headers, body });
     const text = await response.text();
     const isJson = response.headers.get('content-type')?.includes('json');
     return {
@@ -101,7 +103,14 @@ export function clientOf(url: string) {
     feed: async (name: string) => (await gql(FEEDS)).feeds.find((feed) => feed.name === name),
     scan: (query = '') => http(`/api/v1/scan${query}`, { method: 'POST' }),
     /** Runs a command against this server. */
-    run: (args: string[], input?) => metagraph([...args, '--url', url], { input }),
+    run: (args: string[], input?) =>
+      metagraph([...args, '--url', url], { input, env: { METAGRAPH_TOKEN: token } }),
+    /** A client with a new token. This one must be an admin's. */
+    async as(name: string, role = 'editor') {
+      const { body } = await http('/api/v1/tokens', { method: 'POST', json: { name, role } });
+      return clientOf(url, body.token);
+    },
+    token,
   };
 }
 

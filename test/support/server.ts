@@ -6,7 +6,9 @@ import { readConfig } from '../../src/config.js';
 import { clientOf } from './client.js';
 import { createStorage } from './storage.js';
 
-/** The real server, in this process. */
+export const WITH_TOKENS = { adminToken: 'the-first-admin-token' };
+
+/** The real server, in this process. Its client is the admin. */
 export async function serve(storage, flags = {}, s3Endpoint = storage.env.AWS_ENDPOINT_URL) {
   const logs = [];
   const statements = [];
@@ -17,7 +19,13 @@ export async function serve(storage, flags = {}, s3Endpoint = storage.env.AWS_EN
     (statement) => statements.push(statement),
   );
   let closed: Promise<void> | undefined;
-  return { ...clientOf(app.url), storage, logs, statements, stop: () => (closed ??= app.close()) };
+  return {
+    ...clientOf(app.url, flags.adminToken),
+    storage,
+    logs,
+    statements,
+    stop: () => (closed ??= app.close()),
+  };
 }
 
 export async function testStorage(servers?: boolean) {

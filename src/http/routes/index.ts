@@ -2,7 +2,9 @@ import type { OpenRoute, Route } from '../route.js';
 import { compassRoutes } from './compass.js';
 import { explorerRoutes } from './explorer.js';
 import { healthRoutes } from './health.js';
+import { impactRoutes } from './impact.js';
 import { ingestRoute } from './ingest.js';
+import { lineageRoutes } from './lineage.js';
 import { metaFileRoutes, metaSchemaRoute } from './meta-file.js';
 import { metadataRoutes } from './metadata.js';
 import { ratRoutes } from './rat.js';
@@ -16,6 +18,8 @@ export const ROUTES: readonly Route[] = [
   ...metadataRoutes,
   ...metaFileRoutes,
   ingestRoute,
+  ...lineageRoutes,
+  ...impactRoutes,
   ...compassRoutes,
   ...ratRoutes,
   ...transferRoutes,
