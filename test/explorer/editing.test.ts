@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { explorerAt, textOf } from '../support/browser.js';
 import { columns, inFolder, table, urn } from '../support/records.js';
-import { sharedServer } from '../support/server.js';
+import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
 
 const server = sharedServer();
 
@@ -88,7 +88,10 @@ test("a conflict keeps what was typed and shows the other's text; an edit of ano
   await type(page, 'description', 'Mine.');
   await server.edit({ urn: urn('raced'), description: 'Theirs.' });
   await page.button('Save').click();
-  await textOf(page.getByRole('alert')).toMatch(/Not saved\..* Theirs\.$/);
+  await textOf(page.getByRole('alert')).toMatch(/Not saved\..* Theirs\. Save mine instead$/);
+  await page.keyboard.press('Enter');
+  await page.getByRole('textbox').press('Control+Enter');
+  await page.locator('[type=submit][aria-disabled=false]').waitFor();
   expect(await page.getByRole('textbox').inputValue()).toBe('Mine.');
   expect((await server.entity(urn('raced'))).description).toBe('Theirs.');
 
@@ -96,6 +99,122 @@ test("a conflict keeps what was typed and shows the other's text; an edit of ano
   await page.button('Save mine instead').click();
   await page.button('Edit description').waitFor();
   expect(await server.entity(urn('raced'))).toMatchObject({ description: 'Mine.', tags: ['theirs'] });
+});
+
+test('saving tags keeps those that others added meanwhile, and a hidden tag leaves a trace', async () => {
+  const page = await opened('tagged', {
+    properties: { tags: ['raw', 'old'], columns: [{ name: 'id', tags: ['key', 'guessed'] }] },
+  });
+  await page.button('Edit tags').click();
+  await page.button('Remove old').click();
+  await page.keyboard.type('mine');
+  await server.edit({
+    urn: urn('tagged'),
+    addTags: ['theirs'],
+    removeTags: ['never-given'],
+    columns: [{ name: 'id', removeTags: ['guessed'] }],
+  });
+  await page.button('Save').click();
+  await textOf(page.card('Tags').locator('.tag-group')).toBe(
+    'mine theirs Edited | raw From test | old Hidden by an edit',
+  );
+  await textOf(page.card('Columns').locator('.tag-group')).toBe('key From test | guessed Hidden by an edit');
+});
+
+test('a typed name means the team that has it, however it is saved, unless several have', async () => {
+  const team = (id, name) => table(name, { urn: urn(id, 'team'), type: 'team' });
+  await server.ingest([team('t1', 'Billing'), team('t2', 'Payroll'), team('t3', 'Treasury')]);
+  await server.ingest([team('t4', 'Twins'), team('t5', 'Twins')]);
+  const page = await opened('owned');
+  const add = async (typed, suggested) => {
+    await page.button('Edit owners').click();
+    await page.getByRole('combobox', { name: 'Add to owners' }).pressSequentially(typed);
+    await page.getByRole('option', { name: suggested }).first().waitFor();
+  };
+  await add('billing', 'Billing');
+  await page.button('Save').press('Enter');
+  await add('Payroll', 'Payroll');
+  await page.keyboard.press('Control+Enter');
+  await add('treas', 'Treasury');
+  for (const key of ['ArrowDown', 'Control+Enter']) await page.keyboard.press(key);
+  await add('Twins', 'Twins');
+  await page.keyboard.press('Control+Enter');
+  await textOf(page.getByRole('alert')).toContain('Several owners are called “Twins”');
+  const { owners } = await server.entity(urn('owned'));
+  expect(owners.map((owner) => owner.urn)).toEqual(['t1', 't2', 't3'].map((id) => urn(id, 'team')));
+});
+
+test('a dropped edit can be restored after a cancelled edit, and when its column went with it', async () => {
+  await server.ingest([table('undone', { type: 'topic' })]);
+  const edits = { description: 'Mine.', columns: [{ name: 'stray', description: 'Only here.' }] };
+  await server.edit({ urn: urn('undone'), ...edits });
+  const page = await explorerAt(server, `/entity?urn=${urn('undone')}`);
+  for (const field of ['description', 'description of stray']) {
+    await page.button(`Drop edit of ${field}`).click();
+    await page.button(`Restore edit of ${field}`).waitFor();
+  }
+  expect(await server.entity(urn('undone'))).toMatchObject({ description: null, columns: [] });
+  for (const name of ['Edit description', 'Cancel']) await page.button(name).click();
+  for (const field of ['description', 'description of stray']) {
+    await page.button(`Restore edit of ${field}`).click();
+    await page.button(`Drop edit of ${field}`).waitFor();
+  }
+  expect(await server.entity(urn('undone'))).toMatchObject(edits);
+});
+
+test('an emptied text says that it only drops the edit, and a save cannot be cancelled', async () => {
+  const page = await opened('emptied', { description: 'From the feed.' });
+  await type(page, 'description', ' ');
+  await textOf(page.card('Description').getByRole('status')).toContain('only drops the edit');
+
+  await page.getByRole('textbox').fill('Mine.');
+  const held = new Promise((resolve) => page.route('**/graphql', resolve, { times: 1 }));
+  page.on('dialog', (dialog) => dialog.accept());
+  await page.keyboard.press('Control+Enter');
+  await page.getByRole('button', { name: 'Cancel', disabled: true }).waitFor();
+  await page.keyboard.press('Escape');
+  await (await held).abort();
+  await textOf(page.getByRole('alert')).toContain('What you typed is kept');
+  expect(await page.getByRole('textbox').inputValue()).toBe('Mine.');
+});
+
+test('only who may edit is offered to; others are told whom to ask, and keep what they had typed', async () => {
+  const admin = await testServer(WITH_TOKENS);
+  const path = '/entity?urn=urn:rat:a:table:b.c';
+  const edit = (input) => admin.edit({ urn: 'urn:rat:a:table:b.c', ...input });
+  await edit({
+    columns: [
+      { name: 'id', description: 'The key.' },
+      { name: 'net', addTags: ['x'] },
+    ],
+  });
+  const pageOf = async (role) => {
+    const { token } = await admin.as(`${role}@example.com`, role);
+    return explorerAt(admin, path, { extraHTTPHeaders: { authorization: `Bearer ${token}` } });
+  };
+  const offers = (page) => page.locator('main button');
+
+  const reader = await pageOf('reader');
+  await textOf(reader.locator('.read-only')).toBe('You may not edit this. For a change, ask an editor.');
+  await reader.getByText('lacks 1 edit').click();
+  await reader.card('Columns').getByText('The key.').click();
+  expect(await offers(reader).evaluateAll((all) => all.map((one) => one.ariaLabel))).toEqual([
+    'Copy the URN',
+  ]);
+  await textOf(reader.card('Columns')).not.toContain('Add a description');
+
+  const editor = await pageOf('editor');
+  await type(editor, 'description', 'A long text.');
+  await edit({ owners: ['finance'] });
+  await editor.button('Save').click();
+  await textOf(editor.card('Description')).toContain('For a change, ask finance. What you typed is kept.');
+  await editor.reload();
+  await textOf(offers(editor)).toBe('Write | Preview | Cancel | ');
+
+  await edit({ owners: ['editor@example.com'] });
+  await editor.reload();
+  await editor.button('Save').click();
+  await textOf(editor.card('Description')).toContain('A long text. Edited by editor@example.com');
 });
 
 test('what was typed outlasts a failed save and a reload', async () => {

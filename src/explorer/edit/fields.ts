@@ -1,5 +1,5 @@
 // Each value that can be edited, as a text: how to read it from an entity, and the change that writes it.
-import type { Entity } from '../entity/entity.js';
+import type { Column, Entity } from '../entity/entity.js';
 import type { ColumnEdit, UpdateEntityInput } from '../generated/graphql.js';
 
 export type Change = Omit<UpdateEntityInput, 'urn' | 'ifVersion'>;
@@ -10,9 +10,20 @@ export interface Field {
   /** A list has an item on each line. */
   readonly kind: 'markdown' | 'text' | 'owners' | 'tags';
   readonly hint: string;
+  /** The name of the column that it belongs to. */
+  readonly column?: string;
   read(entity: Entity): string;
   /** An empty text drops the edit. */
   change(text: string, before: string): Change;
+}
+
+export function isList({ kind }: Field): boolean {
+  return kind === 'owners' || kind === 'tags';
+}
+
+/** What it inherits is not its own. */
+export function ownText(column: Column | undefined): string {
+  return column?.descriptions.find(({ origin }) => origin.kind !== 'INHERITED')?.text ?? '';
 }
 
 export function itemsOf(text: string): string[] {
@@ -56,7 +67,8 @@ export function columnDescription(name: string): Field {
     label: `description of ${name}`,
     kind: 'text',
     hint: 'What does it hold?',
-    read: ({ columns }) => columns.find((column) => column.name === name)?.descriptions[0]?.text ?? '',
+    column: name,
+    read: ({ columns }) => ownText(columns.find((column) => column.name === name)),
     change: (description) => ({ columns: [{ name, description }] }),
   };
 }
@@ -65,6 +77,7 @@ export function columnTags(name: string): Field {
   return {
     ...TAGS,
     label: `tags of ${name}`,
+    column: name,
     read: ({ columns }) =>
       columns
         .find((column) => column.name === name)

@@ -1,6 +1,7 @@
 import { useCombobox } from 'downshift';
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import { useData } from '../api/hooks.js';
 import { useOwners } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
@@ -28,7 +29,9 @@ interface Choice {
 export function ListInput({ field, text, isLocked, onChange }: InputProps): ReactNode {
   const cut = text.lastIndexOf('\n') + 1;
   const [items, typed] = [itemsOf(text.slice(0, cut)), text.slice(cut)];
-  const set = (next: readonly string[], rest: string): void => onChange(`${next.join('\n')}\n${rest}`);
+  const set = (next: readonly string[], rest: string): void => {
+    if (!isLocked) onChange(`${next.join('\n')}\n${rest}`);
+  };
   const choices = useChoices(field, typed).filter(({ value }) => !items.includes(value));
   const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
   const ownerOf = useOwners(items.filter(isUrn));
@@ -47,16 +50,20 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
   });
   const isOpen = box.isOpen && choices.length > 0;
   const onKeyDown = (event: KeyboardEvent): void => {
-    const ends =
-      event.key === ',' ||
-      (event.key === 'Enter' && box.highlightedIndex < 0 && !event.ctrlKey && !event.metaKey);
-    if (ends && typed.trim() && !event.nativeEvent.isComposing) {
+    if (event.nativeEvent.isComposing) return;
+    const active = isOpen ? choices[box.highlightedIndex] : undefined;
+    const saves = event.key === 'Enter' && (event.ctrlKey || event.metaKey);
+    if (saves && active) {
       event.preventDefault();
-      // A name that is in the catalog means that one, and not a new team of the same name.
-      set([...items, choices.find(({ label }) => label === typed.trim())?.value ?? typed], '');
+      // The form must have the choice before it saves.
+      flushSync(() => set([...items, active.value], ''));
+      input.current?.form?.requestSubmit();
+    } else if (!saves && typed.trim() && (event.key === ',' || (event.key === 'Enter' && !active))) {
+      event.preventDefault();
+      set([...items, typed], '');
     }
     // With no list to close or choose from, the key is the form's.
-    if (!isOpen && /Enter|Escape/.test(event.key))
+    if (saves || (!isOpen && /Enter|Escape/.test(event.key)))
       Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
   };
 

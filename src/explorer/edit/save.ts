@@ -27,14 +27,18 @@ export async function save(
   const { entity } = await request(ENTITY, { urn });
   if (!entity) throw new ApiError('this entity no longer exists', 'NOT_FOUND');
   const present = field.read(entity);
-  if (present !== before && present !== text) {
+  // Tags are added and removed one by one, so others' changes to them stand beside ours.
+  if (field.kind !== 'tags' && present !== before && present !== text) {
     await cache.invalidateQueries();
     throw new Conflict(present);
   }
   try {
-    await mutate(UPDATE, { input: { urn, ifVersion: entity.version, ...field.change(text, present) } });
+    await mutate(UPDATE, { input: { urn, ifVersion: entity.version, ...field.change(text, before) } });
   } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'CONFLICT' && triesLeft > 0)) throw error;
+    const code = error instanceof ApiError && error.code;
+    // The page offered what is no longer allowed.
+    if (code === 'FORBIDDEN') await cache.invalidateQueries();
+    if (code !== 'CONFLICT' || triesLeft === 0) throw error;
     await save(urn, field, text, before, triesLeft - 1);
   }
 }

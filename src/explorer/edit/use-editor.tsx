@@ -2,7 +2,7 @@ import { Pencil } from 'lucide-react';
 import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
 import type { Entity } from '../entity/entity.js';
 import { Loading } from '../parts/states.js';
-import type { Field } from './fields.js';
+import { type Field, isList } from './fields.js';
 import { useDraft } from './use-draft.js';
 
 const Editor = lazy(() => import('./editor.js'));
@@ -10,8 +10,8 @@ const Editor = lazy(() => import('./editor.js'));
 export interface Editing {
   /** To show in place of the value; null unless it is being edited. */
   readonly editor: ReactNode;
-  /** For the button that starts it, which has the keyboard again afterwards. */
-  readonly opener: ComponentProps<'button'> & { readonly onClick: () => void };
+  /** For the button that starts it, which has the keyboard again afterwards. Only for those who may edit. */
+  readonly opener?: ComponentProps<'button'> & { readonly onClick: () => void };
 }
 
 export function useEditor(entity: Entity, field: Field): Editing {
@@ -26,21 +26,24 @@ export function useEditor(entity: Entity, field: Field): Editing {
   const start = (): void => {
     const before = field.read(entity);
     // In a list the last line is the item being typed.
-    setDraft({ before, text: /owners|tags/.test(field.kind) ? `${before}\n` : before });
+    setDraft({ before, text: isList(field) ? `${before}\n` : before });
   };
   return {
     editor: draft && (
       <Suspense fallback={<Loading />}>
-        <Editor urn={entity.urn} field={field} draft={draft} onChange={setDraft} />
+        <Editor entity={entity} field={field} draft={draft} onChange={setDraft} />
       </Suspense>
     ),
-    opener: { type: 'button', ref: button, onClick: start, 'aria-label': `Edit ${field.label}` },
+    opener: entity.viewerCanEdit
+      ? { type: 'button', ref: button, onClick: start, 'aria-label': `Edit ${field.label}` }
+      : undefined,
   };
 }
 
 export function EditButton({ editor, opener }: Editing): ReactNode {
   return (
-    !editor && (
+    !editor &&
+    opener && (
       <button className="button small" {...opener}>
         <Pencil aria-hidden /> Edit
       </button>

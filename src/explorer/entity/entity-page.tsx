@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { KeepsDropped } from '../edit/dropped.js';
 import { Columns } from './columns.js';
 import { Details } from './details.js';
 import { Frame } from './frame.js';
@@ -11,12 +12,12 @@ export default function EntityPage(): ReactNode {
   return (
     <Frame>
       {(entity) => (
-        <>
+        <KeepsDropped>
           <Notices entity={entity} />
           <div className="overview">
             <div className="stack">
               <Description entity={entity} />
-              {(entity.columns.length > 0 || entity.type === 'table') && <Columns entity={entity} />}
+              <Columns entity={entity} />
               <Related urn={entity.urn} />
               <Properties entity={entity} />
             </div>
@@ -27,7 +28,7 @@ export default function EntityPage(): ReactNode {
               <Deprecation entity={entity} />
             </div>
           </div>
-        </>
+        </KeepsDropped>
       )}
     </Frame>
   );

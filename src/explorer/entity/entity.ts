@@ -13,14 +13,18 @@ export const ENTITY = graphql(`
   query Entity($urn: String!) {
     entity(urn: $urn) {
       ...Named
-      status source location url version updatedAt properties deprecation
+      status source location url version updatedAt properties deprecation viewerCanEdit hiddenTags
       origins { ...Credit }
       descriptions { ...Said }
       owners { ...Named }
       ownerOrigin { ...Credit }
       sourcedTags { ...Said }
       deprecationOrigin { ...Credit }
-      columns { id name path dataType nullable inSchema descriptions { ...Said } sourcedTags { ...Said } }
+      columns {
+        id name path dataType nullable inSchema hiddenTags
+        descriptions { ...Said }
+        sourcedTags { ...Said }
+      }
       upstream: lineage(direction: UPSTREAM) { totalCount }
       downstream: lineage(direction: DOWNSTREAM) { totalCount }
       tableMetadata {

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { mutate } from '../api/client.js';
 import { graphql } from '../generated/gql.js';
@@ -6,6 +7,7 @@ import { counted } from '../parts/format.js';
 import { Markdown } from '../parts/markdown.js';
 import { Notice } from '../parts/states.js';
 import type { Entity } from './entity.js';
+import { WhomToAsk } from './whom-to-ask.js';
 
 const PROMOTE = graphql(`
   mutation Promote($namespace: String!, $layer: String!, $name: String!) {
@@ -14,10 +16,16 @@ const PROMOTE = graphql(`
 `);
 
 /** What a reader should know before trusting the rest of the page. */
-export function Notices({ entity: { status, deprecation, tableMetadata } }: { entity: Entity }): ReactNode {
+export function Notices({ entity }: { entity: Entity }): ReactNode {
+  const { status, deprecation, tableMetadata, viewerCanEdit } = entity;
   const problems = [...new Set(tableMetadata?.metaFile?.problems)];
   return (
     <>
+      {!viewerCanEdit && (
+        <p className="read-only">
+          <Lock aria-hidden /> <WhomToAsk entity={entity} />
+        </p>
+      )}
       {status === 'REMOVED' && (
         <Notice tone="warning">No feed reports this any more. These are its last known values.</Notice>
       )}
@@ -40,12 +48,20 @@ export function Notices({ entity: { status, deprecation, tableMetadata } }: { en
           </ul>
         </Notice>
       )}
-      {tableMetadata && tableMetadata.drift.length > 0 && <Drift table={tableMetadata} />}
+      {tableMetadata && tableMetadata.drift.length > 0 && (
+        <Drift table={tableMetadata} canEdit={viewerCanEdit} />
+      )}
     </>
   );
 }
 
-function Drift({ table }: { table: NonNullable<Entity['tableMetadata']> }): ReactNode {
+function Drift({
+  table,
+  canEdit,
+}: {
+  table: NonNullable<Entity['tableMetadata']>;
+  canEdit: boolean;
+}): ReactNode {
   const { namespace, layer, name, drift, metaFile } = table;
   const promotion = useMutation({ mutationFn: () => mutate(PROMOTE, { namespace, layer, name }) });
   const file = metaFile?.path.split('/').at(-1) ?? '.meta.yaml';
@@ -82,19 +98,21 @@ function Drift({ table }: { table: NonNullable<Entity['tableMetadata']> }): Reac
             ))}
           </tbody>
         </table>
-        <div className="row">
-          <button
-            type="button"
-            className="button"
-            disabled={promotion.isPending}
-            onClick={() => promotion.mutate()}
-          >
-            Move the edits into the file
-          </button>
-          <span className="muted">
-            If the tree is deployed from git, run <code>metagraph drift --write</code> there instead.
-          </span>
-        </div>
+        {canEdit && (
+          <div className="row">
+            <button
+              type="button"
+              className="button"
+              disabled={promotion.isPending}
+              onClick={() => promotion.mutate()}
+            >
+              Move the edits into the file
+            </button>
+            <span className="muted">
+              If the tree is deployed from git, run <code>metagraph drift --write</code> there instead.
+            </span>
+          </div>
+        )}
         {promotion.error && <Notice tone="danger">{promotion.error.message}</Notice>}
       </details>
     </Notice>

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { CornerDownRight, FileCode2, type LucideIcon, Pencil, Rss } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useDropped } from '../edit/dropped.js';
 import type { Field } from '../edit/fields.js';
 import { save } from '../edit/save.js';
 import type { CreditFragment, SaidFragment } from '../generated/graphql.js';
@@ -54,12 +55,13 @@ interface Props {
 /** Where a value came from, what lies beneath it, and the way to drop an edit. */
 export function Provenance({ entity, field, origin, beneath = [], isBrief }: Props): ReactNode {
   const [showsBeneath, setShowsBeneath] = useState(false);
-  const [dropped, setDropped] = useState<string>();
+  const { edits, remember } = useDropped();
+  const dropped = edits.get(field.label)?.text;
   const value = field.read(entity);
   const isEdit = origin?.kind === 'EDIT';
   const saving = useMutation({
     mutationFn: (text: string) => save(entity.urn, field, text, value),
-    onMutate: () => isEdit && setDropped(value),
+    onMutate: () => isEdit && remember(field, value),
   });
   if (!origin && !dropped) return null;
   return (
@@ -76,7 +78,7 @@ export function Provenance({ entity, field, origin, beneath = [], isBrief }: Pro
             {beneath.length} beneath
           </button>
         )}
-        {(isEdit || dropped) && (
+        {entity.viewerCanEdit && (isEdit || dropped) && (
           <button
             type="button"
             className="link"

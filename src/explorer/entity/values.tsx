@@ -3,10 +3,11 @@ import type { ReactNode } from 'react';
 import { DEPRECATION, DESCRIPTION, OWNERS, TAGS } from '../edit/fields.js';
 import { EditButton, useEditor } from '../edit/use-editor.js';
 import { Card } from '../parts/card.js';
-import { OwnerLink, TagLink } from '../parts/links.js';
+import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
 import type { Entity } from './entity.js';
-import { Origin, Provenance, wordsFor } from './origin.js';
+import { Provenance } from './origin.js';
+import { TagGroups } from './tag-groups.js';
 
 export function Description({ entity }: { entity: Entity }): ReactNode {
   const editing = useEditor(entity, DESCRIPTION);
@@ -15,9 +16,9 @@ export function Description({ entity }: { entity: Entity }): ReactNode {
     <Card title="Description" aside={<EditButton {...editing} />}>
       {editing.editor ?? (
         <>
-          {winner ? (
-            <Markdown text={winner.text} />
-          ) : (
+          {winner && <Markdown text={winner.text} />}
+          {!winner && !editing.opener && <p className="muted">No description yet.</p>}
+          {!winner && editing.opener && (
             <button type="button" className="placeholder" onClick={editing.opener.onClick}>
               No description yet. Say what this is, and how to use it.
             </button>
@@ -52,22 +53,12 @@ export function Owners({ entity }: { entity: Entity }): ReactNode {
 
 export function Tags({ entity }: { entity: Entity }): ReactNode {
   const editing = useEditor(entity, TAGS);
-  const byOrigin = [...Map.groupBy(entity.sourcedTags, ({ origin }) => wordsFor(origin))];
   return (
     <Card title="Tags" aside={<EditButton {...editing} />}>
       {editing.editor ?? (
         <>
-          {byOrigin.length === 0 && <p className="muted">No tags.</p>}
-          {byOrigin.map(([words, tags]) => (
-            <div key={words} className="tag-group">
-              <div className="row">
-                {tags.map(({ text }) => (
-                  <TagLink key={text} tag={text} />
-                ))}
-              </div>
-              {tags[0] && <Origin origin={tags[0].origin} isBrief />}
-            </div>
-          ))}
+          {entity.sourcedTags.length + entity.hiddenTags.length === 0 && <p className="muted">No tags.</p>}
+          <TagGroups tagged={entity} of="/search" />
         </>
       )}
     </Card>

@@ -8,6 +8,7 @@ import { EntityRef } from '../refs.js';
 import { columnsOf } from './column.js';
 import { CountRef } from './count.js';
 import { EntityFilter, listFilterOf } from './entity-filter.js';
+import './hidden-tags.js';
 
 const BY_RANK = new Paging(20, ['number', 'number', 'string']);
 

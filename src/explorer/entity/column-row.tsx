@@ -1,0 +1,87 @@
+import { Pencil, Tag } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { Link } from 'wouter';
+import { columnDescription, columnTags } from '../edit/fields.js';
+import { useEditor } from '../edit/use-editor.js';
+import { address } from '../parts/addresses.js';
+import { Markdown } from '../parts/markdown.js';
+import type { Column, Entity } from './entity.js';
+import { Origin, Provenance } from './origin.js';
+import { TagGroups } from './tag-groups.js';
+
+interface Props {
+  readonly entity: Entity;
+  readonly column: Column;
+  readonly isChosen: boolean;
+}
+
+function reveal(row: HTMLElement | null): void {
+  // After the page has been scrolled to its top.
+  requestAnimationFrame(() => row?.scrollIntoView({ block: 'center' }));
+}
+
+export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
+  const { name, path, dataType, nullable, inSchema } = column;
+  const field = columnDescription(name);
+  const description = useEditor(entity, field);
+  const tags = useEditor(entity, columnTags(name));
+  const [winner, ...beneath] = column.descriptions;
+  const isInherited = winner?.origin.kind === 'INHERITED';
+  const editUnlessReading = ({ target }: MouseEvent): void => {
+    const isOnLink = target instanceof Element && target.closest('a, button');
+    if (!isOnLink && getSelection()?.isCollapsed !== false) description.opener?.onClick();
+  };
+  return (
+    <tr ref={isChosen ? reveal : undefined} aria-current={isChosen}>
+      <th scope="row">
+        <div style={{ paddingLeft: `${Math.min(4, path.length - 1)}rem` }}>
+          <Link className="mono" href={address('/columns', { name })} title={`All columns named ${name}`}>
+            {path.at(-1)}
+          </Link>
+          <div className="muted mono">
+            {dataType} {nullable === false && <span className="nowrap">not null</span>}
+          </div>
+          {inSchema === false && (
+            <span className="badge" data-tone="warning">
+              Not in the schema
+            </span>
+          )}
+        </div>
+      </th>
+      <td>
+        {description.editor && isInherited && (
+          <blockquote className="inherited">
+            {winner.text}
+            <Origin origin={winner.origin} isBrief />
+          </blockquote>
+        )}
+        {description.editor ?? tags.editor ?? (
+          <>
+            {/* biome-ignore lint/a11y: the buttons inside do the same for the keyboard */}
+            <div className="cell" data-editable={entity.viewerCanEdit} onClick={editUnlessReading}>
+              <div className={isInherited ? 'inherited' : undefined}>
+                {winner ? (
+                  <Markdown text={winner.text} />
+                ) : (
+                  <span className="muted">{description.opener ? 'Add a description' : 'No description'}</span>
+                )}
+              </div>
+              {description.opener && (
+                <>
+                  <button className="icon-button" {...description.opener}>
+                    <Pencil aria-hidden />
+                  </button>
+                  <button className="icon-button" {...tags.opener}>
+                    <Tag aria-hidden />
+                  </button>
+                </>
+              )}
+            </div>
+            <Provenance entity={entity} field={field} origin={winner?.origin} beneath={beneath} isBrief />
+            <TagGroups tagged={column} of="/columns" />
+          </>
+        )}
+      </td>
+    </tr>
+  );
+}
