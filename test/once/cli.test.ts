@@ -72,6 +72,13 @@ test('what cannot run is one clear line, and exit code 2', async () => {
     [['ingest', 'missing.json', '--url', server.url], 'cannot read missing.json: there is no such file'],
     [['ingest', '-', '--url', `http://${closed}`], `no answer from http://${closed}`],
     [['ingest', '-', '--full', '--url', server.url], '--full needs --feed'],
+    [['ingest', scratchFolder(), '--url', server.url], 'no manifest.json or target/manifest.json'],
+    [['ingest', `postgres://user:secret@${closed}/db`], `cannot read the database at ${closed}/db`],
+    [['ingest', `postgres://${closed}/db?password=secret`], `cannot read the database at ${closed}/db`],
+    [['ingest', `postgres://${closed}/secret@${closed}/db`], 'write "/" as %2F'],
+    [['ingest', 'postgres://user:secret@127.0.0.1:port/db'], 'must look like postgres://'],
+    [['ingest', `postgres://user:secret@${closed}/db`, '-'], 'give its URL alone'],
+    [['ingest', `mysql://${closed}/db?password=secret`], 'start with postgres://'],
     [['serve', '--prot', '1'], "unknown option '--prot'"],
     [serve('--port', new URL(server.url).port), 'is already in use'],
     [

@@ -1,0 +1,97 @@
+// These read the system catalogs. The information schema would hide from a role whatever it has no rights to.
+import type pg from 'pg';
+
+export interface TableId {
+  readonly oid: number;
+  readonly schema: string;
+  readonly name: string;
+}
+
+export interface WarehouseColumn {
+  readonly name: string;
+  readonly data_type: string;
+  readonly is_nullable: boolean;
+  readonly length?: number;
+  readonly precision?: number;
+  readonly scale?: number;
+  readonly description?: string;
+}
+
+export interface TableDetails extends TableId {
+  readonly kind: string;
+  readonly comment: string | null;
+  readonly definition: string | null;
+  readonly columns: WarehouseColumn[] | null;
+  readonly grants: { readonly user: string; readonly privilege_types: string[] }[] | null;
+  /** Here and in `reads`, a partition counts as the table that it is part of. */
+  readonly references: number[];
+  readonly reads: number[];
+}
+
+/** People's own tables and views: no partitions, and nothing of the system's or an extension's. */
+export async function listTables(client: pg.Client): Promise<TableId[]> {
+  const { rows } = await client.query<TableId>(`
+    select c.oid, n.nspname as schema, c.relname as name
+    from pg_class c join pg_namespace n on n.oid = c.relnamespace
+    where c.relkind in ('r', 'p', 'f', 'v', 'm') and not c.relispartition
+      and n.nspname !~ '^pg_' and n.nspname <> 'information_schema'
+      and not exists (select from pg_depend where (classid, objid, deptype) = (c.tableoid, c.oid, 'e'))
+      and not exists (select from pg_depend where (classid, objid, deptype) = (n.tableoid, n.oid, 'e'))
+    order by n.nspname, c.relname
+  `);
+  return rows;
+}
+
+const COLUMNS = `
+  select json_strip_nulls(json_agg(json_build_object(
+    'name', attname,
+    'data_type', format_type(atttypid, null),
+    'is_nullable', not attnotnull,
+    'length', case
+      when atttypid in ('varchar'::regtype, 'bpchar'::regtype) then modifier
+      when atttypid in ('bit'::regtype, 'varbit'::regtype) then modifier + 4
+    end,
+    'precision', case when atttypid = 'numeric'::regtype then modifier >> 16 end,
+    -- The low eleven bits, with a sign.
+    'scale', case when atttypid = 'numeric'::regtype then ((modifier & 2047) # 1024) - 1024 end,
+    'description', col_description(attrelid, attnum)
+  ) order by attnum))
+  from pg_attribute, lateral (select nullif(atttypmod, -1) - 4 as modifier) m
+  where attrelid = c.oid and attnum > 0 and not attisdropped`;
+
+const GRANTS = `
+  select json_agg(granted order by granted.user) from (
+    select case grantee when 0 then 'PUBLIC' else pg_get_userbyid(grantee) end as user,
+      array_agg(distinct privilege_type order by privilege_type) as privilege_types
+    from aclexplode(coalesce(c.relacl, acldefault('r', c.relowner)))
+    group by grantee
+  ) granted`;
+
+const REFERENCES = `
+  select distinct coalesce(pg_partition_root(confrelid)::oid, confrelid)
+  from pg_constraint where conrelid = c.oid and contype = 'f'`;
+
+/** A view is a rule, which depends on what it reads, and on the view itself. */
+const READS = `
+  select distinct coalesce(pg_partition_root(d.refobjid)::oid, d.refobjid)
+  from pg_rewrite r join pg_depend d on (d.classid, d.objid) = (r.tableoid, r.oid)
+  where r.ev_class = c.oid and r.ev_type = '1' and d.refclassid = c.tableoid and d.refobjid <> c.oid`;
+
+export async function describeTables(client: pg.Client, tables: readonly TableId[]): Promise<TableDetails[]> {
+  const { rows } = await client.query<TableDetails>(
+    `select c.oid, n.nspname as schema, c.relname as name,
+      case c.relkind
+        when 'r' then 'table' when 'p' then 'partitioned table' when 'f' then 'foreign table'
+        when 'v' then 'view' when 'm' then 'materialized view'
+      end as kind,
+      obj_description(c.oid, 'pg_class') as comment,
+      case when c.relkind in ('v', 'm') then pg_get_viewdef(c.oid) end as definition,
+      (${COLUMNS}) as columns, (${GRANTS}) as grants,
+      array(${REFERENCES}) as references, array(${READS}) as reads
+    from pg_class c join pg_namespace n on n.oid = c.relnamespace
+    where c.oid = any($1::oid[])
+    order by n.nspname, c.relname`,
+    [tables.map((table) => table.oid)],
+  );
+  return rows;
+}
