@@ -5,12 +5,15 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { cache } from './api/client.js';
+import { Gate } from './session/gate.js';
 import { Shell } from './shell/shell.js';
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
-      <Shell />
+      <Gate>
+        <Shell />
+      </Gate>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -1,11 +1,15 @@
 import { QueryClient } from '@tanstack/react-query';
 import type { TypedDocumentString } from '../generated/graphql.js';
+import { demandSignIn, type ProviderInfo, storedToken } from '../session/session.js';
 
 export type Operation<Result, Variables> = TypedDocumentString<Result, Variables>;
 
 interface Answer<Result> {
   readonly data?: Result | null;
-  readonly errors?: readonly { readonly message: string; readonly extensions?: { readonly code?: string } }[];
+  readonly errors?: readonly {
+    readonly message: string;
+    readonly extensions?: { readonly code?: string; readonly oidc?: ProviderInfo };
+  }[];
 }
 
 export class ApiError extends Error {
@@ -34,9 +38,14 @@ export async function request<Result, Variables>(
   variables: Variables,
   signal?: AbortSignal,
 ): Promise<Result> {
+  const token = storedToken();
   const response = await fetch('/graphql', {
     method: 'POST',
-    headers: { 'Content-Type': 'application/json', [REVISION]: String(revision) },
+    headers: {
+      'Content-Type': 'application/json',
+      [REVISION]: String(revision),
+      ...(token && { Authorization: `Bearer ${token}` }),
+    },
     body: JSON.stringify({ query: operation.toString(), variables }),
     signal,
   }).catch(() => {
@@ -44,7 +53,13 @@ export async function request<Result, Variables>(
   });
   revision = Math.max(revision, Number(response.headers.get(REVISION)));
   const { data, errors }: Answer<Result> = await response.json().catch(() => ({}));
-  if (errors?.[0]) throw new ApiError(errors[0].message, errors[0].extensions?.code);
+  if (errors?.[0]) {
+    const { message, extensions } = errors[0];
+    const error = new ApiError(message, extensions?.code);
+    if (response.status === 401)
+      demandSignIn({ reason: token ? error.message : undefined, provider: extensions?.oidc });
+    throw error;
+  }
   if (!data) throw new ApiError(`the server answered with status ${response.status}`);
   return data;
 }

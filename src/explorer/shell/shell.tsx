@@ -5,6 +5,7 @@ import { Link, useLocation } from 'wouter';
 import logo from '../logo.svg';
 import { useParams } from '../parts/params.js';
 import { SearchBox } from '../search/search-box.js';
+import { Viewer } from '../session/viewer.js';
 import { Tree } from '../tree/tree.js';
 import { Pages } from './pages.js';
 import { ThemeButton } from './theme-button.js';
@@ -49,6 +50,7 @@ export function Shell(): ReactNode {
           GraphQL
         </a>
         <ThemeButton />
+        <Viewer />
       </header>
       {showsTree && <Tree />}
       <main ref={main} tabIndex={-1}>

@@ -1,0 +1,45 @@
+// The token that the Explorer sends, and whether the server has turned it down.
+import { useSyncExternalStore } from 'react';
+
+export interface ProviderInfo {
+  readonly issuer: string;
+  readonly audience: string;
+  readonly clientId: string;
+}
+
+/** What the server says when it wants a token. */
+export interface Challenge {
+  /** Why the one that was sent will not do. */
+  readonly reason?: string;
+  readonly provider?: ProviderInfo;
+}
+
+const KEY = 'metagraph-token';
+const changes = new EventTarget();
+let challenge: Challenge | undefined;
+
+export function storedToken(): string | null {
+  return localStorage.getItem(KEY);
+}
+
+/** Loads the page anew, so that nothing that was read as someone else is left. */
+export function switchTo(token: string | null, address: string = location.href): void {
+  if (token === null) localStorage.removeItem(KEY);
+  else localStorage.setItem(KEY, token);
+  history.replaceState(null, '', address);
+  location.reload();
+}
+
+export function demandSignIn(next: Challenge): void {
+  challenge ??= next;
+  changes.dispatchEvent(new Event('change'));
+}
+
+export function useChallenge(): Challenge | undefined {
+  return useSyncExternalStore(subscribe, () => challenge);
+}
+
+function subscribe(listener: () => void): () => void {
+  changes.addEventListener('change', listener);
+  return () => changes.removeEventListener('change', listener);
+}

@@ -1,0 +1,73 @@
+import './session.css';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import logo from '../logo.svg';
+import { Notice } from '../parts/states.js';
+import { useTitle } from '../parts/use-title.js';
+import { causeOf, leaveForProvider, returnFromProvider } from './provider.js';
+import { type Challenge, switchTo } from './session.js';
+
+// Outside the component, since a code can be used only once.
+const failedReturn =
+  location.pathname === '/signed-in' &&
+  (await returnFromProvider().then(({ token, address }) => switchTo(token, address), causeOf));
+
+/** With no challenge, the provider has just sent the browser back. */
+export default function SignIn({ challenge }: { challenge?: Challenge }): ReactNode {
+  useTitle('Sign in');
+  return (
+    <main className="sign-in">
+      <div className="card stack">
+        <img src={logo} alt="" width="40" height="40" />
+        <h1>Sign in to Metagraph</h1>
+        {challenge && <Ways {...challenge} />}
+        {failedReturn && (
+          <Notice tone="danger">
+            {failedReturn} <a href="/">Try again</a>
+          </Notice>
+        )}
+      </div>
+    </main>
+  );
+}
+
+function Ways({ reason, provider }: Challenge): ReactNode {
+  const [token, setToken] = useState('');
+  const leaving = useMutation({ mutationFn: leaveForProvider });
+  const problem = leaving.error ? causeOf(leaving.error) : reason;
+  return (
+    <>
+      {problem && <Notice tone="danger">{problem}</Notice>}
+      {provider && (
+        <button type="button" className="button primary" onClick={() => leaving.mutate(provider)}>
+          Continue with {new URL(provider.issuer).host}
+        </button>
+      )}
+      <form
+        className="stack tight"
+        onSubmit={(event) => {
+          event.preventDefault();
+          switchTo(token.trim());
+        }}
+      >
+        <label htmlFor="token">{provider ? 'Or paste a token' : 'Token'}</label>
+        <input
+          id="token"
+          type="password"
+          autoComplete="off"
+          required
+          pattern="\s*[!-~]+\s*"
+          title="A token has no spaces or accents."
+          value={token}
+          onChange={(event) => setToken(event.target.value)}
+        />
+        <button type="submit" className={provider ? 'button' : 'button primary'}>
+          Sign in
+        </button>
+        <p className="muted">
+          An admin makes one with <code className="nowrap">metagraph token create</code>.
+        </p>
+      </form>
+    </>
+  );
+}
