@@ -4,9 +4,10 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { encodeBackup } from '../../src/catalog/backup/format.js';
 import { LAYOUT } from '../../src/store/dump.js';
+import { clientOf } from '../support/client.js';
 import { readEverything, storeEverything } from '../support/everything.js';
 import { range, table, urn } from '../support/records.js';
-import { serve, testServer, testStorage } from '../support/server.js';
+import { serve, testServer, testStorage, WITH_TOKENS } from '../support/server.js';
 import { createStorage, scratchFile, scratchFolder, services } from '../support/storage.js';
 
 const DEFAULT_TREE = { pipelines: undefined, fileTtl: '3600' };
@@ -166,4 +167,12 @@ test('the merged graph, exported as records, loads as the same graph', async () 
   const { stdout } = await source.run(['export', '--format', 'meteor']);
   expect(await target.run(['ingest', '-'], stdout)).toMatchObject({ code: 0, stderr: '' });
   expect(await merged(target)).toEqual(await merged(source));
+});
+
+test("a restore brings the backup's tokens, and keeps the server's own", async () => {
+  const [from, to] = [await testServer(WITH_TOKENS), await testServer(WITH_TOKENS)];
+  const holders = [await from.as('theirs'), await to.as('ours')];
+  expect(await copy(from, to)).toMatchObject({ code: 0 });
+  const viewers = holders.map(({ token }) => clientOf(to.url, token).gql('{ viewer { name } }'));
+  expect((await Promise.all(viewers)).map(({ viewer }) => viewer.name)).toEqual(['theirs', 'ours']);
 });

@@ -3,8 +3,8 @@ import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { services } from './storage.js';
 
-/** A page that can reach one server and nothing else, with the addresses that it was kept from and its errors. */
-export async function pageOn(url: string, options = {}) {
+/** A page that can reach these servers and nothing else, with the addresses that it was kept from and its errors. */
+export async function pageOn(url: string, options = {}, others = []) {
   const browser = await chromium.launch({
     executablePath: services.chromium,
     args: [
@@ -23,7 +23,7 @@ export async function pageOn(url: string, options = {}) {
     (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()),
   );
   await page.route(
-    (address) => address.origin !== url,
+    (address) => ![url, ...others].includes(address.origin),
     (route) => {
       blocked.push(route.request().url());
       return route.abort();

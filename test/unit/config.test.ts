@@ -38,3 +38,19 @@ test.each([
 ])('%j is refused by name', (flags, name) => {
   expect(() => readConfig(flags, {})).toThrow(name);
 });
+
+test('listening beyond loopback needs authentication, or the word that there is none', () => {
+  const host = '0.0.0.0';
+  expect(() => readConfig({ host }, {})).toThrow(/--allow-unauthenticated/);
+  expect(readConfig({ host, allowUnauthenticated: true }, {}).access.adminToken).toBeUndefined();
+  expect(readConfig({ host }, { METAGRAPH_ADMIN_TOKEN: 'a'.repeat(16) }).access.adminToken).toHaveLength(16);
+});
+
+test.each([
+  [{ adminToken: 'a'.repeat(15) }, /at least 16/],
+  [{ adminToken: '' }, /at least 16/],
+  [{ oidcIssuer: 'https://id.example.com' }, /both --oidc-issuer and --oidc-audience/],
+  [{ oidcIssuer: 'http://id.example.com', oidcAudience: 'a' }, /must be an https/],
+])('half-set authentication is refused: %j', (flags, cause) => {
+  expect(() => readConfig(flags, {})).toThrow(cause);
+});
