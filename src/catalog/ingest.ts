@@ -1,17 +1,18 @@
 import { type Actor, permit } from '../model/access.js';
 import { edgeId } from '../model/edge.js';
-import { badInput } from '../model/errors.js';
-import { parseFeedName, type Report } from '../model/report.js';
+import { badInput, quote } from '../model/errors.js';
+import { feedOf, parseFeedName, type Reading, type Readings, type Report } from '../model/report.js';
 import { countReported } from '../store/sightings.js';
 import type { Catalog } from './catalog.js';
 import { noteErrors } from './feeds.js';
 import { endUnseen } from './reports/end-unseen.js';
 import { aloneOnFeed } from './reports/lease.js';
-import { type Readings, storeReadings } from './reports/store-readings.js';
+import { placeDbt } from './reports/place-dbt.js';
+import { storeReadings } from './reports/store-readings.js';
 import type { IngestResult } from './reports/tally.js';
 
 export interface IngestOptions {
-  /** Each record's source, when left out. */
+  /** When left out, each record's source, or a dbt project's own. */
   readonly feed?: string;
   /** The input is all that the feed has, so what it lacks is ended. */
   readonly full?: boolean;
@@ -24,20 +25,46 @@ export interface IngestOptions {
 export async function ingest(
   catalog: Catalog,
   actor: Actor,
-  readings: Readings,
+  input: Readings,
   options: IngestOptions,
 ): Promise<IngestResult> {
   permit(actor, 'report to the catalog');
   const feed = options.feed === undefined ? undefined : parseFeedName(options.feed);
   const { full, force, dryRun, fromSink } = options;
+  const readings = placeDbt(catalog.db, input, { feed, full });
   if (!full) {
     const tally = await storeReadings(catalog, readings, { feed, dryRun, fromSink: fromSink && !dryRun });
     if (!dryRun) await noteErrors(catalog, tally.feedErrors());
     return tally.result();
   }
-  if (feed === undefined) throw badInput('a full report needs the name of its feed');
-  const report = (): Promise<IngestResult> => fullReport(catalog, readings, { feed, force, dryRun });
-  return dryRun ? report() : aloneOnFeed(catalog.db, feed, report);
+  const whole = feed === undefined ? await ofOwnFeed(readings) : { feed, readings };
+  const report = (): Promise<IngestResult> =>
+    fullReport(catalog, whole.readings, { feed: whole.feed, force, dryRun });
+  return dryRun ? report() : aloneOnFeed(catalog.db, whole.feed, report);
+}
+
+/** A dbt project is a feed by itself, so its full report need not name one. */
+async function ofOwnFeed(readings: AsyncGenerator<Reading>): Promise<{ feed: string; readings: Readings }> {
+  const next = await readings.next();
+  const first = next.done ? undefined : next.value;
+  const feed = first && 'report' in first ? first.report.feed : undefined;
+  if (!first || feed === undefined) {
+    await readings.return(undefined);
+    const cause = first && 'reason' in first ? ` (${first.at}: ${first.reason})` : '';
+    throw badInput(`a full report needs the name of its feed${cause}`);
+  }
+  async function* all(head: Reading): AsyncGenerator<Reading> {
+    yield head;
+    for await (const reading of readings) {
+      yield 'report' in reading && feedOf(reading) !== feed
+        ? {
+            at: reading.at,
+            reason: `is of the feed ${quote(feedOf(reading))}, but a full report is of one feed`,
+          }
+        : reading;
+    }
+  }
+  return { feed, readings: all(first) };
 }
 
 async function fullReport(

@@ -3,14 +3,13 @@ import { type Bytes, NEWLINE } from './bytes.js';
 import { type Found, fault, lines, Piece } from './piece.js';
 
 function foundJson(at: string, piece: Piece): Found {
-  return { at, size: piece.size, parse: () => parseJson(piece), bytes: () => piece.bytes() };
+  return { at, size: piece.size, parse: () => parseJson(piece.text()), bytes: () => piece.bytes() };
 }
 
-function parseJson(piece: Piece): unknown {
-  // Trimming also drops the byte-order mark that joining two files leaves in the middle.
-  const text = piece.text().trim();
+export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    // Trimming also drops the byte-order mark that joining two files leaves in the middle.
+    return JSON.parse(text.trim());
   } catch (error) {
     throw badInput(`is not valid JSON: ${messageOf(error).replaceAll('\n', ' ')}`);
   }
@@ -26,7 +25,7 @@ export async function* findInNdjson(source: Bytes): AsyncGenerator<Found> {
   }
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON, SPACE = 0, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] =
+export const [QUOTE, BACKSLASH, COMMA, COLON, SPACE = 0, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] =
   Buffer.from('"\\,: []{}');
 
 /**

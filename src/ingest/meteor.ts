@@ -4,6 +4,7 @@ import { isList, isObject, type Json, type JsonObject, storableJson, storableTex
 import type { Report } from '../model/report.js';
 import { foldKey, parseWord, textOrUndefined } from '../model/text.js';
 import { parseUrn } from '../model/urn.js';
+import { kindOf } from './values.js';
 
 type Warn = (warning: string) => void;
 
@@ -135,10 +136,4 @@ export function parseEdge(value: unknown, place: string, warn: Warn, defaultSour
 
 function isPlain(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function kindOf(value: unknown): string {
-  if (value === undefined || value === null) return 'empty';
-  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'an object';
-  return typeof value === 'string' ? `the text ${quote(value)}` : `a ${typeof value}`;
 }

@@ -3,6 +3,8 @@ import { messageOf, Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Reading } from '../model/report.js';
 import { type Bytes, peek, plainUtf8 } from './bytes.js';
+import { type Artifact, gatherArtifact, looksLikeDbt } from './dbt/artifact.js';
+import { readArtifacts } from './dbt/read.js';
 import { findInJson, findInNdjson } from './json.js';
 import { parseRecord, sourceOf } from './meteor.js';
 import { type Found, recordTooLarge } from './piece.js';
@@ -10,18 +12,47 @@ import { findInYaml } from './yaml.js';
 
 const SAMPLE_BYTES = 16 * 1024;
 
+export interface ReadOptions {
+  /** The scope in the URNs of a dbt project; by default its name. */
+  readonly scope?: string;
+}
+
+export interface InputFile {
+  /** Left out for an input that is only this file. */
+  readonly name?: string;
+  readonly bytes: Bytes;
+}
+
 /** Reads a stream of any supported format, told by its content. It never throws for bad input. */
-export async function* readInput(source: Bytes): AsyncGenerator<Reading> {
-  let last = 'the start';
-  try {
-    const { head, all } = await peek(plainUtf8(source), SAMPLE_BYTES);
-    for await (const found of finderFor(head.toString())(all)) {
-      last = found.at;
-      yield read(found);
+export function readInput(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<Reading> {
+  return readFiles([{ bytes }], options);
+}
+
+/** Reads several as one input. dbt's files are read together, and so come last. */
+export async function* readFiles(
+  files: AsyncIterable<InputFile> | Iterable<InputFile>,
+  { scope }: ReadOptions = {},
+): AsyncGenerator<Reading> {
+  const artifacts: Artifact[] = [];
+  for await (const { name, bytes } of files) {
+    const place = name === undefined ? '' : `${name}: `;
+    let last = 'the start';
+    try {
+      const { head, all } = await peek(plainUtf8(bytes), SAMPLE_BYTES);
+      if (looksLikeDbt(head.toString())) {
+        const problem = await gatherArtifact(all, place, artifacts);
+        if (problem) yield problem;
+        continue;
+      }
+      for await (const found of finderFor(head.toString())(all)) {
+        last = found.at;
+        yield read({ ...found, at: place + found.at });
+      }
+    } catch (error) {
+      yield { at: `${place}after ${last}`, reason: `the input was cut short: ${messageOf(error)}` };
     }
-  } catch (error) {
-    yield { at: `after ${last}`, reason: `the input was cut short: ${messageOf(error)}` };
   }
+  yield* readArtifacts(artifacts, scope);
 }
 
 /** Reads records that are already values, as the `ingest` mutation's are. */

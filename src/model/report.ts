@@ -3,13 +3,19 @@ import type { Edge } from './edge.js';
 import { badInput, type Problem } from './errors.js';
 import { storableText } from './json.js';
 import { LIMITS } from './limits.js';
+import type { Observation } from './observation.js';
 import { parseWord } from './text.js';
+import { urnHints } from './urn.js';
 
 /** What one record says, in the form that every input format is turned into. */
 export interface Report {
   readonly urn: string;
-  readonly body: Omit<ClaimBody, 'owners' | 'deprecation' | 'tags' | 'hiddenTags' | 'columns' | 'notSameAs'>;
+  readonly body: Omit<ClaimBody, 'owners' | 'deprecation' | 'tags' | 'hiddenTags' | 'notSameAs'>;
   readonly edges: readonly Edge[];
+  /** The feed that its format gives it, unless one is named. */
+  readonly feed?: string;
+  /** Set if it tells only a part, to be added to what its feed told before. `body` and `edges` are that part's. */
+  readonly observed?: Observation;
 }
 
 export interface GoodReading {
@@ -22,12 +28,19 @@ export interface GoodReading {
 }
 
 export interface BadReading extends Problem {
-  /** The record's `source`, if it got as far as having one. */
+  /** The feed that it would have had, if it got as far as telling. */
   readonly source?: string;
 }
 
 /** One step of reading an input: a report, or the reason why there is none. */
 export type Reading = GoodReading | BadReading;
+
+export type Readings = AsyncIterable<Reading> | Iterable<Reading>;
+
+/** The feed that a reading belongs to, given the one that its request names. */
+export function feedOf({ report }: GoodReading, named?: string): string {
+  return named ?? report.feed ?? report.body.source ?? urnHints(report.urn).source ?? 'unknown';
+}
 
 export const TREE_FEED = 'pipeline-tree';
 

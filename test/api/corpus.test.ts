@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { dbtUrn, together } from '../support/dbt.js';
 import { inFolder } from '../support/records.js';
 import { testServer, testStorage } from '../support/server.js';
 import { hasShared, SHARED } from '../support/shared.js';
@@ -31,6 +32,42 @@ describe.runIf(hasShared)('on real input', () => {
         expect(entity.properties).toEqual(properties);
       }
     }
+  });
+
+  test.each([
+    ['v4-jaffle-shop-spark', 'jaffle_shop'],
+    ['v7-jaffle-shop-bigquery', 'jaffle_shop'],
+    ['v12-bouncer', 'dbt_bouncer_test_project'],
+    ['v12-hubspot', 'hubspot_integration_tests'],
+  ])("dbt's %s has the edges of its parent_map and the columns of its catalog", async (folder, project) => {
+    const server = await testServer();
+    const files = readdirSync(corpus('dbt', folder)).map((file) =>
+      readFileSync(corpus('dbt', folder, file), 'utf8'),
+    );
+    const parsed = files.map((file) => JSON.parse(file));
+    const { nodes, sources, exposures, parent_map } = parsed.find((file) => file.parent_map);
+    const catalog = parsed.find((file) => !file.parent_map);
+    const ids = Object.values({ ...nodes, ...sources, ...exposures })
+      .filter((node) => !['test', 'analysis', 'operation'].includes(node.resource_type))
+      .map((node) => node.unique_id);
+
+    const counts = { created: 0, updated: 0, unchanged: 0, removed: 0, rejected: [] };
+    expect((await server.post(together(...files))).body).toEqual({ ...counts, created: ids.length });
+    expect((await server.feed(`dbt:${project}`)).entityCount).toBe(ids.length);
+    for (const id of ids) {
+      const { edges, columns } = await server.entity(dbtUrn(id, project));
+      const parents = new Set(parent_map[id].filter((parent) => ids.includes(parent)));
+      expect(
+        edges.nodes.flatMap((edge) => (edge.type === 'derived_from' ? edge.targetUrn : [])).sort(),
+      ).toEqual([...parents].map((parent) => dbtUrn(parent, project)).sort());
+      const built = catalog?.nodes[id] ?? catalog?.sources[id];
+      if (!built) continue;
+      expect(
+        columns.filter((column) => column.inSchema).map(({ name, dataType }) => [name, dataType]),
+      ).toEqual(Object.values(built.columns).map(({ name, type }) => [name, type]));
+    }
+    for (const file of files)
+      expect((await server.post(file)).body).toMatchObject({ created: 0, updated: 0 });
   });
 
   test("RAT's demo documentation, as .meta.yaml files, shows merged with edits", async () => {

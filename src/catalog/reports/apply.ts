@@ -1,33 +1,49 @@
-import { type ClaimBody, LOOSE, propertiesOf, type Slot, WHOLE } from '../../model/claim.js';
+import { type ClaimBody, LOOSE, propertiesOf, WHOLE } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
+import { lacksManifest } from '../../model/observation.js';
 import type { GoodReading, Report } from '../../model/report.js';
-import { stableProperties } from '../../model/volatile.js';
 import { noteReports } from '../../store/feeds.js';
+import type { StoredObservation } from '../../store/observations.js';
 import { seeAgain } from '../../store/sightings.js';
 import type { Draft } from '../write/draft.js';
+import { Observations } from './observations.js';
+import { observe } from './observe.js';
 import type { Run } from './run.js';
+import { feedSlot, type Outcome, setClaim } from './set-claim.js';
 
 export interface Entry extends GoodReading {
   readonly run: Run;
   readonly feed: string;
 }
 
-export type Outcome = 'created' | 'updated' | 'unchanged';
-
-export function feedSlot(feed: string, part: string = WHOLE): Slot {
-  return { kind: 'FEED', feed, part };
-}
+export { feedSlot, type Outcome };
 
 /** Applies records in order, and gives the outcome of each. */
 export async function applyReports(draft: Draft, entries: readonly Entry[]): Promise<Outcome[]> {
   const { at } = draft.moment;
-  await noteReports(draft.trx, at, new Map(entries.map(({ feed, run }) => [feed, run.since(at)])));
+  // Run results alone must not make a feed seem alive to `prune`, which would then end the models that they lack.
+  const telling = entries.filter(({ report }) => !lacksManifest(report.observed));
+  await noteReports(draft.trx, at, new Map(telling.map(({ feed, run }) => [feed, run.since(at)])));
   const repeats = await findRepeats(draft, entries);
   const others = entries.filter((entry) => !repeats.has(entry));
   await draft.open(others.map(({ report }) => report.urn));
   await draft.open(others.flatMap((entry) => looseSources(draft, entry)));
-  return entries.map((entry) => (repeats.has(entry) ? 'unchanged' : apply(draft, entry)));
+  const observations = await Observations.open(
+    draft.trx,
+    others.flatMap((entry) => toldIn(entry) ?? []),
+  );
+  const outcomes = entries.map((entry) => {
+    const told = toldIn(entry);
+    if (told) return observe(draft, observations, told, entry.report);
+    return repeats.has(entry) ? 'unchanged' : apply(draft, entry);
+  });
+  draft.otherRows += await observations.save(draft.trx);
+  return outcomes;
+}
+
+function toldIn({ feed, report: { urn, observed } }: Entry): StoredObservation | undefined {
+  return observed && { feed, urn, state: observed };
 }
 
 /** The records that are just as their feed last sent them. Most are, and their claims are not even read. */
@@ -36,7 +52,7 @@ async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set
   await draft.ids.lookUp(byUrn.keys());
   const candidates = [...byUrn].flatMap(([urn, [entry, another]]) => {
     const entityId = draft.ids.find(urn);
-    return entry && !another && entityId !== undefined ? { entry, entityId } : [];
+    return entry && !another && !entry.report.observed && entityId !== undefined ? { entry, entityId } : [];
   });
   const seen = await seeAgain(
     draft.trx,
@@ -73,14 +89,8 @@ function apply(draft: Draft, entry: Entry): Outcome {
     return addLoose(draft, feed, report.edges) ? 'updated' : 'unchanged';
   }
 
-  const wasReported = subject.claims.some((claim) => claim.kind === 'FEED');
   if (earlier && isBare(earlier.body)) rescueStubs(draft, entry);
-  const { properties } = report.body;
-  const stable = properties && stableProperties(properties);
-  const changed = subject.setClaim(draft.sign(slot), { ...report.body, properties: stable }, report.edges);
-  subject.see(slot, fingerprint, stable === properties ? undefined : properties);
-  if (!wasReported) return 'created';
-  return changed ? 'updated' : 'unchanged';
+  return setClaim(draft, feed, report, fingerprint);
 }
 
 /** A stub that comes before its full record passes for a record itself, until the full one shows what it was. */

@@ -3,10 +3,11 @@ import { chunks } from '../../model/collections.js';
 import { type EdgeKey, edgeId } from '../../model/edge.js';
 import { guardReason } from '../../model/report.js';
 import { unseenLooseEdges } from '../../store/edges.js';
+import { deleteObservations } from '../../store/observations.js';
 import { unseenUrns } from '../../store/sightings.js';
 import type { Catalog } from '../catalog.js';
-import { feedSlot } from './apply.js';
 import { BATCH } from './intake.js';
+import { feedSlot } from './set-claim.js';
 
 export interface Sweep {
   readonly feed: string;
@@ -65,6 +66,10 @@ async function endClaims(
       const unseen = some
         .map((urn) => draft.subject(urn))
         .filter((subject) => !subject.wasSeenSince(slot, since));
+      await deleteObservations(
+        draft.trx,
+        unseen.map(({ urn }) => ({ feed, urn })),
+      );
       return unseen.filter((subject) => subject.setClaim(draft.sign(slot), null)).length;
     });
   }

@@ -1,14 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { found } from '../../model/collections.js';
-import { type Reading, type Report, TREE_FEED } from '../../model/report.js';
-import { urnHints } from '../../model/urn.js';
+import { feedOf, type Readings, type Report, TREE_FEED } from '../../model/report.js';
 import type { Catalog } from '../catalog.js';
 import { applyReports, type Entry, type Outcome } from './apply.js';
 import { BATCH } from './intake.js';
 import { Run } from './run.js';
 import { Tally } from './tally.js';
 
-export type Readings = AsyncIterable<Reading> | Iterable<Reading>;
+export type { Readings };
 
 export interface StoreOptions {
   readonly feed?: string;
@@ -57,8 +56,8 @@ export async function storeReadings(
 const NAMELESS =
   'a record with no name is a stub, which only adds its edges; give the entity a name to describe it';
 
-function losesSomething({ body, edges }: Report): boolean {
-  return !body.name && (edges.length === 0 || !!body.description || !!body.properties);
+function losesSomething({ body, edges, observed }: Report): boolean {
+  return !observed && !body.name && (edges.length === 0 || !!body.description || !!body.properties);
 }
 
 async function* batches(
@@ -74,7 +73,7 @@ async function* batches(
       continue;
     }
     const { at, report, size, warnings, fingerprint } = reading;
-    const feed = named ?? report.body.source ?? urnHints(report.urn).source ?? 'unknown';
+    const feed = feedOf(reading, named);
     if (feed === TREE_FEED) {
       tally.reject(at, `the source "${TREE_FEED}" is the pipeline tree's own feed; name another feed`);
       continue;

@@ -3,18 +3,20 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
 import { Busboy } from '@fastify/busboy';
 import { ingest } from '../../catalog/ingest.js';
-import { readInput } from '../../ingest/read.js';
+import { type InputFile, readFiles, readInput } from '../../ingest/read.js';
 import { messageOf } from '../../model/errors.js';
+import { storableText } from '../../model/json.js';
 import type { Reading } from '../../model/report.js';
+import { parseWord } from '../../model/text.js';
 import { bodyOf } from '../body.js';
-import { checkQuery, feedParam, flagParam, type Route } from '../route.js';
+import { type Call, checkQuery, feedParam, flagParam, type Route } from '../route.js';
 
 export const ingestRoute: Route = {
   method: 'POST',
   path: '/api/v1/ingest',
   async handle(call) {
-    checkQuery(call, ['feed', 'full', 'force', 'dry_run']);
-    const { warnings, ...result } = await ingest(call.catalog, call.actor, readingsOf(call.request), {
+    checkQuery(call, ['feed', 'scope', 'full', 'force', 'dry_run']);
+    const { warnings, ...result } = await ingest(call.catalog, call.actor, readingsOf(call), {
       feed: feedParam(call),
       fromSink: isHttpSink(call.request),
       full: flagParam(call, 'full'),
@@ -32,36 +34,42 @@ function isHttpSink({ headers }: IncomingMessage): boolean {
   return headers['content-type'] === undefined || /^Go-http-client\//.test(headers['user-agent'] ?? '');
 }
 
-function readingsOf(request: IncomingMessage): AsyncIterable<Reading> {
+/** What a request's body reports, be it one file or several, under the `scope` that its query names. */
+export function readingsOf({ request, query }: Call): AsyncIterable<Reading> {
+  const named = query.get('scope');
+  const scope = named ? parseWord(storableText(named), 'the scope') : undefined;
   const type = request.headers['content-type'] ?? '';
-  return /^multipart\/form-data/i.test(type) ? readParts(bodyOf(request), type) : readInput(bodyOf(request));
+  return /^multipart\/form-data/i.test(type)
+    ? readUpload(filesIn(bodyOf(request), type), scope)
+    : readInput(bodyOf(request), { scope });
 }
 
-/** Several files as one report, each in its own format. */
-async function* readParts(body: AsyncIterable<Buffer>, type: string): AsyncGenerator<Reading> {
+async function* readUpload(files: AsyncIterable<InputFile>, scope?: string): AsyncGenerator<Reading> {
   try {
-    const parts = new Busboy({
-      headers: { 'content-type': type },
-      preservePath: true,
-      isPartAFile: () => true,
-    });
-    const files = on(parts, 'file', { close: ['finish'] });
-    // A file's own stream would wait for ever for the rest of an upload that broke off.
-    const open = new Set<Readable>();
-    parts.on('file', (_, file) => open.add(file.on('error', () => {})));
-    pipeline(Readable.from(body), parts, (error) => {
-      if (error) for (const file of open) file.destroy(error);
-    });
-    for await (const [field, file, name = field] of files) {
-      for await (const reading of readInput(file.iterator({ destroyOnReturn: false }))) {
-        yield { ...reading, at: `${name}: ${reading.at}` };
-      }
-      file.resume();
-    }
+    yield* readFiles(files, { scope });
   } catch (error) {
     yield {
       at: 'the upload',
       reason: `is cut short, or is not valid multipart/form-data: ${messageOf(error)}`,
     };
+  }
+}
+
+async function* filesIn(body: AsyncIterable<Buffer>, type: string): AsyncGenerator<InputFile> {
+  const parts = new Busboy({
+    headers: { 'content-type': type },
+    preservePath: true,
+    isPartAFile: () => true,
+  });
+  const files = on(parts, 'file', { close: ['finish'] });
+  // A file's own stream would wait for ever for the rest of an upload that broke off.
+  const open = new Set<Readable>();
+  parts.on('file', (_, file) => open.add(file.on('error', () => {})));
+  pipeline(Readable.from(body), parts, (error) => {
+    if (error) for (const file of open) file.destroy(error);
+  });
+  for await (const [field, file, name = field] of files) {
+    yield { name, bytes: file.iterator({ destroyOnReturn: false }) };
+    file.resume();
   }
 }

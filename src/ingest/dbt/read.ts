@@ -1,0 +1,94 @@
+import { found, groupBy } from '../../model/collections.js';
+import { Refusal } from '../../model/errors.js';
+import type { DbtObservation } from '../../model/observation.js';
+import { parseFeedName, type Reading, type Report } from '../../model/report.js';
+import type { Artifact } from './artifact.js';
+import { catalogDocs, manifestDocs } from './docs.js';
+import { dbtBody, foldDbt } from './fold.js';
+import { nodeReport, projectOf } from './manifest.js';
+import { DBT, dbtFeed, dbtUrn } from './names.js';
+import { runOf } from './run-results.js';
+
+/** The dbt files of one input, in any order. A node gives one reading, with what all of them say of it. */
+export function* readArtifacts(artifacts: readonly Artifact[], scope?: string): Generator<Reading> {
+  const byManifest = groupBy(
+    artifacts.filter((artifact) => !isManifest(artifact)),
+    (artifact) => manifestOf(artifact, artifacts),
+  );
+  for (const manifest of artifacts.filter(isManifest))
+    yield* readProject(manifest, byManifest.get(manifest) ?? [], scope);
+  for (const alone of byManifest.get(undefined) ?? []) yield* readAlone(alone, scope ?? '');
+}
+
+function isManifest(artifact: Artifact): boolean {
+  return artifact.version().kind === 'manifest';
+}
+
+/** The one that has the most of its nodes; among equals, the nearest before it. */
+function manifestOf(artifact: Artifact, all: readonly Artifact[]): Artifact | undefined {
+  const position = all.indexOf(artifact);
+  const manifests = [...all.slice(0, position).reverse(), ...all.slice(position)].filter(isManifest);
+  const ids = [...artifact.nodes.keys()];
+  const shared = manifests.map(({ nodes }) => ids.filter((id) => nodes.has(id)).length);
+  return manifests[shared.indexOf(Math.max(...shared))];
+}
+
+function* readProject(manifest: Artifact, others: readonly Artifact[], named?: string): Generator<Reading> {
+  const project = projectOf(manifest);
+  const scope = named ?? project;
+  const feed = dbtFeed(project, scope);
+  yield* readNodes(manifest, others, feed, (id) => {
+    const node = found(manifest.node(id), 'a node');
+    const { urn, body, edges } = nodeReport(manifest, scope, id, node);
+    const observed = others.reduce<DbtObservation>((sum, other) => foldDbt(sum, observe(other, scope, id)), {
+      format: 'dbt',
+      id,
+      scope,
+      manifest: manifestDocs(node),
+    });
+    return { urn, body: dbtBody(body, observed), edges, feed: parseFeedName(feed), observed };
+  });
+}
+
+/** It does not name its project, which only the stored manifests can tell. */
+function readAlone(artifact: Artifact, scope: string): Generator<Reading> {
+  return readNodes(artifact, [], undefined, (id) => ({
+    urn: dbtUrn(scope, id),
+    body: { source: DBT },
+    edges: [],
+    observed: observe(artifact, scope, id),
+  }));
+}
+
+function observe(artifact: Artifact, scope: string, id: string): DbtObservation {
+  const node = artifact.node(id);
+  const isCatalog = artifact.version().kind === 'catalog';
+  return {
+    format: 'dbt',
+    id,
+    scope,
+    catalog: node && isCatalog ? catalogDocs(node) : undefined,
+    run: node && !isCatalog ? runOf(artifact, node) : undefined,
+  };
+}
+
+function* readNodes(
+  main: Artifact,
+  others: readonly Artifact[],
+  feed: string | undefined,
+  reportOf: (id: string) => Report,
+): Generator<Reading> {
+  const all = [main, ...others];
+  const warnings = all.flatMap((artifact) => artifact.version().warning ?? []);
+  for (const id of main.nodes.keys()) {
+    const at = main.place + id;
+    const size = all.reduce((sum, { nodes }) => sum + (nodes.get(id)?.length ?? 0), 0);
+    try {
+      yield { at, size, warnings, fingerprint: '', report: reportOf(id) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      yield { at, reason: error.message, source: feed };
+    }
+  }
+  for (const { problems } of all) yield* problems.map((problem) => ({ ...problem, source: feed }));
+}

@@ -1,0 +1,55 @@
+import { sql } from 'kysely';
+import type { Observation } from '../model/observation.js';
+import { rowsOf } from './arrays.js';
+import type { Db, Transaction } from './tables.js';
+
+export interface ObservationKey {
+  readonly feed: string;
+  readonly urn: string;
+}
+
+export interface StoredObservation extends ObservationKey {
+  readonly state: Observation;
+}
+
+/** Those of every feed. */
+export async function readObservations(db: Db, urns: readonly string[]): Promise<StoredObservation[]> {
+  if (urns.length === 0) return [];
+  const { rows } = await sql<StoredObservation>`
+    select feed, urn, state from observations where urn = any(${urns})
+  `.execute(db);
+  return rows;
+}
+
+export async function saveObservations(trx: Transaction, rows: readonly StoredObservation[]): Promise<void> {
+  if (rows.length === 0) return;
+  await sql`
+    insert into observations (feed, urn, state) select feed, urn, state from ${rowsOf('observations', rows)}
+    on conflict (urn, feed) do update set state = excluded.state
+  `.execute(trx);
+}
+
+export async function deleteObservations(trx: Transaction, keys: readonly ObservationKey[]): Promise<void> {
+  if (keys.length === 0) return;
+  await sql`
+    delete from observations o
+    using unnest(${keys.map(({ urn }) => urn)}::text[], ${keys.map(({ feed }) => feed)}::text[]) as gone (urn, feed)
+    where (o.urn, o.feed) = (gone.urn, gone.feed)
+  `.execute(trx);
+}
+
+export interface DbtProject {
+  readonly feed: string;
+  readonly scope: string;
+  /** The unique ids of its manifest. */
+  readonly ids: readonly string[];
+}
+
+export async function readDbtProjects(db: Db): Promise<DbtProject[]> {
+  const { rows } = await sql<DbtProject>`
+    select feed, state->>'scope' as scope, json_agg(state->>'id') as ids
+    from observations where urn like 'urn:dbt:%' and state->'manifest' is not null
+    group by 1, 2 order by 1, 2
+  `.execute(db);
+  return rows;
+}
