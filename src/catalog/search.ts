@@ -1,10 +1,11 @@
 import { sameJson } from '../model/json.js';
 import { type Count, mapPage, type Page, type PageRequest } from '../model/page.js';
-import { loosened, parseQuery, type Query, wordsOf } from '../model/search/query.js';
-import { corrected, typoPattern } from '../model/search/typos.js';
+import { loosened, parseQuery, type Query, type Term } from '../model/search/query.js';
+import { numberPattern, parted, possibleParts } from '../model/search/respell.js';
+import { mayBeUnfinished, typoPattern } from '../model/search/typos.js';
 import type { EntityFilter } from '../store/entity-lists.js';
-import { countFacets, countHits, type Facet, listHits } from '../store/search/hits.js';
-import { wordsLike } from '../store/search/words.js';
+import { countFacets, type Facet, listHits, sampleHits } from '../store/search/hits.js';
+import { knownAmong, wordsLike } from '../store/search/words.js';
 import type { Db } from '../store/tables.js';
 import type { Catalog } from './catalog.js';
 import { type ListFilter, parseFilter } from './lists.js';
@@ -19,7 +20,16 @@ export interface SearchResult extends Page<Hit> {
   facet(name: Facet): Promise<Count[]>;
 }
 
-/** Takes the first reading of the text that finds anything. */
+/** No more hits than this may be chance, such as the same typo in a description. */
+const FEW = 3;
+
+/** Each reads the text more freely than the one before. */
+const RELAXATIONS: readonly ((db: Db, query: Query) => Query | Promise<Query>)[] = [
+  async (db, query) => parted(query, await knownAmong(db, possibleParts(query))),
+  (_, query) => loosened(query),
+  (db, query) => withWordsLike(db, query, typoPattern, mayBeUnfinished),
+];
+
 export async function search(
   { db }: Catalog,
   text: string,
@@ -27,27 +37,45 @@ export async function search(
   page: PageRequest,
 ): Promise<SearchResult> {
   const filter = parseFilter(listFilter);
-  let query = parseQuery(text);
-  let hits = await listHits(db, query, filter, page);
-  for (const relax of [loosened, (loose: Query) => withTypos(db, loose)]) {
-    if (hits.items.length > 0 || hits.hasNext) break;
-    const relaxed = await relax(query);
-    if (sameJson(relaxed, query)) continue;
-    // Whatever the filter and the cursor, so that narrowing a search never brings in other hits.
-    if ((await countHits(db, query, { statuses: filter.statuses })) > 0) break;
-    query = relaxed;
-    hits = await listHits(db, query, filter, page);
-  }
+  const typed = await withWordsLike(db, parseQuery(text), numberPattern, () => true);
+  const found = await listHits(db, typed, filter, page);
+  const isEnough = typed.terms.length === 0 || (await found.total()) > FEW;
+  // Whatever the filter and the cursor, so that narrowing a search never brings in other hits.
+  const query = isEnough ? typed : await relaxed(db, typed, { statuses: filter.statuses });
+  const hits = query === typed ? found : await listHits(db, query, filter, page);
   return { ...mapPage(hits, (urn) => ({ urn, query })), facet: facetsOf(db, query, filter) };
 }
 
-async function withTypos(db: Db, query: Query): Promise<Query> {
-  const meant: string[][] = [];
-  for (const term of query.terms) {
-    const pattern = typoPattern(wordsOf(term).join(''));
-    meant.push(pattern ? await wordsLike(db, pattern) : []);
+/** The first reading that has a strong hit, or more than a few. */
+async function relaxed(db: Db, typed: Query, filter: EntityFilter): Promise<Query> {
+  let query = typed;
+  let sample: boolean[] | undefined;
+  for (const relax of RELAXATIONS) {
+    sample ??= await sampleHits(db, query, filter, FEW + 1);
+    if (sample.length > FEW || sample.includes(true)) break;
+    const freer = await relax(db, query);
+    if (sameJson(freer.terms, query.terms)) continue;
+    query = sample.length > 0 ? { ...freer, closer: query } : freer;
+    sample = undefined;
   }
-  return corrected(query, meant);
+  return query;
+}
+
+/** Each term may also mean the known words that its pattern finds. */
+async function withWordsLike(
+  db: Db,
+  query: Query,
+  patternOf: (term: Term) => string | undefined,
+  isOpen: (term: Term) => boolean,
+): Promise<Query> {
+  const terms: Term[] = [];
+  for (const term of query.terms) {
+    const pattern = patternOf(term);
+    const alike = pattern ? await wordsLike(db, pattern) : [];
+    const guesses = alike.map((word) => ({ words: [word], isOpen: isOpen(term) }));
+    terms.push({ ...term, guesses: [...term.guesses, ...guesses] });
+  }
+  return { ...query, terms };
 }
 
 /** All four are counted when the first is asked for. */

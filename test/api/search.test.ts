@@ -43,6 +43,13 @@ describe('words', () => {
     ['顧客の注文履歴テーブル', ['注文', '履歴', '注文履歴', '歴', 'テーブル', 'ﾃｰﾌﾞﾙ']],
     ['ตารางคำสั่งซื้อของลูกค้า', ['ลูกค้า', 'คำสั่งซื้อ']],
     ['고객주문내역', ['주문']],
+    ['大阪 在庫', ['大阪在庫', '在庫大阪']],
+    ['札幌の気温', ['札幌気温', '札幌 気温']],
+    ['basket_items', ['basketitems', 'BASKETITEMS', 'basketit']],
+    ['is_gross_margin_ok', ['grossmargin', 'isgross', 'marginok', 'isgrossmarginok']],
+    ['shipperid', ['shipper_id', 'shipperId', 'shipper-id']],
+    ['harvest1987', ['1987', 'harvest_1987', 'harvest 1987', 'harvest']],
+    ['vintage_1961', ['vintage1961']],
     ['🚲 rides', ['🚲']],
     ['???', ['???']],
     ['warranty', ['warrenty', 'waranty', 'warrantty', 'wraranty', 'qarranty', 'warrent', 'warranties']],
@@ -63,6 +70,65 @@ describe('words', () => {
     expect(await names('bodger')).toEqual(['badger', 'budger']);
     expect(await names('bodgar')).toEqual([]);
   });
+
+  test('a joined word and a number are found beside those that stand apart', async () => {
+    await named('carrier_no', 'carrierno', 'census_1848', 'census1848');
+    expect(await names('carrier_no')).toEqual(['carrier_no', 'carrierno']);
+    expect(await names('1848')).toEqual(['census_1848', 'census1848']);
+  });
+
+  test('a few weak hits come first, and do not end the search for what was meant', async () => {
+    await server.ingest([
+      table('suppliers', { type: 'topic' }),
+      table('memo', { description: 'A suplier.' }),
+    ]);
+    expect(await names('suplier')).toEqual(['memo', 'suppliers']);
+    expect(await names('suplier', { filter: { types: ['topic'] } })).toEqual(['suppliers']);
+    const { pageInfo } = await search('suplier', { first: 1 });
+    expect(await names('suplier', { after: pageInfo.endCursor })).toEqual(['suppliers']);
+
+    await server.ingest(range(3).map((at) => table(`memo${at}`, { description: 'A suplier.' })));
+    expect(await names('suplier')).not.toContain('suppliers');
+  });
+
+  test('a typo in a joined name keeps the words in order first', async () => {
+    await named('weight_parcel', 'net_parcel_weight');
+    for (const text of ['parcel_wieght', 'pracel_weight', 'pracel wieght'])
+      expect(await names(text)).toEqual(['net_parcel_weight', 'weight_parcel']);
+  });
+
+  test('a name in another case is exact in any script', async () => {
+    await named('ΟΔΟΣ_ÉTÉ', 'οδος_ete');
+    expect(await names('οδος_été')).toEqual(['ΟΔΟΣ_ÉTÉ', 'οδος_ete']);
+  });
+
+  test('the start that all URNs have finds everything', async () => {
+    await named('anything');
+    expect((await search('urn:')).totalCount).toBe((await search('')).totalCount);
+  });
+
+  test('only the first 64 words of a text count', async () => {
+    const words = range(64)
+      .map((at) => `k${at}`)
+      .join('_');
+    await server.ingest([
+      table('long', { description: words }),
+      table('metres', { description: '㌖'.repeat(11) }),
+    ]);
+    expect(await names(`${words}_absent absent`)).toEqual(['long']);
+    expect(await names('㌖'.repeat(2000))).toEqual(['metres']);
+  });
+
+  test.each([
+    ['unspaced', `鯨鮪${'漢'.repeat(3_000_000)}`, '鯨鮪'],
+    ['piled', `zalgo${'\u0301\u0316'.repeat(1_000_000)}`, 'zalgo'],
+  ])(
+    'a description with an endless %s run is stored, and found by its start',
+    async (name, description, text) => {
+      await server.ingest([table(name, { description })]);
+      expect(await names(text)).toEqual([name]);
+    },
+  );
 
   test('any text is a valid query', async () => {
     const syntax = fc.constantFrom(
@@ -163,6 +229,13 @@ test('it finds the merged values, as soon as the write returns', async () => {
 
   await server.edit({ urn: urn('merged'), description: null });
   expect(await found('aardvark', 'porcupine')).toEqual([1, 0]);
+});
+
+test('it finds the name that each feed gives', async () => {
+  for (const name of ['marmot', 'groundhog'])
+    await server.ingest([table(name, { urn: urn('m') })], `?feed=${name}`);
+  const { name } = await server.entity(urn('m'));
+  expect([await names('marmot'), await names('groundhog')]).toEqual([[name], [name]]);
 });
 
 test("a file's text is found after a scan, and a removed entity only when asked for", async () => {

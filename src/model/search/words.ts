@@ -4,11 +4,17 @@ const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer
   .map((script) => `\\p{scx=${script}}`)
   .join('');
 const LETTER = '[\\p{L}\\p{N}\\p{M}]';
-/** A run in a script without spaces, a word in any other, or an emoji. */
-const RUN = new RegExp(
-  `([${LETTER}&&[${UNSPACED}]]+)|[${LETTER}--[${UNSPACED}]]{1,64}|\\p{Extended_Pictographic}`,
+const UNSPACED_LETTER = `[${LETTER}&&[${UNSPACED}]]`;
+/** With no telling where a word starts in a script without spaces, a pair starts at each letter. Else a word, or an emoji. */
+const WORD = new RegExp(
+  `${UNSPACED_LETTER}(?=(${UNSPACED_LETTER})?)|[${LETTER}--[${UNSPACED}]]{1,64}|\\p{Extended_Pictographic}`,
   'gv',
 );
+const PAIR = new RegExp(`^${UNSPACED_LETTER}{2}$`, 'v');
+/** Of any one text. */
+const MOST_CHARACTERS = 500_000;
+/** Normalising sorts the marks on a letter, in a time that grows with the square of their number. */
+const PILE = /([\p{M}\p{Gr_Ext}\p{DI}]{30})[\p{M}\p{Gr_Ext}\p{DI}]+/gu;
 const HUMP = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
 const ACCENT = /[\u0300-\u036f]|(?=\p{M})[\u0591-\u05c7\u064b-\u065f]|\p{Default_Ignorable_Code_Point}/gu;
 const ASCII = /^[ -~\s]*$/;
@@ -21,13 +27,20 @@ const PLAIN_LETTERS = new Map(
  * The ways to read a text as words, without case or accents. `SalesRegion` has two, `sales region` and
  * `salesregion`, since someone who types it in one case cannot show the hump.
  */
-export function spellingsOf(text: string): string[][] {
+export function spellingsOf(whole: string): string[][] {
+  const text = whole.slice(0, MOST_CHARACTERS);
   const isAscii = ASCII.test(text);
-  const bare = isAscii ? text : text.normalize('NFKD').replace(ACCENT, '').normalize('NFC');
+  const bare = isAscii ? text : withoutAccents(text);
   const split = isAscii && !/.[A-Z]/s.test(bare) ? bare : bare.replace(HUMP, ' ');
   return (split === bare ? [bare] : [split, bare])
     .map((spelling) => (isAscii ? asciiWords : anyWords)(spelling.toLowerCase()))
     .filter((words) => words.length > 0);
+}
+
+function withoutAccents(text: string): string {
+  // One character may stand for eighteen.
+  const apart = text.replace(PILE, '$1').normalize('NFKD').slice(0, MOST_CHARACTERS);
+  return apart.replace(ACCENT, '').normalize('NFC');
 }
 
 function asciiWords(text: string): string[] {
@@ -36,12 +49,19 @@ function asciiWords(text: string): string[] {
 
 function anyWords(text: string): string[] {
   const plain = text.replace(/./gu, (letter) => PLAIN_LETTERS.get(letter) ?? letter);
-  return [...plain.matchAll(RUN)].flatMap(([run, unspaced]) => (unspaced ? pairsOf(run) : run));
+  return Array.from(plain.matchAll(WORD), ([word, next = '']) => word + next);
 }
 
-/** With no telling where a word starts, one starts at each character. */
-function pairsOf(run: string): string[] {
-  return [...run].map((character, at, all) => character + (all[at + 1] ?? ''));
+export function isPair(word: string): boolean {
+  return PAIR.test(word);
+}
+
+/** A word this short is still one that a longer one may be a slip of. */
+export const SHORTEST_KNOWN = 3;
+
+/** Whether a query that is not the word itself may lead to it. Ids such as `t17` and `9f3a` are too many to keep. */
+export function isWorthKnowing(word: string): boolean {
+  return isSpellable(word, SHORTEST_KNOWN) || /^\p{L}{2,}\d+\p{L}*$/u.test(word);
 }
 
 /** One letter more or less makes a short word another, and one digit a number. */

@@ -4,12 +4,30 @@ import { type Count, type Page, type PageRequest, toPage } from '../../model/pag
 import type { Query } from '../../model/search/query.js';
 import { countOf, type EntityFilter, matching } from '../entity-lists.js';
 import type { Db } from '../tables.js';
-import { isHit, scoreOf } from './match.js';
+import { isHit, isStrongHit, scoreOf } from './match.js';
 
 export type Facet = 'types' | 'sources' | 'owners' | 'tags';
 
-export function countHits(db: Db, query: Query, filter: EntityFilter): Promise<number> {
+function countHits(db: Db, query: Query, filter: EntityFilter): Promise<number> {
   return countOf(matching(db, filter).where(isHit(query)));
+}
+
+/** For up to `most` of the hits, whether each is a strong one. */
+export async function sampleHits(
+  db: Db,
+  query: Query,
+  filter: EntityFilter,
+  most: number,
+): Promise<boolean[]> {
+  // The offset keeps the planner from reading every row in the hope of meeting a few hits early.
+  const hits = matching(db, filter)
+    .where(isHit(query))
+    .select(isStrongHit(query).as('strong'))
+    .offset(sql.lit(0));
+  const { rows } = await sql<{ strong: boolean }>`select strong from ${hits} as hits limit ${most}`.execute(
+    db,
+  );
+  return rows.map(({ strong }) => strong);
 }
 
 /** URNs, by score. Of equals the shorter name is the closer fit. */

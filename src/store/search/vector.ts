@@ -1,4 +1,5 @@
 // Vectors are written here and not by `to_tsvector`, so they depend on no locale, dictionary or extension.
+import { createHash } from 'node:crypto';
 import { groupBy } from '../../model/collections.js';
 import { LIMITS } from '../../model/limits.js';
 import type { Merged } from '../../model/merge.js';
@@ -11,6 +12,11 @@ export type Weight = (typeof WEIGHT)[keyof typeof WEIGHT];
 
 /** Marks a vector that has no room for the order of its words. No word has a `#` in it. */
 export const UNORDERED = '#unordered';
+
+/** Marks the vector of the entity that has this alias. */
+export function aliasMark(urn: string): string {
+  return `#${createHash('sha256').update(urn).digest('hex').slice(0, 16)}`;
+}
 
 /** PostgreSQL drops the positions beyond these, and with them the phrases. */
 const ROOM = { positions: 16_383, positionsOfWord: 255 } as const;
@@ -36,13 +42,18 @@ export class VectorMaker {
     return words;
   }
 
-  vectorOf({ name, urn, tags, owners, descriptions }: Merged, columns: readonly Column[]): string {
+  vectorOf(
+    { name, urn, aliases, claims, tags, owners, descriptions }: Merged,
+    columns: readonly Column[],
+  ): string {
     const runs: Run[] = [];
     const add = (weight: Weight, text: string | undefined): void => {
       if (text) for (const words of this.#spellingsOf(text)) runs.push({ words, weight });
     };
     add(WEIGHT.name, name);
-    add(WEIGHT.other, urn.slice('urn:'.length));
+    for (const { body } of claims) if (body.name !== name) add(WEIGHT.label, body.name);
+    for (const own of [urn, ...aliases]) add(WEIGHT.other, own.slice('urn:'.length));
+    for (const alias of aliases) runs.push({ words: [aliasMark(alias)], weight: WEIGHT.other });
     for (const owner of owners.urns) {
       for (const known of new Set([urnHints(owner).name, this.ownerNames.get(owner)]))
         add(WEIGHT.other, known);

@@ -1,13 +1,21 @@
-// The words that a typo may have been meant for. One that is no longer used finds nothing, and so does no harm.
+// The words that a query may have meant. One that is no longer used finds nothing, and so does no harm.
 import { sql } from 'kysely';
-import { SHORTEST_KNOWN } from '../../model/search/typos.js';
-import { isSpellable } from '../../model/search/words.js';
+import { isWorthKnowing } from '../../model/search/words.js';
+import { anyOf } from '../arrays.js';
 import type { Db, Transaction } from '../tables.js';
 
+const MOST_ALIKE = 100;
+
 export async function learnWords(trx: Transaction, words: ReadonlySet<string>): Promise<void> {
-  const spellable = [...words].filter((word) => isSpellable(word, SHORTEST_KNOWN));
-  if (spellable.length === 0) return;
-  await sql`insert into words select unnest(${spellable}::text[]) on conflict do nothing`.execute(trx);
+  const kept = [...words].filter(isWorthKnowing);
+  if (kept.length === 0) return;
+  await sql`insert into words select unnest(${kept}::text[]) on conflict do nothing`.execute(trx);
+}
+
+export async function knownAmong(db: Db, words: readonly string[]): Promise<Set<string>> {
+  if (words.length === 0) return new Set();
+  const rows = await db.selectFrom('words').select('word').where(anyOf('word', words)).execute();
+  return new Set(rows.map(({ word }) => word));
 }
 
 /** The parts of known words that a regular expression matches. */
@@ -17,6 +25,8 @@ export async function wordsLike(db: Db, pattern: string): Promise<string[]> {
     .select(sql<string>`substring(word from ${pattern}::text)`.as('part'))
     .distinct()
     .where('word', '~', pattern)
+    .orderBy('part')
+    .limit(MOST_ALIKE)
     .execute();
   return rows.map(({ part }) => part);
 }
