@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { Bytes } from '../ingest/bytes.js';
+import { type Bytes, plainUtf8 } from '../ingest/bytes.js';
 import { decodeLines } from '../model/encoding.js';
 import { badInput, messageOf, Refusal } from '../model/errors.js';
 import { isObject, type JsonObject, storableJson } from '../model/json.js';
@@ -8,6 +8,15 @@ import { LIMITS, megabytes } from '../model/limits.js';
 /** Stopping half-way leaves the connection open, so that the caller still gets its reply. */
 export function bodyOf(request: IncomingMessage): Bytes {
   return request.iterator({ destroyOnReturn: false });
+}
+
+/** As UTF-8 text, whether it was gzipped or not. */
+export async function* plainBody(request: IncomingMessage): Bytes {
+  try {
+    yield* plainUtf8(bodyOf(request));
+  } catch (error) {
+    throw badInput(`the body is cut short, or is not valid gzip: ${messageOf(error)}`);
+  }
 }
 
 export async function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {

@@ -7,6 +7,8 @@ import { type Artifact, gatherArtifact, looksLikeDbt } from './dbt/artifact.js';
 import { readArtifacts } from './dbt/read.js';
 import { findInJson, findInNdjson } from './json.js';
 import { parseRecord, sourceOf } from './meteor.js';
+import { looksLikeEvent } from './openlineage/event.js';
+import { readEvent } from './openlineage/read.js';
 import { type Found, recordTooLarge } from './piece.js';
 import { findInYaml } from './yaml.js';
 
@@ -46,7 +48,7 @@ export async function* readFiles(
       }
       for await (const found of finderFor(head.toString())(all)) {
         last = found.at;
-        yield read({ ...found, at: place + found.at });
+        yield* readAny({ ...found, at: place + found.at });
       }
     } catch (error) {
       yield { at: `${place}after ${last}`, reason: `the input was cut short: ${messageOf(error)}` };
@@ -69,6 +71,19 @@ export function readValues(
       ? { at: reading.at, reason: recordTooLarge().message }
       : { ...reading, size };
   });
+}
+
+/** Records and OpenLineage's events may stand in one file. */
+function readAny(found: Found): Reading[] {
+  let value: unknown;
+  try {
+    value = found.parse();
+  } catch (error) {
+    if (error instanceof Refusal) return [{ at: found.at, reason: error.message }];
+    throw error;
+  }
+  const parsed = { ...found, parse: () => value };
+  return looksLikeEvent(value) ? readEvent(parsed) : [read(parsed)];
 }
 
 function read({ at, size, parse, bytes }: Found): Reading {

@@ -1,10 +1,27 @@
 // For reading other tools' JSON, where anything may be missing or null.
-import { quote } from '../model/errors.js';
+import { badInput, quote } from '../model/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../model/json.js';
 import { textOrUndefined } from '../model/text.js';
 
 export function objectIn(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
+}
+
+/** A list that may be left out. */
+export function objectsIn(value: Json | undefined, place: string): JsonObject[] {
+  const list = value ?? [];
+  if (!isList(list)) throw badInput(`${place} must be a list, but is ${kindOf(list)}`);
+  return list.map((item, at) => {
+    if (!isObject(item)) throw badInput(`${place}[${at}] must be an object, but is ${kindOf(item)}`);
+    return item;
+  });
+}
+
+export function requiredText(value: Json | undefined, place: string): string {
+  const text = textOrUndefined(value);
+  if (text) return text;
+  const isMissing = typeof (value ?? '') === 'string';
+  throw badInput(isMissing ? `${place} is missing` : `${place} must be text, but is ${kindOf(value)}`);
 }
 
 /** The texts of a list, or a text alone, each once. */
@@ -21,6 +38,15 @@ export function withoutEmpty(values: Readonly<Record<string, Json | undefined>>)
       if (value === undefined || value === null || value === '') return [];
       return typeof value === 'object' && Object.keys(value).length === 0 ? [] : [[key, value]];
     }),
+  );
+}
+
+const NAME_PART = /"((?:[^"]|"")*)"|`([^`]*)`|\[([^\]]*)\]|([^.]+)/g;
+
+/** The parts of a table's dotted name, in any platform's quotes. */
+export function unquotedPath(name: string): string[] {
+  return [...name.matchAll(NAME_PART)].map(
+    ([, quoted, ...others]) => quoted?.replaceAll('""', '"') ?? others.join(''),
   );
 }
 

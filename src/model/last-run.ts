@@ -2,8 +2,9 @@ import { type Claim, propertiesOf } from './claim.js';
 import { isObject } from './json.js';
 import { compareText } from './text.js';
 
-const STATUSES = ['RUNNING', 'SUCCEEDED', 'FAILED'] as const;
-export type RunStatus = (typeof STATUSES)[number];
+/** Of two at the same time, the later here counts. */
+export const RUN_STATUSES = ['RUNNING', 'SUCCEEDED', 'FAILED'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
 
 /** As it stands in `properties.last_run`. */
 export interface LastRun {
@@ -12,11 +13,12 @@ export interface LastRun {
   readonly at: string;
 }
 
-/** Of two at the same time, the one that has ended, and then the one that failed. */
 export function latestRun(runs: readonly (LastRun | undefined)[]): LastRun | undefined {
   return runs
     .filter((run) => run !== undefined)
-    .sort((a, b) => compareText(a.at, b.at) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status))
+    .sort(
+      (a, b) => compareText(a.at, b.at) || RUN_STATUSES.indexOf(a.status) - RUN_STATUSES.indexOf(b.status),
+    )
     .at(-1);
 }
 
@@ -26,7 +28,7 @@ export function lastRunOf(claims: readonly Claim[]): LastRun | undefined {
     claims.map((claim) => {
       const run = propertiesOf(claim).last_run;
       if (!isObject(run) || typeof run.at !== 'string') return undefined;
-      const status = STATUSES.find((known) => known === run.status);
+      const status = RUN_STATUSES.find((known) => known === run.status);
       const at = Date.parse(run.at);
       return status && !Number.isNaN(at) ? { status, at: new Date(at).toISOString() } : undefined;
     }),

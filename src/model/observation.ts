@@ -2,8 +2,9 @@
 // that. All of this is stored as JSON, so a change here needs a migration.
 import type { JsonObject } from './json.js';
 import type { LastRun } from './last-run.js';
+import type { LineageObservation } from './lineage-observation.js';
 
-export type Observation = DbtObservation;
+export type Observation = DbtObservation | LineageObservation;
 
 export interface DbtColumn {
   readonly name: string;

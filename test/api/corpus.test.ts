@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { dbtUrn, together } from '../support/dbt.js';
@@ -68,6 +69,60 @@ describe.runIf(hasShared)('on real input', () => {
     }
     for (const file of files)
       expect((await server.post(file)).body).toMatchObject({ created: 0, updated: 0 });
+  });
+
+  test.each([
+    'airflow',
+    'rentgen-dbt',
+    'rentgen-flink',
+    'rentgen-hive',
+    'spark-bigquery',
+    'spark-column-lineage',
+    'spark-drop-create',
+    'static-events',
+  ])("OpenLineage's %s gives one graph in order, shuffled and sent twice", async (folder) => {
+    const files = readdirSync(corpus('openlineage', folder)).sort((a, b) =>
+      a.localeCompare(b, 'en', { numeric: true }),
+    );
+    const texts = files.map((file) => readFileSync(corpus('openlineage', folder, file), 'utf8'));
+    const events = files[0].endsWith('.jsonl') ? texts[0].trim().split('\n') : texts;
+    const urns = new Set(
+      events.flatMap((text) => {
+        const { job, inputs = [], outputs = [], dataset = [] } = JSON.parse(text);
+        const urn = (kind) => (named) => `urn:openlineage:${named.namespace}:${kind}:${named.name}`;
+        return [
+          ...[job ?? []].flat().map(urn('job')),
+          ...[inputs, outputs, dataset].flat().map(urn('dataset')),
+        ];
+      }),
+    );
+    async function graphAfter(send) {
+      const server = await testServer();
+      await send(server);
+      const entities = await Promise.all([...urns].map(server.entity));
+      await server.stop();
+      return entities.map(({ updatedAt, edges, ...rest }) => ({
+        ...rest,
+        edges: edges.nodes.map((edge) => `${edge.type} ${edge.targetUrn}`).sort(),
+      }));
+    }
+
+    const inOrder = await graphAfter(async (server) => {
+      const { status, body } = await server.post(together(...texts));
+      expect([status, body.warnings]).toEqual([200, undefined]);
+    });
+    expect(new Set(inOrder.map(({ status }) => status))).toEqual(new Set(['ACTIVE']));
+    expect(inOrder.flatMap(({ edges }) => edges)).toContainEqual(expect.stringMatching(/^generates /));
+    const [shuffled] = fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), {
+      seed: 6,
+      numRuns: 1,
+    });
+    const twice = await graphAfter(async (server) => {
+      for (const body of shuffled)
+        expect((await server.http('/api/v1/lineage', { method: 'POST', body })).status).toBe(200);
+      expect((await server.post(`[${events}]`)).body).toMatchObject({ created: 0, updated: 0, rejected: [] });
+    });
+    expect(twice).toEqual(inOrder);
   });
 
   test("RAT's demo documentation, as .meta.yaml files, shows merged with edits", async () => {

@@ -1,5 +1,6 @@
 import { foldDbt } from '../../ingest/dbt/fold.js';
 import { DBT, dbtUrn } from '../../ingest/dbt/names.js';
+import { foldLineage } from '../../ingest/openlineage/fold.js';
 import { sameJson } from '../../model/json.js';
 import { lacksManifest, type Observation } from '../../model/observation.js';
 import {
@@ -55,7 +56,8 @@ export class Observations {
 }
 
 function fold(before: Observation, told: Observation): Observation {
-  return foldDbt(before, told);
+  if (told.format === 'dbt') return before.format === 'dbt' ? foldDbt(before, told) : told;
+  return before.format === 'openlineage' ? foldLineage(before, told) : told;
 }
 
 /** Where dbt's other files are kept if they come before the manifest, with no feed or scope but what was named. */

@@ -1,5 +1,8 @@
 import { dbtBody } from '../../ingest/dbt/fold.js';
+import { lineageReport } from '../../ingest/openlineage/claim.js';
+import { isDropped } from '../../ingest/openlineage/fold.js';
 import { sameJson } from '../../model/json.js';
+import { lacksManifest } from '../../model/observation.js';
 import type { Report } from '../../model/report.js';
 import type { StoredObservation } from '../../store/observations.js';
 import type { Draft } from '../write/draft.js';
@@ -16,11 +19,21 @@ export function observe(
   const { feed, urn } = told;
   const before = observations.get(told);
   const state = observations.add(told);
-  if (told.state.manifest) return setClaim(draft, feed, { ...report, body: dbtBody(report.body, state) });
-
-  // An old catalog that is sent again must not keep a deleted model from being pruned.
   const subject = draft.subject(urn);
   const earlier = subject.claim(feedSlot(feed));
+
+  if (state.format === 'openlineage') {
+    const whole = lineageReport(state);
+    if (!isDropped(state)) return setClaim(draft, feed, whole);
+    if (!earlier && before?.format === state.format && sameJson(lineageReport(before), whole))
+      return 'unchanged';
+    setClaim(draft, feed, whole);
+    return 'dropped';
+  }
+
+  if (!lacksManifest(told.state))
+    return setClaim(draft, feed, { ...report, body: dbtBody(report.body, state) });
+  // An old catalog that is sent again must not keep a deleted model from being pruned.
   if (!earlier || !state.manifest || sameJson(before, state)) return 'unchanged';
   return setClaim(draft, feed, { urn, body: dbtBody(earlier.body, state), edges: subject.edges(earlier) });
 }

@@ -3,7 +3,8 @@ import type { Report } from '../../model/report.js';
 import { stableProperties } from '../../model/volatile.js';
 import type { Draft } from '../write/draft.js';
 
-export type Outcome = 'created' | 'updated' | 'unchanged';
+/** The claim of one that is `dropped` has yet to be ended. */
+export type Outcome = 'created' | 'updated' | 'unchanged' | 'dropped';
 
 export function feedSlot(feed: string, part: string = WHOLE): Slot {
   return { kind: 'FEED', feed, part };

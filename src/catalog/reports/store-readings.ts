@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { found } from '../../model/collections.js';
 import { feedOf, type Readings, type Report, TREE_FEED } from '../../model/report.js';
+import type { ObservationKey } from '../../store/observations.js';
 import type { Catalog } from '../catalog.js';
 import { applyReports, type Entry, type Outcome } from './apply.js';
+import { endDropped } from './end-dropped.js';
 import { BATCH } from './intake.js';
 import { Run } from './run.js';
 import { Tally } from './tally.js';
@@ -33,11 +35,15 @@ export async function storeReadings(
     const outcomes: Outcome[] = options.dryRun
       ? await catalog.writer.rehearse((draft) => applyReports(draft, entries))
       : await catalog.intake.submit(entries, bytes);
-    for (const [position, { at, report }] of entries.entries()) {
-      tally.effects[found(outcomes[position], "a record's outcome")] += 1;
+    const dropped: ObservationKey[] = [];
+    for (const [position, { at, feed, report }] of entries.entries()) {
+      const outcome = found(outcomes[position], "a record's outcome");
+      if (outcome === 'dropped') dropped.push({ feed, urn: report.urn });
+      tally.effects[outcome === 'dropped' ? 'updated' : outcome] += 1;
       options.onStored?.(report);
       if (losesSomething(report)) tally.warn(at, NAMELESS);
     }
+    if (!options.dryRun) await endDropped(catalog.writer, dropped);
   };
 
   const run = options.fromSink ? catalog.intake.sinkRun : new Run();

@@ -2,14 +2,13 @@ import { hash } from 'node:crypto';
 import type { Relation, Sql } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
-import { badInput } from '../../model/errors.js';
 import { isObject, type Json, type JsonObject } from '../../model/json.js';
 import { OWNED_BY } from '../../model/owner.js';
 import { platformOf } from '../../model/relation.js';
 import type { Report } from '../../model/report.js';
 import { parseWord, textOrUndefined } from '../../model/text.js';
 import { parseUrn } from '../../model/urn.js';
-import { objectIn, textsIn, withoutEmpty } from '../values.js';
+import { objectIn, requiredText, textsIn, unquotedPath, withoutEmpty } from '../values.js';
 import type { Artifact } from './artifact.js';
 import { metaOf, tagsOf } from './docs.js';
 import { DBT, dbtUrn, kindOfId, packageOfId } from './names.js';
@@ -28,8 +27,7 @@ export function projectOf({ metadata, packages, nodes }: Artifact): string {
 /** All that the manifest says of a node, but for its docs. */
 export function nodeReport(manifest: Artifact, scope: string, id: string, node: JsonObject): Report {
   const [urn, kind] = [dbtUrn(scope, id), kindOfId(id)];
-  const name = textOrUndefined(node.name);
-  if (!name) throw badInput('name is missing');
+  const name = requiredText(node.name, 'name');
   const adapter = textOrUndefined(manifest.metadata.get('adapter_type'));
   const platform = adapter && platformOf(adapter);
   const config = objectIn(node.config);
@@ -92,16 +90,12 @@ function ownersIn(owner: Json | undefined): string[] {
   return addresses.length > 0 ? addresses : textsIn(owner.name);
 }
 
-const NAME_PART = /"((?:[^"]|"")*)"|`([^`]*)`|\[([^\]]*)\]|([^.]+)/g;
-
 function relationOf(platform: string, name: string, node: JsonObject): Relation {
   // Compiled SQL reads an ephemeral model as a CTE of this name.
   if (objectIn(node.config).materialized === 'ephemeral') return { platform, path: [`__dbt__cte__${name}`] };
   const written = textOrUndefined(node.relation_name);
   const parts = written
-    ? [...written.matchAll(NAME_PART)].map(
-        ([, quoted, ...rest]) => quoted?.replaceAll('""', '"') ?? rest.join(''),
-      )
+    ? unquotedPath(written)
     : [node.database, node.schema, node.identifier ?? node.alias ?? name];
   return { platform, path: parts.flatMap((part) => textOrUndefined(part) ?? []) };
 }

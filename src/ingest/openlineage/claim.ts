@@ -1,0 +1,81 @@
+import { groupBy } from '../../model/collections.js';
+import type { Edge } from '../../model/edge.js';
+import type { Json } from '../../model/json.js';
+import type { Facts, Field, LineageObservation, Tag } from '../../model/lineage-observation.js';
+import { OWNED_BY } from '../../model/owner.js';
+import type { Report } from '../../model/report.js';
+import { withoutEmpty } from '../values.js';
+import { lineageUrn, OPENLINEAGE, relationOfDataset, typeOfDataset } from './names.js';
+import { currentUses, lastRunIn } from './runs.js';
+
+/** The claim that the events so far add up to. */
+export function lineageReport(observed: LineageObservation): Report {
+  const { kind, namespace, name, renamed, writtenAt } = observed;
+  const urn = lineageUrn(kind, observed);
+  const facts: Facts = Object.assign({}, ...observed.facets.map((facet) => facet.facts));
+  const { description, fields = [], owners = [], tags = [], symlinks = [], lineage, sql } = facts;
+  const tagsOn = groupBy(tags, ({ field }) => field);
+  const sameAs = symlinks.map((link) => lineageUrn('dataset', link)).filter((other) => other !== urn);
+  const run = lastRunIn(observed);
+  const edge = (type: string, targetUrn: string): Edge => ({
+    sourceUrn: urn,
+    type,
+    targetUrn,
+    source: OPENLINEAGE,
+  });
+
+  return {
+    urn,
+    body: {
+      ...(kind === 'job' ? { type: kind } : natureOf(observed, facts)),
+      name,
+      source: OPENLINEAGE,
+      description,
+      properties: withoutEmpty({
+        namespace,
+        ...facts.properties,
+        columns: columnsOf(fields, '', tagsOn),
+        tags: tagsOn.get(undefined)?.map(({ text }) => text),
+        last_run: run && { ...run },
+      }),
+      sql,
+      lineage,
+      sameAs: sameAs.length > 0 ? sameAs : undefined,
+      renamedTo: renamed && renamed.at >= (writtenAt ?? renamed.at) ? renamed.to : undefined,
+    },
+    edges: [
+      ...currentUses(observed).map((use) => edge(use.type, use.urn)),
+      ...owners.map((owner) => edge(OWNED_BY, owner)),
+    ],
+  };
+}
+
+/** Spark names a table by its folder, and links its name. Flink does so for a topic, which is still one. */
+function natureOf(
+  observed: LineageObservation,
+  { symlinks = [] }: Facts,
+): Pick<Report['body'], 'type' | 'relation'> {
+  const type = typeOfDataset(observed);
+  if (type === 'topic') return { type };
+  const tables = symlinks.filter(({ isTable }) => isTable);
+  return {
+    type: tables.length > 0 ? 'table' : type,
+    relation: [observed, ...tables].map(relationOfDataset).find((relation) => relation),
+  };
+}
+
+function columnsOf(
+  fields: readonly Field[],
+  prefix: string,
+  tagsOn: ReadonlyMap<string | undefined, readonly Tag[]>,
+): Json[] {
+  return fields.map(({ name, type, description, fields: nested = [] }) =>
+    withoutEmpty({
+      name,
+      data_type: type,
+      description,
+      tags: tagsOn.get(prefix + name)?.map(({ text }) => text),
+      columns: columnsOf(nested, `${prefix}${name}.`, tagsOn),
+    }),
+  );
+}

@@ -1,0 +1,51 @@
+import type { Relation } from '../../model/claim.js';
+import { badInput } from '../../model/errors.js';
+import { isObject, type Json } from '../../model/json.js';
+import type { Identifier } from '../../model/lineage-observation.js';
+import { platformOf } from '../../model/relation.js';
+import { parseUrn } from '../../model/urn.js';
+import { kindOf, requiredText, unquotedPath } from '../values.js';
+
+export const OPENLINEAGE = 'openlineage';
+
+export function lineageUrn(kind: 'job' | 'dataset', { namespace, name }: Identifier): string {
+  return `urn:${OPENLINEAGE}:${namespace}:${kind}:${name}`;
+}
+
+export function parseIdentifier(value: Json | undefined, place: string): Identifier {
+  if (!isObject(value)) throw badInput(`${place} must be an object, but is ${kindOf(value)}`);
+  const identifier = {
+    namespace: requiredText(value.namespace, `${place}.namespace`),
+    name: requiredText(value.name, `${place}.name`),
+  };
+  parseUrn(lineageUrn('dataset', identifier), `the URN of ${place}`);
+  return identifier;
+}
+
+const TYPES: readonly (readonly [type: string, schemes: RegExp])[] = [
+  ['topic', /^(kafka|kinesis|pubsub|pulsar|eventhubs?|sqs|sns|rabbitmq|amqp|nats)$/],
+  ['bucket', /^(s3[an]?|gc?s|abfss?|wasbs?|adl|oss|cos|minio)$/],
+  ['file', /^(file|local|(web)?hdfs|viewfs|dbfs|s?ftps?|smb|https?|box|mssharepoint)$/],
+];
+
+/** A namespace is mostly `scheme://host:port`, but may be any word. */
+function schemeOf(namespace: string): string {
+  return (/^(?:jdbc:|arn:aws:)?([^:]*)/.exec(namespace)?.[1] ?? '').toLowerCase();
+}
+
+export function typeOfDataset({ namespace, name }: Identifier): string {
+  const scheme = schemeOf(namespace);
+  return TYPES.find(([, schemes]) => schemes.test(scheme))?.[0] ?? (name.startsWith('/') ? 'file' : 'table');
+}
+
+/** Undefined unless it is a table, and its namespace names a platform. */
+export function relationOfDataset(identifier: Identifier): Relation | undefined {
+  const { namespace, name } = identifier;
+  if (typeOfDataset(identifier) !== 'table') return undefined;
+  const platform = platformOf(schemeOf(namespace));
+  if (namespace.startsWith('arn:aws:glue:'))
+    return { platform, path: name.replace(/^table\//, '').split('/') };
+  const [hasHost, host] = /^[\w+:.-]+:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:;,?]*)/.exec(namespace) ?? [];
+  if (!hasHost && platform !== 'bigquery') return undefined;
+  return { platform, host: host || undefined, path: unquotedPath(name) };
+}
