@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Tree } from '../files/tree.js';
 import type { Graph } from '../graph/graph.js';
+import { Tracer } from '../sql/tracer.js';
 import type { Database } from '../store/database.js';
 import { releaseFeeds } from '../store/feeds.js';
 import type { Db } from '../store/tables.js';
@@ -18,6 +19,7 @@ export interface Catalog {
   readonly writer: Writer;
   readonly intake: Intake;
   readonly tokens: Tokens;
+  readonly tracer: Tracer;
   readonly tree: Tree;
   /** The tree is the default one in the data folder, so nobody else looks after it. */
   readonly ownsTree: boolean;
@@ -55,6 +57,7 @@ export async function openCatalog({
     writer,
     intake: new Intake(writer),
     tokens: new Tokens(db),
+    tracer: new Tracer(log),
     tree,
     watcher,
     ownsTree,
@@ -64,7 +67,8 @@ export async function openCatalog({
   };
 }
 
-export async function closeCatalog({ watcher, writer, follower }: Catalog): Promise<void> {
+export async function closeCatalog({ watcher, writer, follower, tracer }: Catalog): Promise<void> {
+  await tracer.close();
   await watcher.stop();
   await writer.drain();
   await follower.stop();

@@ -1,9 +1,12 @@
 import DataLoader from 'dataloader';
 import { selvesOf } from '../catalog/access/ownership.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { Derivations } from '../catalog/column-lineage/derivations.js';
+import { entityLoader } from '../catalog/column-lineage/entity-loader.js';
 import { readEdgeDetails } from '../catalog/edges.js';
 import { type MetaFile, readMetaFiles } from '../catalog/meta-files.js';
-import { type Entity, readEntities } from '../catalog/read.js';
+import type { Entity } from '../catalog/read.js';
+import type { Meter } from '../graph/edge-lists.js';
 import type { Actor } from '../model/access.js';
 import { type EdgeKey, edgeId } from '../model/edge.js';
 import { Refusal } from '../model/errors.js';
@@ -16,15 +19,19 @@ export class Loaders {
   readonly edgeDetails: DataLoader<EdgeKey, EdgeDetails, string>;
   readonly metaFile: DataLoader<TableName, MetaFile | null, string>;
   readonly selves: DataLoader<Actor, ReadonlySet<string>>;
+  #derivations?: Derivations;
 
-  constructor(catalog: Catalog) {
+  constructor(private readonly catalog: Catalog) {
     this.selves = new DataLoader((actors) => Promise.all(actors.map((actor) => selvesOf(catalog.db, actor))));
-    this.entity = new DataLoader(async (urns) => {
-      const entities = await readEntities(catalog, urns);
-      return urns.map((urn) => entities.get(urn) ?? null);
-    });
+    this.entity = entityLoader(catalog);
     this.edgeDetails = new DataLoader((keys) => readEdgeDetails(catalog, keys), { cacheKeyFn: edgeId });
     this.metaFile = new DataLoader((tables) => readMetaFiles(catalog, tables), { cacheKeyFn: tableUrn });
+  }
+
+  /** Made on first use, as most requests follow no column. */
+  derivations(meter: Meter): Derivations {
+    this.#derivations ??= new Derivations(this.catalog, meter, this.entity);
+    return this.#derivations;
   }
 
   /** For a URN that came from the catalog itself. */
@@ -36,5 +43,6 @@ export class Loaders {
 
   clear(): void {
     for (const loader of [this.entity, this.edgeDetails, this.metaFile, this.selves]) loader.clearAll();
+    this.#derivations = undefined;
   }
 }

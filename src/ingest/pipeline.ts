@@ -1,3 +1,4 @@
+import type { Sql } from '../model/claim.js';
 import type { Edge } from '../model/edge.js';
 import { decode, decodeLines } from '../model/encoding.js';
 import { quote } from '../model/errors.js';
@@ -16,6 +17,7 @@ export const CONFIG_FILE = 'config.yaml';
 export interface PipelineCode {
   /** From its `@description` annotation. */
   readonly description?: string;
+  readonly sql?: Sql;
   readonly edges: readonly Edge[];
   readonly faults: readonly LineError[];
 }
@@ -24,7 +26,8 @@ export function readCode(table: TableName, name: string, bytes: Uint8Array): Pip
   const code = storableText(decode(bytes)).replace(/\r\n?/g, '\n');
   const edges: Edge[] = [];
   const faults: LineError[] = [];
-  for (const call of pipelineCalls(code, name.endsWith('.py') ? 'python' : 'sql')) {
+  const language = name.endsWith('.py') ? 'python' : 'sql';
+  for (const call of pipelineCalls(code, language)) {
     const targetUrn = targetOf(call, table.namespace);
     if (targetUrn) edges.push({ sourceUrn: tableUrn(table), type: 'derived_from', targetUrn, source: 'rat' });
     else
@@ -32,7 +35,12 @@ export function readCode(table: TableName, name: string, bytes: Uint8Array): Pip
         new LineError(call.line, `${call.name}(${quote(call.argument)}) is ignored: ${EXPECTED[call.name]}`),
       );
   }
-  return { description: annotatedDescription(code), edges, faults: faults.slice(0, LIMITS.problemsListed) };
+  return {
+    description: annotatedDescription(code),
+    sql: language === 'sql' && code.trim() ? { text: code, dialect: 'duckdb', template: 'rat' } : undefined,
+    edges,
+    faults: faults.slice(0, LIMITS.problemsListed),
+  };
 }
 
 const EXPECTED: Readonly<Record<string, string>> = {

@@ -97,7 +97,7 @@ export interface Claim extends Signed {
 export interface EdgeClaim extends Signed, Edge {}
 
 export interface Origin {
-  readonly kind: ClaimKind;
+  readonly kind: ClaimKind | 'INHERITED';
   readonly name: string;
   readonly at: Date;
 }

@@ -1,6 +1,6 @@
 import { type Stamps, type Tree, type TreeFile, TreeUnavailable } from '../../files/tree.js';
 import { CODE_FILES, CONFIG_FILE, readCode, readConfigDescription } from '../../ingest/pipeline.js';
-import type { ClaimBody } from '../../model/claim.js';
+import type { ClaimBody, Sql } from '../../model/claim.js';
 import type { Edge } from '../../model/edge.js';
 import { decode } from '../../model/encoding.js';
 import { messageOf } from '../../model/errors.js';
@@ -23,6 +23,7 @@ export interface FetchedFolder {
   /** Null when there is no `.meta.yaml`. */
   readonly docs: OrUnknown<ClaimBody | null>;
   readonly description: OrUnknown<string | undefined>;
+  readonly sql: OrUnknown<Sql | undefined>;
   readonly edges: OrUnknown<readonly Edge[]>;
 }
 
@@ -54,6 +55,7 @@ export async function fetchFolder(tree: Tree, table: TableName, listed: Stamps):
     table,
     docs,
     description: code === UNKNOWN ? UNKNOWN : (code?.description ?? configured),
+    sql: code === UNKNOWN ? UNKNOWN : code?.sql,
     edges: code === UNKNOWN ? UNKNOWN : (code?.edges ?? []),
     copy: {
       urn: tableUrn(table),

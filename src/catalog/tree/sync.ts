@@ -112,7 +112,7 @@ async function openUnchanged(
   return new Set(unchanged);
 }
 
-function claimFolder(draft: Draft, { table, copy, docs, description, edges }: FetchedFolder): void {
+function claimFolder(draft: Draft, { table, copy, docs, description, sql, edges }: FetchedFolder): void {
   const subject = draft.subject(copy.urn);
   const slot = feedSlot(TREE_FEED);
   const body = {
@@ -120,6 +120,7 @@ function claimFolder(draft: Draft, { table, copy, docs, description, edges }: Fe
     name: table.name,
     source: 'rat',
     description: description === UNKNOWN ? subject.claim(slot)?.body.description : description,
+    sql: sql === UNKNOWN ? subject.claim(slot)?.body.sql : sql,
   };
   subject.setClaim(draft.sign(slot), body, edges === UNKNOWN ? subject.edges(slot) : edges);
   if (docs !== UNKNOWN) subject.setClaim(draft.sign(FILE, folderOf(table) + copy.metaName), docs);

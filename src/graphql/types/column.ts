@@ -1,29 +1,28 @@
+import { columnsOf } from '../../catalog/column-lineage/column-set.js';
+import { hasDerivation } from '../../catalog/column-lineage/derivations.js';
+import { inheritedText } from '../../catalog/column-lineage/inherit.js';
 import type { EntityColumn } from '../../catalog/columns.js';
-import type { Entity } from '../../catalog/read.js';
-import { columnFinder, mergeColumns } from '../../model/merge-columns.js';
+import type { SourcedText } from '../../model/claim.js';
 import { builder } from '../builder.js';
+import type { Context } from '../context.js';
 import { encodeKey } from '../opaque.js';
 import { ColumnRef, EntityRef, merged } from '../refs.js';
 import { SourcedTextRef } from './origin.js';
 
-interface Columns {
-  readonly all: readonly EntityColumn[];
-  find?: (name: string) => EntityColumn | undefined;
-}
+export { columnsOf };
 
-const cache = new WeakMap<Entity, Columns>();
-
-/** Merged once for each entity of a request, however many fields ask. */
-export function columnsOf(entity: Entity): Columns {
-  const columns = cache.get(entity) ?? {
-    all: mergeColumns(entity.claims).map((column) => Object.assign(column, { entity })),
-  };
-  cache.set(entity, columns);
-  return columns;
+/** Its own descriptions, or else the one that it inherits. Only that takes any work. */
+function described<Value>(
+  pick: (descriptions: readonly SourcedText[]) => Value,
+): (column: EntityColumn, args: object, context: Context) => Value | Promise<Value> {
+  return (column, _, { loaders, budget }) =>
+    column.descriptions.length > 0 || !hasDerivation(column.entity)
+      ? pick(column.descriptions)
+      : inheritedText(loaders.derivations(budget.meter), column).then((text) => pick(text ? [text] : []));
 }
 
 ColumnRef.implement({
-  description: 'A column that a feed reports or a person documents.',
+  description: 'A column that a feed reports, a person documents or column lineage names.',
   fields: (t) => ({
     id: t.id({
       description: "Opaque and lasting, for a client's cache.",
@@ -43,13 +42,16 @@ ColumnRef.implement({
       nullable: true,
     }),
     description: t.string({
-      description: 'The description that wins: an edit, then `.meta.yaml`, then the feeds.',
+      description:
+        'The description that wins: an edit, then `.meta.yaml`, then the feeds, then that of the upstream column that it copies.',
       nullable: true,
-      resolve: (column) => column.descriptions[0]?.text,
+      resolve: described((descriptions) => descriptions[0]?.text),
     }),
-    descriptions: t.expose('descriptions', {
+    descriptions: t.field({
       type: [SourcedTextRef],
-      description: "Each source's description, the winner first.",
+      description:
+        "Each source's description, the winner first. An inherited one is listed only where there is no other.",
+      resolve: described((descriptions) => descriptions),
     }),
     tags: t.stringList({
       description: "All its sources' tags, less those that an edit removed, sorted.",
@@ -77,17 +79,19 @@ builder.objectFields(EntityRef, (t) => ({
   column: t.field({
     type: ColumnRef,
     nullable: true,
-    description: 'One column; null if there is none of that name.',
+    description:
+      'One of its `columns`, or one that only its SQL or reported lineage gives; null if there is none of that name.',
     args: {
       name: t.arg.string({
         required: true,
         description: 'Its exact name, its dotted path, or either in another case if only one fits.',
       }),
     },
-    resolve: merged((entity, { name }) => {
-      const columns = columnsOf(entity);
-      columns.find ??= columnFinder(columns.all);
-      return columns.find(name);
-    }),
+    async resolve({ urn }, { name }, { loaders, budget }) {
+      const entity = await loaders.knownEntity(urn);
+      const column = columnsOf(entity).find(name);
+      if (column || !hasDerivation(entity)) return column;
+      return (await loaders.derivations(budget.meter).of(entity.urn))?.column(name);
+    },
   }),
 }));

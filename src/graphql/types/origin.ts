@@ -7,7 +7,7 @@ const OriginKind = builder.enumType('OriginKind', {
     EDIT: { description: 'A person, through the API.' },
     FILE: { description: "The table's `.meta.yaml`." },
     FEED: { description: 'A tool that reports to the catalog.' },
-    INHERITED: { description: 'An upstream column. Reserved: nothing is inherited yet.' },
+    INHERITED: { description: 'An upstream column, of which this one is a copy.' },
   },
 });
 
@@ -15,7 +15,10 @@ export const OriginRef = builder.objectRef<Origin>('Origin').implement({
   description: 'Where a value came from.',
   fields: (t) => ({
     kind: t.expose('kind', { type: OriginKind, description: 'The kind of source.' }),
-    name: t.exposeString('name', { description: "The author of an edit, a file's path or a feed's name." }),
+    name: t.exposeString('name', {
+      description:
+        "The author of an edit, a file's path, a feed's name, or the upstream column as `urn#name`.",
+    }),
     at: t.expose('at', {
       type: 'DateTime',
       description: "When the catalog stored this source's present word.",
