@@ -61,10 +61,18 @@ test('a search begins with a shortcut, suggests while typing, and narrows by a f
   await textOf(heading).toBe('weekly_sales');
 });
 
+test('a suggestion for a column leads to that column', async () => {
+  const page = await explorerAt(server, '/');
+  await page.getByRole('combobox').fill('total_amount');
+  await page.getByRole('option', { name: 'total_amount' }).first().click();
+  await textOf(page.locator('tr[aria-current=true]')).toMatch(/^total_amount/);
+});
+
 test("the home page gives coverage and the feeds' state, and leads to what an owner owns", async () => {
   await server.post(ndjson([{}]), '?feed=broken');
   const page = await explorerAt(server, '/');
   await textOf(page.card('Feeds').locator('tbody tr').first()).toMatch(/^broken line 1: .* Has errors$/);
+  await textOf(page.getByRole('main')).toContain('Coverage leaves out teams and users.');
   const row = page.card('Coverage by owner').getByRole('row', { name: 'finance' });
   await textOf(row).toContain('finance 3 100%');
   await row.getByRole('link').click();

@@ -1,12 +1,18 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { explorerAt, seriousFindings } from '../support/browser.js';
+import { table, urn } from '../support/records.js';
 import { sharedServer } from '../support/server.js';
 
 const server = sharedServer({ example: true, pipelines: undefined });
 const ORDERS = 'urn:rat:shop:table:silver.orders';
+const LONG = 'long'.repeat(30);
 
 beforeAll(async () => {
+  const description = [' heading |', ' - |', ' value |'].map((cell) => `|${cell.repeat(20)}`).join('\n');
+  const columns = [{ name: LONG, data_type: LONG, description, tags: ['wide'] }];
+  const properties = { url: 'https://example.com', database: LONG, tags: [LONG], columns };
+  await server.ingest([table(LONG, { source: LONG, description, properties, owners: [LONG] })]);
   await server.edit({
     urn: ORDERS,
     description: 'See [this](https://example.com).',
@@ -28,7 +34,8 @@ const VIEWS = [
         .then(() => page.getByRole('option').first().waitFor()),
   ],
   ['/search?q=order&type=table', '.result'],
-  ['/columns?name=order_id', 'tbody tr'],
+  ['/columns?tag=wide', 'tbody tr'],
+  [`/entity?urn=${urn(LONG)}`, '.scrolls'],
   ['/owner?urn=urn:github:example:team:finance', '.result'],
   [
     `/entity?urn=${ORDERS}`,

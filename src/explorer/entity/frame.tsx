@@ -57,7 +57,8 @@ export function Frame({ className = '', children }: Props): ReactNode {
           )}
           {entity.url && (
             <a className="button small" href={entity.url} target="_blank" rel="noreferrer">
-              Open in {entity.source ?? 'its system'} <ExternalLink aria-hidden />
+              <span className="clip">Open in {entity.source ?? 'its system'}</span>{' '}
+              <ExternalLink aria-hidden />
             </a>
           )}
         </div>
@@ -71,7 +72,8 @@ export function Frame({ className = '', children }: Props): ReactNode {
 function Tabs({ entity: { urn, type, upstream, downstream } }: { entity: Entity }): ReactNode {
   const [present] = useLocation();
   const isOwner = OWNER_TYPES.includes(type) || present === '/owner';
-  const reach = (upstream?.totalCount ?? 0) + (downstream?.totalCount ?? 0);
+  // Never their sum, since what is in a cycle is in both.
+  const [up, down] = [upstream?.totalCount ?? 0, downstream?.totalCount ?? 0];
   const tab = (path: string, label: ReactNode): ReactNode => (
     <Link href={address(path, { urn })} aria-current={path === present && 'page'}>
       {label}
@@ -81,11 +83,14 @@ function Tabs({ entity: { urn, type, upstream, downstream } }: { entity: Entity 
     <nav className="tabs" aria-label="Views">
       {isOwner && tab('/owner', 'Owns')}
       {tab('/entity', 'Overview')}
-      {(!isOwner || reach > 0) &&
+      {(!isOwner || up + down > 0) &&
         tab(
           '/lineage',
           <>
-            Lineage <span className="badge">{number(reach)}</span>
+            Lineage{' '}
+            <span className="badge">
+              {number(up)} up · {number(down)} down
+            </span>
           </>,
         )}
     </nav>

@@ -47,6 +47,7 @@ export function CoverageOverview({ types }: { types: string[] }): ReactNode {
           whole={sumOf(bySource, 'columns')}
         />
       </div>
+      <p className="muted footnote">Coverage leaves out teams and users.</p>
       <div className="pair">
         <CoverageTable
           by="Owner"

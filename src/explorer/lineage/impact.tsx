@@ -6,10 +6,9 @@ import { graphql } from '../generated/gql.js';
 import type { Flow } from '../generated/graphql.js';
 import { addressWith } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
-import { Facet } from '../parts/facet.js';
-import { number, spelt } from '../parts/format.js';
+import { Facet, TypeFacet } from '../parts/facet.js';
+import { number } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
-import { Rest } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { DownloadButton } from './download-button.js';
 import { StepList, useSteps } from './steps.js';
@@ -57,16 +56,7 @@ export function Impact({ root }: { root: Entity }): ReactNode {
           {segment('downstream', 'Downstream')}
           {segment('upstream', 'Upstream')}
         </div>
-        <Facet
-          title="By type"
-          param="type"
-          values={types.map(({ value, count }) => ({
-            value,
-            count,
-            label: spelt(value),
-            icon: <TypeIcon type={value} />,
-          }))}
-        />
+        <TypeFacet title="By type" counts={types} />
         <Facet
           title={flow === 'DOWNSTREAM' ? 'Whom to tell' : 'Whom to ask'}
           param="owner"
@@ -76,7 +66,7 @@ export function Impact({ root }: { root: Entity }): ReactNode {
             label: name,
             icon: <TypeIcon type={type} />,
           }))}
-          rest={<Rest pages={owners} />}
+          pages={owners}
         />
         <div>
           {steps.first && steps.total === 0 && <p className="muted">Nothing is known there.</p>}

@@ -1,9 +1,10 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Layers, Minus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { createElement, Fragment, type ReactNode } from 'react';
 import type { DrawnFragment, Flow } from '../generated/graphql.js';
 import { number, spelt } from '../parts/format.js';
 import { TypeIcon } from '../parts/type-icon.js';
+import { IS_COMPACT } from './layout.js';
 import { FLOWS, type Side, sideId, useView } from './view.js';
 
 export type EntityNode = Node<{ entity: DrawnFragment; undrawn: Record<Flow, number> }, 'entity'>;
@@ -12,6 +13,18 @@ export type HubNode = Node<{ side: Side; rest: number }, 'hub'>;
 export const NODE_TYPES = { entity: EntityBox, hub: HubBox };
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
+
+/** With the places where a narrow node may wrap it. */
+function breakable(name: string): ReactNode {
+  return createElement(
+    Fragment,
+    null,
+    ...name
+      .slice(0, 200)
+      .split(/(?<=[_.])/)
+      .flatMap((part) => [part, createElement('wbr')]),
+  );
+}
 
 function Handles(): ReactNode {
   return (
@@ -38,7 +51,7 @@ function EntityBox({ data: { entity, undrawn } }: NodeProps<EntityNode>): ReactN
         onClick={() => view.choose(isChosen ? undefined : urn)}
       >
         <TypeIcon type={type} tile />
-        <strong className="clip">{name}</strong>{' '}
+        <strong className="clip">{IS_COMPACT ? breakable(name) : name}</strong>{' '}
         <span className="clip" data-tone={warning ? 'warning' : undefined}>
           {warning || location.join(' / ') || spelt(type)}
         </span>

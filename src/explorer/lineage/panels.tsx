@@ -1,6 +1,6 @@
 // What a click on the canvas opens.
 import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { ENTITY } from '../entity/entity.js';
@@ -17,6 +17,13 @@ const COLUMNS_AT_ONCE = 50;
 
 function Close(): ReactNode {
   const { choose } = useView();
+  useEffect(() => {
+    const closeOnEscape = ({ key, target }: KeyboardEvent): void => {
+      if (key === 'Escape' && !(target instanceof HTMLInputElement)) choose(undefined);
+    };
+    addEventListener('keydown', closeOnEscape);
+    return () => removeEventListener('keydown', closeOnEscape);
+  });
   return (
     <button
       type="button"

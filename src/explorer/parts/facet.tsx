@@ -1,10 +1,12 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import { Link } from 'wouter';
+import type { Pages } from '../api/hooks.js';
 import { addressWith } from './addresses.js';
-import { number } from './format.js';
+import { number, spelt } from './format.js';
 import { useParams } from './params.js';
-import { ShowMore } from './states.js';
+import { Rest, ShowMore } from './states.js';
+import { TypeIcon } from './type-icon.js';
 
 export interface FacetValue {
   readonly value: string;
@@ -18,14 +20,30 @@ interface Props {
   /** The query parameter that holds the chosen value. */
   readonly param: string;
   readonly values: readonly FacetValue[];
-  /** Shown once all the values are. */
-  readonly rest?: ReactNode;
+  /** Where the values come from, if they come a page at a time. */
+  readonly pages?: Pages<unknown>;
 }
 
 const AT_FIRST = 6;
 
+export function TypeFacet({
+  title,
+  counts,
+}: {
+  title: string;
+  counts: readonly { value: string; count: number }[];
+}): ReactNode {
+  const values = counts.map(({ value, count }) => ({
+    value,
+    count,
+    label: spelt(value),
+    icon: <TypeIcon type={value} />,
+  }));
+  return <Facet title={title} param="type" values={values} />;
+}
+
 /** Counts that narrow a list. Choosing the chosen value again widens it. */
-export function Facet({ title, param, values, rest }: Props): ReactNode {
+export function Facet({ title, param, values, pages }: Props): ReactNode {
   const id = useId();
   const chosen = useParams().get(param);
   const [showsAll, setShowsAll] = useState(false);
@@ -34,6 +52,7 @@ export function Facet({ title, param, values, rest }: Props): ReactNode {
       ? values
       : [{ value: chosen, label: chosen }, ...values];
   const shown = all.filter(({ value }, at) => showsAll || at < AT_FIRST || value === chosen);
+  const unread = pages ? pages.total - pages.items.length : 0;
   if (all.length === 0) return null;
   return (
     <div className="facet">
@@ -54,9 +73,9 @@ export function Facet({ title, param, values, rest }: Props): ReactNode {
         ))}
       </ul>
       {shown.length < all.length ? (
-        <ShowMore left={all.length - shown.length} onClick={() => setShowsAll(true)} />
+        <ShowMore left={all.length + unread - shown.length} onClick={() => setShowsAll(true)} />
       ) : (
-        rest
+        pages && <Rest pages={pages} />
       )}
     </div>
   );

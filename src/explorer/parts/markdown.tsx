@@ -22,6 +22,12 @@ const COMPONENTS: Components = {
   // The page's own headings rank above the text's.
   h1: 'h3',
   h2: 'h3',
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div className="scrolls" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
   input: ({ checked }) => (checked ? '☑' : '☐'),
 };
 

@@ -34,7 +34,7 @@ export default function ColumnsPage(): ReactNode {
         {pages.first && <p className="muted">{counted(pages.total, 'column')}</p>}
       </header>
       <div className="card">
-        <table className="grid stacks">
+        <table className="grid stacks column-list">
           <thead>
             <tr>
               <th>Column</th>

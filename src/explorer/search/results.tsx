@@ -3,11 +3,10 @@ import { usePages } from '../api/hooks.js';
 import { useOwners } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { EntityFilter } from '../generated/graphql.js';
-import { Facet, type FacetValue } from '../parts/facet.js';
-import { counted, spelt } from '../parts/format.js';
+import { Facet, type FacetValue, TypeFacet } from '../parts/facet.js';
+import { counted } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
 import { Rest } from '../parts/states.js';
-import { TypeIcon } from '../parts/type-icon.js';
 import { Hit } from './hit.js';
 
 const RESULTS = graphql(`
@@ -50,16 +49,7 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
         >
           Filters
         </button>
-        <Facet
-          title="Type"
-          param="type"
-          values={types.map(({ value, count }) => ({
-            value,
-            count,
-            label: spelt(value),
-            icon: <TypeIcon type={value} />,
-          }))}
-        />
+        <TypeFacet title="Type" counts={types} />
         <Facet title="Source" param="source" values={sources.map(plain)} />
         {!owner && (
           <Facet

@@ -109,7 +109,9 @@ export function SearchBox(): ReactNode {
 
 function optionsOf({ search: { nodes, types, totalCount } }: SuggestQuery, q: string): Option[] {
   if (totalCount === 0) return [];
-  const hits = nodes.map(({ entity, matchedColumns: [column] }): Option => {
+  const hits = nodes.map(({ entity, matchedColumns }): Option => {
+    // Whoever types a table's name means the table, though a column may have that word too.
+    const column = fold(entity.name).includes(fold(q)) ? undefined : matchedColumns[0];
     const content = (
       <>
         <TypeIcon type={entity.type} />
@@ -119,7 +121,7 @@ function optionsOf({ search: { nodes, types, totalCount } }: SuggestQuery, q: st
         <span className="count clip">{entity.location.join(' / ')}</span>
       </>
     );
-    return { href: pageOf(entity), kind: 'hit', content };
+    return { href: pageOf(entity, column), kind: 'hit', content };
   });
   const facets = (types.length > 1 ? types.slice(0, 4) : []).map(({ value, count }): Option => {
     return {
@@ -130,6 +132,10 @@ function optionsOf({ search: { nodes, types, totalCount } }: SuggestQuery, q: st
   });
   const all = totalCount === 1 ? '1 result' : `All ${counted(totalCount, 'result')}`;
   return [...hits, { href: address('/search', { q }), kind: 'facet', content: all }, ...facets];
+}
+
+function fold(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 /** Gives the function that stops listening. */
