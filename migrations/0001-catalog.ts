@@ -21,10 +21,12 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       entity_ids integer[] not null
     );
 
-    -- The id and URN are for good. The rest is a projection of the claims, for lists and search.
+    -- The id and URN last until a purge. The rest is a projection of the claims, for lists and search.
     create table entities (
       id integer primary key,
       urn text collate "C" not null unique,
+      -- Where several URNs are one entity, each has the id of the row that stands for them all.
+      main_id integer,
       type text not null,
       name text not null,
       source text,
@@ -48,9 +50,21 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       properties jsonb
     );
     create index entities_inactive on entities (id) where status <> 'ACTIVE';
+    create index entities_linked on entities (main_id) where main_id is not null;
     create index entities_tables on entities (urn) where is_table;
     create index entities_search on entities using gin (search);
     create index entities_known_as on entities using gin (known_as) where known_as is not null;
+
+    -- Another projection: what may link each URN with others.
+    create table clues (
+      entity_id integer not null,
+      key text collate "C" not null,
+      role text not null,
+      host text,
+      is_live boolean not null
+    );
+    create index clues_entity on clues (entity_id);
+    create index clues_key on clues (key);
 
     create table words (word text collate "C" primary key);
 

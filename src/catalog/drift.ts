@@ -1,3 +1,4 @@
+import { linkedTableUrns } from '../store/entities.js';
 import type { Actor } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import { type Comparison, changesOf, compareEdits, driftOf, type FileChanges } from '../model/drift.js';
@@ -9,7 +10,8 @@ import { allTableNames } from '../store/table-metadata.js';
 import { permitFileEdit } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
 import { type Entity, readEntities, readTable } from './read.js';
-import { adoptRows, saveRows, setEdits } from './table-rows.js';
+import { openGroups } from './group.js';
+import { saveRows } from './table-rows.js';
 import { checkLocation } from './tree/location.js';
 import { rewriteFile } from './tree/rewrite-file.js';
 
@@ -24,8 +26,10 @@ export interface TableDrift extends TableName {
 /** Each table with edits that its file lacks. A removed one is left out: a file would bring its folder back. */
 export async function listDrift(catalog: Catalog): Promise<TableDrift[]> {
   const edited = (await allTableNames(catalog.db)).filter((name) => !tableNameProblem(name));
+  // An edit may have been made under another of a table's URNs.
+  const candidates = new Set([...edited.map(tableUrn), ...(await linkedTableUrns(catalog.db))]);
   const tables: TableDrift[] = [];
-  for (const urns of chunks(edited.map(tableUrn), 500)) {
+  for (const urns of chunks([...candidates], 500)) {
     for (const { table, status, claims } of (await readEntities(catalog, urns)).values()) {
       const drift = driftOf(claims);
       if (!table || status === 'REMOVED' || drift.length === 0) continue;
@@ -61,9 +65,9 @@ export async function promoteEdits(catalog: Catalog, actor: Actor, table: TableN
   );
   await watcher.reread(table);
   await writer.write(async (draft) => {
-    await adoptRows(draft, [table]);
-    const held = compareEdits(draft.subject(urn).claims).filter(({ isHeld }) => isHeld);
-    if (setEdits(draft, urn, new Map(held.map(({ part }) => [part, null])), actor.name))
+    const group = (await openGroups(draft, [urn]))(urn);
+    const held = compareEdits(group.claims).filter(({ isHeld }) => isHeld);
+    if (group.setEdits(new Map(held.map(({ part }) => [part, null])), actor.name))
       await saveRows(draft, [table]);
   });
   return readTable(catalog, table);

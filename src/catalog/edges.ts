@@ -1,3 +1,4 @@
+import { openGroups } from './group.js';
 import { findEdge } from '../graph/edge-lists.js';
 import type { GraphEdge } from '../graph/graph.js';
 import { type Actor, permit } from '../model/access.js';
@@ -17,7 +18,7 @@ const DRAWN: Slot = { kind: 'EDIT', feed: '', part: LOOSE };
 
 /** Draws an edge, which no feed can end. An end that is not known becomes a placeholder. */
 export async function addEdge(catalog: Catalog, actor: Actor, edge: Edge): Promise<GraphEdge> {
-  await editEdges(catalog, actor, edge, (subject, by) => {
+  await editEdges(catalog, actor, edge, ([subject], by) => {
     if (edge.type === OWNED_BY)
       throw badInput(`"${OWNED_BY}" edges follow from the owners; set those with updateEntity`);
     subject.addEdge(by, edge);
@@ -27,11 +28,14 @@ export async function addEdge(catalog: Catalog, actor: Actor, edge: Edge): Promi
 
 /** Takes back a drawn edge. It stays if a feed reports it too. */
 export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): Promise<GraphEdge> {
-  const removed = await editEdges(catalog, actor, key, (subject) => {
-    const drawn = subject.edges(DRAWN).find((edge) => edgeId(edge) === edgeId(key));
-    subject.removeEdge(DRAWN, key);
-    return drawn;
-  });
+  const targets = catalog.graph.urnsOf(key.targetUrn);
+  const [removed] = await editEdges(catalog, actor, key, (subjects) =>
+    subjects.flatMap((subject) =>
+      subject
+        .edges(DRAWN)
+        .filter((edge) => edge.type === key.type && targets.includes(edge.targetUrn) && subject.removeEdge(DRAWN, edge)),
+    ),
+  );
   const remaining = findEdge(catalog.graph, key);
   if (removed) return remaining ?? removed;
 
@@ -45,29 +49,35 @@ export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): 
   );
 }
 
-/** An edge belongs to the entity that it leaves. */
+/** An edge belongs to the entity that it leaves. `change` gets that under the URN as written, then under its others. */
 async function editEdges<Result>(
   catalog: Catalog,
   actor: Actor,
   { sourceUrn, type }: EdgeKey,
-  change: (subject: Subject, by: Signed) => Result,
+  change: (subjects: readonly [Subject, ...Subject[]], by: Signed) => Result,
 ): Promise<Result> {
   if (type === MEMBER_OF) permit(actor, 'change who is in a team');
   await refreshOwners(catalog, actor, [sourceUrn]);
   return catalog.writer.write(async (draft) => {
     await permitEdits(draft.trx, actor, [sourceUrn]);
     draft.author = actor.name;
-    await draft.open([sourceUrn]);
-    return change(draft.subject(sourceUrn), draft.sign(DRAWN, actor.name));
+    const { urns } = (await openGroups(draft, [sourceUrn]))(sourceUrn);
+    const others = urns.filter((urn) => urn !== sourceUrn).map((urn) => draft.subject(urn));
+    return change([draft.subject(sourceUrn), ...others], draft.sign(DRAWN, actor.name));
   });
 }
 
 /** In the order of the keys. An edge that has just ended is given as it last stood. */
-export async function readEdgeDetails({ db }: Catalog, keys: readonly EdgeKey[]): Promise<EdgeDetails[]> {
-  const claims = groupBy(await claimsOnEdges(db, keys), edgeId);
+export async function readEdgeDetails({ db, graph }: Catalog, keys: readonly EdgeKey[]): Promise<EdgeDetails[]> {
+  const idOf = ({ sourceUrn, type, targetUrn }: EdgeKey): string =>
+    edgeId({ sourceUrn: graph.mainUrn(sourceUrn), type, targetUrn: graph.mainUrn(targetUrn) });
+  const asWritten = keys.flatMap(({ sourceUrn: from, type, targetUrn: to }) =>
+    graph.urnsOf(from).flatMap((sourceUrn) => graph.urnsOf(to).map((targetUrn) => ({ sourceUrn, type, targetUrn }))),
+  );
+  const claims = groupBy(await claimsOnEdges(db, asWritten), idOf);
   return keys.map((key) => {
     const byEnd = groupBy(
-      claims.get(edgeId(key)) ?? [],
+      claims.get(idOf(key)) ?? [],
       (claim) => claim.endedAt ?? Number.POSITIVE_INFINITY,
     );
     return mergeEdge(byEnd.get(Math.max(...byEnd.keys())) ?? []);

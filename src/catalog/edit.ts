@@ -2,13 +2,13 @@ import type { Actor } from '../model/access.js';
 import { found } from '../model/collections.js';
 import { type Edit, editWarnings, PARTS, partChanges } from '../model/edit.js';
 import { type Problem, quote, Refusal, StaleWrite } from '../model/errors.js';
-import { tableOfUrn } from '../model/table-name.js';
+import { tableOfUrn, tableUrn } from '../model/table-name.js';
 import { parseUrn } from '../model/urn.js';
-import { editRevisions } from '../store/entities.js';
+import { type Group, openGroups } from './group.js';
 import { permitEdits, refreshOwners } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
 import { type Entity, readEntities } from './read.js';
-import { adoptRows, saveRows, setEdits } from './table-rows.js';
+import { saveRows, setEdits } from './table-rows.js';
 import type { Draft } from './write/draft.js';
 
 export interface EntityEdit extends Edit {
@@ -73,20 +73,16 @@ async function editAll(
 
   const change = async (draft: Draft): Promise<{ changed: number; verdicts: Verdict[] }> => {
     await permitEdits(draft.trx, actor, urns);
-    await adoptRows(
-      draft,
-      urns.flatMap((urn) => tableOfUrn(urn) ?? []),
-    );
-    await draft.open(urns);
-    const revisions = await editRevisions(draft.trx, urns);
-    const changed = new Set<string>();
+    const groupOf = await openGroups(draft, urns);
+    const changed = new Map<string | undefined, Group>();
     const verdicts = edits.map((edit): Verdict => {
       try {
-        checkVersion(edit, revisions.get(parseUrn(edit.urn, 'the URN')));
-        const { claims } = draft.subject(edit.urn);
-        const changes = partChanges(edit, claims);
-        if (tableOfUrn(edit.urn)) changes.set(PARTS.table, {});
-        if (setEdits(draft, edit.urn, changes, actor.name)) changed.add(edit.urn);
+        const group = groupOf(parseUrn(edit.urn, 'the URN'));
+        checkVersion(edit, group.editRevision);
+        const { claims, table, urns: [main] } = group;
+        const isEdited = group.setEdits(partChanges(edit, claims), actor.name);
+        const isCreated = table && setEdits(draft, tableUrn(table), new Map([[PARTS.table, {}]]), actor.name);
+        if (isEdited || isCreated) changed.set(main, group);
         return { warnings: editWarnings(edit, claims) };
       } catch (error) {
         if (error instanceof Refusal) return { refusal: error };
@@ -96,7 +92,7 @@ async function editAll(
     if (verdicts.some(({ refusal }) => refusal)) throw new Refused(verdicts);
     await saveRows(
       draft,
-      [...changed].flatMap((urn) => tableOfUrn(urn) ?? []),
+      [...changed.values()].flatMap(({ table }) => table ?? []),
     );
     return { changed: changed.size, verdicts };
   };

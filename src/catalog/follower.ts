@@ -1,11 +1,12 @@
+import { OWNED_BY } from '../model/owner.js';
 import type { Logger } from 'pino';
-import { Graph, type GraphNode } from '../graph/graph.js';
+import { Graph } from '../graph/graph.js';
 import { chunks, groupBy } from '../model/collections.js';
 import { messageOf } from '../model/errors.js';
 import { visibleEdges } from '../model/merge-edges.js';
 import { inSnapshot } from '../store/database.js';
 import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
-import { allEntityIds, readNodes } from '../store/entities.js';
+import { allEntityIds, readNodes, type StoredNode } from '../store/entities.js';
 import { changedSince, currentPosition, type Position } from '../store/revisions.js';
 import type { Db, Transaction } from '../store/tables.js';
 import { OneAtATime } from './one-at-a-time.js';
@@ -14,7 +15,7 @@ const POLL_MS = 250;
 const ENTITIES_AT_ONCE = 5000;
 
 export interface IndexUpdate {
-  readonly nodes: readonly GraphNode[];
+  readonly nodes: readonly StoredNode[];
   /** All that leave those nodes. */
   readonly edges: readonly OutgoingEdge[];
 }
@@ -51,11 +52,7 @@ export class Follower {
     if (this.#isReading || !this.leadsTo(position) || position.revision !== this.position.revision + 1)
       return;
     for (const node of nodes) this.graph.setNode(node);
-    setEdges(
-      this.graph,
-      nodes.map((node) => node.id),
-      edges,
-    );
+    setEdges(this.graph, nodes, edges);
     this.position = position;
   }
 
@@ -104,14 +101,33 @@ export class Follower {
 
 /** Reading an entity again does no harm, so a failure half-way needs no undoing. */
 async function reread(trx: Transaction, graph: Graph, ids: readonly number[]): Promise<void> {
+  const members = new Map<number, Member>();
   // All the nodes first, since an edge may lead to one in a later chunk.
   for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
-    for (const node of await readNodes(trx, some)) graph.setNode(node);
+    for (const node of await readNodes(trx, some)) {
+      graph.setNode(node);
+      members.set(node.id, { id: node.id, owners: node.owners });
+    }
   }
-  for (const some of chunks(ids, ENTITIES_AT_ONCE)) setEdges(graph, some, await outgoingEdges(trx, some));
+  const mains = [...members.keys()].filter((id) => graph.mainOf(id) === id);
+  for (const some of chunks(mains, ENTITIES_AT_ONCE)) {
+    const linked = some.flatMap((id) => graph.membersOf(id));
+    setEdges(graph, linked.flatMap((id) => members.get(id) ?? []), await outgoingEdges(trx, linked));
+  }
 }
 
-function setEdges(graph: Graph, ids: readonly number[], edges: readonly OutgoingEdge[]): void {
-  const claims = groupBy(edges, (edge) => edge.sourceId);
-  for (const id of ids) graph.setEdges(id, visibleEdges(claims.get(id) ?? []));
+type Member = Pick<StoredNode, 'id' | 'owners'>;
+
+/** An edge goes between the main nodes of its ends. One between two URNs of the same entity says nothing. */
+function setEdges(graph: Graph, members: readonly Member[], edges: readonly OutgoingEdge[]): void {
+  const claims = groupBy(edges, (edge) => graph.mainOf(edge.sourceId));
+  for (const { id, owners } of members) {
+    const shown = (claims.get(id) ?? []).flatMap((edge) => {
+      const targetId = graph.mainOf(edge.targetId);
+      if (targetId === id && edge.sourceId !== edge.targetId) return [];
+      if (owners && edge.type === OWNED_BY && !owners.includes(graph.urnOf(targetId))) return [];
+      return targetId === edge.targetId ? edge : { ...edge, targetId };
+    });
+    graph.setEdges(id, visibleEdges(shown));
+  }
 }

@@ -59,21 +59,22 @@ export async function writeMetaFile(
   bytes: Uint8Array,
   ifEtag?: string | null,
 ): Promise<{ path: string; etag: string; problems: readonly string[] }> {
+  // Before any work is done for the caller.
   await permitFileEdit(catalog, actor, table);
+  // An editor's right may rest on what the file says, so theirs is a write over the file that the check saw.
+  const isConditional = ifEtag !== undefined || actor.role === 'EDITOR';
+  const current = isConditional ? await currentFile(catalog.tree, table) : undefined;
   // A new .meta.yaml beside the pipeline.meta.yaml that was read would hide whatever that gained meanwhile.
-  const current = ifEtag === undefined ? undefined : await currentFile(catalog.tree, table);
-  const path = current?.path ?? folderOf(table) + META_FILE;
+  const path = (ifEtag !== undefined && current?.path) || folderOf(table) + META_FILE;
+  const { body, problems } = parseMetaFile(path, bytes);
+  await permitFileEdit(catalog, actor, table, body?.sameAs);
   if (bytes.length > LIMITS.metaFileBytes)
     throw new Refusal('LIMIT_EXCEEDED', tooLarge(path, LIMITS.metaFileBytes));
-  const { body, problems } = parseMetaFile(path, bytes);
   if (!body) throw badInput(found(problems[0], 'the problem of a broken file'));
   await checkLocation(catalog.db, catalog.watcher.identity);
   if (ifEtag !== undefined && !meets(current, ifEtag)) throw staleFile(path, ifEtag);
-  const etag = await catalog.tree.write(
-    path,
-    bytes,
-    ifEtag === undefined ? undefined : (current?.etag ?? null),
-  );
+  const replaced = current?.path === path ? current.etag : null;
+  const etag = await catalog.tree.write(path, bytes, isConditional ? replaced : undefined);
   await catalog.watcher.reread(table);
   return { path, etag, problems };
 }

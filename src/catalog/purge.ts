@@ -1,7 +1,8 @@
+import { relink } from './write/relink.js';
 import { type Actor, permit } from '../model/access.js';
 import { badInput, Refusal } from '../model/errors.js';
-import { idsOfUrns } from '../store/entities.js';
-import { type Erased, eraseEntity, eraseFeed, eraseUnnamed } from '../store/erase.js';
+import { idsOfUrns, readNodes, urnsOfEntities } from '../store/entities.js';
+import { type Erased, eraseFeed, eraseUnnamed, eraseUrn } from '../store/erase.js';
 import { currentPosition, recordRevision, startGeneration } from '../store/revisions.js';
 import { forgetUnusedWords } from '../store/search/words.js';
 import type { Transaction } from '../store/tables.js';
@@ -25,7 +26,7 @@ export async function purge(
   const { count, revision, generation } = await writer.writeAhead(async (draft) => {
     const { trx, moment } = draft;
     const { subjects, named } = await erase(trx, target);
-    await reproject(trx, await eraseUnnamed(trx, named));
+    await rebuild(trx, named);
     await forgetUnusedWords(trx);
     await recordRevision(trx, moment, [], actor.name);
     // Ids are free again, and every server's index holds URNs and names.
@@ -44,7 +45,20 @@ async function erase(trx: Transaction, { urn = '', feed }: PurgeTarget): Promise
     if (!erased) throw new Refusal('NOT_FOUND', 'no feed has that name; "metagraph feeds" lists them');
     return erased;
   }
-  const [entity] = await idsOfUrns(trx, [urn]);
-  if (!entity) throw new Refusal('NOT_FOUND', 'no entity has that URN');
-  return eraseEntity(trx, entity.id, urn);
+  const members = await idsOfUrns(trx, (await urnsOfEntities(trx, [urn])).get(urn)?.urns ?? []);
+  if (members.length === 0) throw new Refusal('NOT_FOUND', 'no entity has that URN');
+  const named: (readonly number[])[] = [];
+  for (const member of members) named.push(await eraseUrn(trx, member.id, member.urn));
+  return { subjects: members.slice(0, 1).map(({ id }) => id), named: [...new Set(named.flat())] };
+}
+
+async function rebuild(trx: Transaction, ids: readonly number[]): Promise<void> {
+  const nodes = await readNodes(trx, ids);
+  const urns = nodes.map(({ urn }) => urn);
+  const regrouped = await relink(trx, [], urns);
+  await eraseUnnamed(
+    trx,
+    nodes.map(({ id }) => id),
+  );
+  await reproject(trx, urns, new Set(regrouped.map(({ urn }) => urn)));
 }

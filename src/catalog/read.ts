@@ -1,8 +1,8 @@
 import { Refusal } from '../model/errors.js';
-import { type Merged, merge } from '../model/merge.js';
+import { type Merged, merge, withMainOwners } from '../model/merge.js';
 import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
-import { readDossiers, type StoredDossier } from '../store/dossiers.js';
+import { byEachUrn, readDossiers, type StoredDossier } from '../store/dossiers.js';
 import { readTableRows, type StoredTableRow } from '../store/table-metadata.js';
 import type { Catalog } from './catalog.js';
 import { adoptRows } from './table-rows.js';
@@ -15,23 +15,35 @@ export interface Entity extends Merged {
   readonly updatedAt: Date;
 }
 
-/** The entities as clients see them, by URN: claims, `.meta.yaml` and `table_metadata`, merged. */
+/** The entities as clients see them, by the URNs asked for: claims, `.meta.yaml` and `table_metadata`, merged. */
 export async function readEntities(catalog: Catalog, urns: readonly string[]): Promise<Map<string, Entity>> {
   const { db, watcher, writer } = catalog;
-  const tables = urns.flatMap((urn) => tableOfUrn(urn) ?? []);
+  const tables = tablesAmong(catalog, urns);
   await watcher.revalidate(tables);
   const [stored, rows] = await Promise.all([readDossiers(db, urns), readTableRows(db, tables)]);
-  const dossiers = new Map(stored.map((dossier) => [dossier.urn, dossier]));
+  let dossiers = byEachUrn(stored);
 
   const behind = tables.filter((table) => {
-    const urn = tableUrn(table);
-    return changesFromRow(rows.get(urn), dossiers.get(urn)?.claims ?? []).size > 0;
+    const dossier = dossiers.get(tableUrn(table));
+    // A table that was unlinked a moment ago is not among the dossiers, though it has claims.
+    const isRead = dossier || urns.includes(tableUrn(table));
+    return isRead && changesFromRow(rows.get(tableUrn(table)), dossier?.claims ?? []).size > 0;
   });
   if (behind.length > 0) {
     await writer.write((draft) => adoptRows(draft, behind));
-    for (const dossier of await readDossiers(db, behind.map(tableUrn))) dossiers.set(dossier.urn, dossier);
+    dossiers = byEachUrn(await readDossiers(db, urns));
   }
-  return new Map([...dossiers].map(([urn, dossier]) => [urn, toEntity(dossier, rows.get(urn))]));
+  return new Map(
+    urns.flatMap((urn) => {
+      const dossier = dossiers.get(urn);
+      return dossier ? [[urn, toEntity(catalog, dossier, rows.get(dossier.urn))]] : [];
+    }),
+  );
+}
+
+/** The pipeline tables that these are, or are linked to. */
+export function tablesAmong({ graph }: Catalog, urns: readonly string[]): TableName[] {
+  return [...new Set(urns.map((urn) => graph.mainUrn(urn)))].flatMap((urn) => tableOfUrn(urn) ?? []);
 }
 
 export async function readTable(catalog: Catalog, table: TableName): Promise<Entity> {
@@ -40,13 +52,21 @@ export async function readTable(catalog: Catalog, table: TableName): Promise<Ent
   return entity;
 }
 
-function toEntity(dossier: StoredDossier, row: StoredTableRow | undefined): Entity {
-  const { editRevision, createdAt, updatedAt } = dossier;
-  return Object.assign(merge(dossier), {
-    version: String(editRevision),
-    row,
-    // A restored row is older than the catalog.
-    createdAt: row && row.createdAt < createdAt ? row.createdAt : createdAt,
-    updatedAt,
-  });
+function toEntity({ graph }: Catalog, dossier: StoredDossier, row: StoredTableRow | undefined): Entity {
+  let { editRevision, createdAt, updatedAt } = dossier;
+  for (const other of dossier.linked ?? []) {
+    editRevision = Math.max(editRevision, other.editRevision);
+    if (other.createdAt < createdAt) createdAt = other.createdAt;
+    if (other.updatedAt > updatedAt) updatedAt = other.updatedAt;
+  }
+  return Object.assign(
+    withMainOwners(merge(dossier), (urn) => graph.mainUrn(urn)),
+    {
+      version: String(editRevision),
+      row,
+      // A restored row is older than the catalog.
+      createdAt: row && row.createdAt < createdAt ? row.createdAt : createdAt,
+      updatedAt,
+    },
+  );
 }

@@ -23,7 +23,7 @@ export function edgeKey({ sourceUrn, type, targetUrn }: EdgeKey): Key {
 
 export function findEdge(graph: Graph, { sourceUrn, type, targetUrn }: EdgeKey): GraphEdge | undefined {
   return edgesAt(graph, sourceUrn, 'OUT', { types: [type] }, () => {}).find(
-    (edge) => edge.targetUrn === targetUrn,
+    (edge) => edge.targetUrn === graph.mainUrn(targetUrn),
   );
 }
 
@@ -46,7 +46,7 @@ export function listEdges(
   const { sourceUrn, targetUrn } = filter;
   if (sourceUrn !== undefined) {
     const edges = edgesAt(graph, sourceUrn, 'OUT', filter, meter);
-    const kept = edges.filter((edge) => targetUrn === undefined || edge.targetUrn === targetUrn);
+    const kept = edges.filter((edge) => targetUrn === undefined || edge.targetUrn === graph.mainUrn(targetUrn));
     return pageOf(kept, edgeKey, page);
   }
   if (targetUrn !== undefined) return pageOf(edgesAt(graph, targetUrn, 'IN', filter, meter), edgeKey, page);

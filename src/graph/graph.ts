@@ -15,13 +15,15 @@ export interface GraphNode {
   readonly urn: string;
   readonly type: string;
   readonly name: string;
+  /** Null unless its entity has several URNs. */
+  readonly mainId: number | null;
 }
 
 export interface GraphEdge extends EdgeKey {
   readonly source?: string;
 }
 
-/** The edges that clients see, in memory. A node's number is its entity's id in the database. */
+/** The edges that clients see, in memory. A node's number is its URN's id in the database; an alias has no edges. */
 export class Graph {
   readonly outgoing = new Adjacency();
   readonly incoming = new Adjacency();
@@ -34,6 +36,9 @@ export class Graph {
   version = 0;
 
   readonly #ids = new Map<string, number>();
+  /** From each alias to its main node, and back. */
+  readonly #mains = new Map<number, number>();
+  readonly #aliases = new Map<number, Set<number>>();
   readonly #urns: string[] = [];
   readonly #types: string[] = [];
   readonly #names: string[] = [];
@@ -46,8 +51,33 @@ export class Graph {
     return this.#urns.length;
   }
 
+  /** The node that stands for the entity, by any of its URNs. */
   idOf(urn: string): number | undefined {
+    const id = this.#ids.get(urn);
+    return id === undefined ? id : this.mainOf(id);
+  }
+
+  ownIdOf(urn: string): number | undefined {
     return this.#ids.get(urn);
+  }
+
+  mainOf(id: number): number {
+    return this.#mains.get(id) ?? id;
+  }
+
+  mainUrn(urn: string): string {
+    const id = this.idOf(urn);
+    return id === undefined ? urn : this.urnOf(id);
+  }
+
+  /** All the URNs of the entity that has this one, the main one first. */
+  urnsOf(urn: string): string[] {
+    const id = this.idOf(urn);
+    return id === undefined ? [urn] : this.membersOf(id).map((member) => this.urnOf(member));
+  }
+
+  membersOf(mainId: number): number[] {
+    return [mainId, ...(this.#aliases.get(mainId) ?? [])];
   }
 
   urnOf(id: number): string {
@@ -77,7 +107,7 @@ export class Graph {
     return isForward ? this.edge(from, to, labelId) : this.edge(to, from, labelId);
   }
 
-  setNode({ id, urn, type, name }: GraphNode): void {
+  setNode({ id, urn, type, name, mainId }: GraphNode): void {
     // Filled in order, as an array with a wide gap becomes a slow dictionary.
     while (this.#urns.length <= id) {
       this.#urns.push('');
@@ -91,6 +121,16 @@ export class Graph {
     this.#names[id] = name;
     if (!this.#typeNames.has(type)) this.#typeNames.set(type, type);
     this.#types[id] = this.#typeNames.get(type) ?? type;
+    if ((mainId ?? id) !== this.mainOf(id)) this.#move(id, mainId ?? id);
+  }
+
+  #move(id: number, mainId: number): void {
+    this.version += 1;
+    this.#aliases.get(this.mainOf(id))?.delete(id);
+    this.#mains.delete(id);
+    if (mainId === id) return;
+    this.#mains.set(id, mainId);
+    this.#aliases.set(mainId, (this.#aliases.get(mainId) ?? new Set<number>()).add(id));
   }
 
   /** Given all the edges that should leave a node, changes only the difference. */

@@ -2,7 +2,7 @@
 import { badInput, quote, Refusal } from './errors.js';
 import { LIMITS } from './limits.js';
 import type { Merged } from './merge.js';
-import { isAddress, writtenOwner } from './owner.js';
+import { isAddress, ownerUrn, writtenOwner } from './owner.js';
 import { urnHints } from './urn.js';
 
 /** Of several that a provider gives, the first here counts. */
@@ -27,6 +27,7 @@ const RIGHTS = {
   edit: 'EDITOR',
   'report to the catalog': 'INGESTER',
   'change who is in a team': 'ADMIN',
+  'link or unlink teams, users and other owners': 'ADMIN',
   'back up or restore': 'ADMIN',
   'manage tokens': 'ADMIN',
   reindex: 'ADMIN',
@@ -43,16 +44,30 @@ export function permit(actor: Actor, right: Right): void {
   if (!has(actor, right)) throw new Refusal('FORBIDDEN', `${mayNot(actor, right)}; ask an admin`);
 }
 
-/** `selves` are the URNs of the actor and of their teams. */
-export function mayEdit(actor: Actor, selves: ReadonlySet<string>, ownerUrns: readonly string[]): boolean {
-  if (actor.role === 'ADMIN') return true;
-  return has(actor, 'edit') && (ownerUrns.length === 0 || ownerUrns.some((urn) => selves.has(urn)));
+/** What decides who may edit an entity. */
+export interface Guarded extends Pick<Merged, 'urn' | 'status' | 'owners' | 'claims'> {
+  /** Whether the pipeline tree has a `.meta.yaml` for it, sound or not. */
+  readonly hasFile: boolean;
 }
 
-export function whyNotEdit(actor: Actor, urn: string, ownerUrns: readonly string[]): string {
-  const owners = ownerUrns.slice(0, 5).map(writtenOwner).join(' or ');
-  const cause = has(actor, 'edit') ? `${actor.name} does not own ${urn}` : `${mayNot(actor, 'edit')} ${urn}`;
-  return `${cause}; ask ${owners ? `its owner, ${owners}` : 'an editor'}`;
+/** `selves` are the URNs of the actor and of their teams. */
+export function whyNotEdit(actor: Actor, selves: ReadonlySet<string>, entity: Guarded): string | undefined {
+  if (actor.role === 'ADMIN') return undefined;
+  const { urn } = entity;
+  // As written, since a name that merely fits a user must not count as that user.
+  const owners = entity.owners.written.map(ownerUrn);
+  const ask = owners.length > 0 ? `its owner, ${owners.slice(0, 5).map(writtenOwner).join(' or ')}` : 'an editor';
+  if (!has(actor, 'edit')) return `${mayNot(actor, 'edit')} ${urn}; ask ${ask}`;
+  if (owners.some((owner) => selves.has(owner))) return undefined;
+  if (owners.length > 0) return `${actor.name} does not own ${urn}; ask ${ask}`;
+  const doubt = whyOwnerIsUnknown(entity);
+  return doubt && `the owner of ${urn} is not known, since ${doubt}; ask an admin`;
+}
+
+/** Whoever took it now would keep it when its owner shows again. */
+function whyOwnerIsUnknown({ status, hasFile, claims }: Guarded): string | undefined {
+  if (status === 'REMOVED') return 'it has been removed';
+  return hasFile && !claims.some(({ kind }) => kind === 'FILE') ? 'its file is broken' : undefined;
 }
 
 function mayNot({ name, role }: Actor, right: Right): string {

@@ -51,9 +51,9 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
-/** Hides a URL's user and password. */
+/** Hides a URL's user and password, and any token that we issued. */
 export function withoutPassword(text: string): string {
-  return text.replace(/:\/\/[^\s/:@]*:\S*@/g, '://***@');
+  return text.replace(/:\/\/[^\s/:@]*:\S*@/g, '://***@').replace(/mg_[\w-]{43}/g, 'mg_***');
 }
 
 /** Quotes a user's text for a message, shortened so that the message stays one line. */

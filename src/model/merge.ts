@@ -1,3 +1,4 @@
+import { pooled } from './identity/pool.js';
 import {
   type Claim,
   type ClaimBody,
@@ -26,7 +27,7 @@ export interface ReportedOwner extends Signed {
   readonly source?: string;
 }
 
-/** All that is known of one entity. */
+/** All that is known under one URN. */
 export interface Dossier {
   readonly urn: string;
   readonly claims: readonly Claim[];
@@ -36,10 +37,13 @@ export interface Dossier {
   readonly reportedOwners: readonly ReportedOwner[];
   /** Whether any edge names it. Only matters when there are no claims. */
   readonly named: boolean;
+  /** The same for each of its other URNs. */
+  readonly linked?: readonly Dossier[];
 }
 
 export interface Ownership {
   readonly written: readonly string[];
+  /** Each may be an alias, until `withMainOwners`. */
   readonly urns: readonly string[];
   readonly origin?: Origin;
 }
@@ -70,10 +74,12 @@ export interface Merged {
 
 /** What clients see of an entity: a pure function of its claims, whatever order they came in. */
 export function merge(dossier: Dossier): Merged {
-  const { urn } = dossier;
-  const claims = inOrderOfSay([...dossier.claims, ...dossier.lastWords]);
+  const { urn, linked = [] } = dossier;
+  const all = pooled(dossier);
+  const claims = inOrderOfSay([...all.claims, ...all.lastWords]);
+  const ownFirst = linked.length > 0 ? [...inOrderOfSay([...dossier.claims, ...dossier.lastWords]), ...claims] : claims;
   const first = (field: 'type' | 'name' | 'source'): string | undefined =>
-    claims.find((claim) => claim.body[field])?.body[field];
+    ownFirst.find((claim) => claim.body[field])?.body[field];
   const hints = urnHints(urn);
   const table = tableOfUrn(urn);
   const source = first('source') ?? hints.source;
@@ -81,19 +87,19 @@ export function merge(dossier: Dossier): Merged {
 
   return {
     urn,
-    aliases: [],
-    relations: claims.flatMap((claim) => (claim.kind === 'FEED' && relationOf(urn, claim)) || []),
+    aliases: linked.map((other) => other.urn).sort(),
+    relations: [dossier, ...linked].flatMap(relationsIn),
     type: first('type') ?? hints.kind ?? 'unknown',
     name: table?.name ?? first('name') ?? hints.name,
     source,
-    status: statusOf(dossier),
+    status: statusOf(all),
     table: claims.length > 0 ? table : undefined,
     location: table ? [table.namespace, table.layer] : locationOf(source, hints.scope, properties),
     url: urlOf(properties),
     properties,
     descriptions: texts(claims, (body) => body.description),
     deprecation: texts(claims, (body) => body.deprecation)[0],
-    owners: mergeOwners(claims, dossier.reportedOwners),
+    owners: mergeOwners(claims, all.reportedOwners),
     tags: mergeTags(
       claims.map((claim) => ({
         origin: originOf(claim),
@@ -103,6 +109,16 @@ export function merge(dossier: Dossier): Merged {
     ),
     claims,
   };
+}
+
+export function withMainOwners(merged: Merged, mainUrn: (urn: string) => string): Merged {
+  const { owners } = merged;
+  if (owners.urns.every((urn) => mainUrn(urn) === urn)) return merged;
+  return { ...merged, owners: { ...owners, urns: [...new Set(owners.urns.map(mainUrn))] } };
+}
+
+function relationsIn({ urn, claims, lastWords }: Dossier): Relation[] {
+  return inOrderOfSay([...claims, ...lastWords]).flatMap((claim) => (claim.kind === 'FEED' && relationOf(urn, claim)) || []);
 }
 
 function statusOf({ claims, lastWords, named }: Dossier): Status {
@@ -145,7 +161,7 @@ function locationOf(source: string | undefined, scope: string | undefined, prope
   // BigQuery calls them project and dataset.
   const database = properties.database ?? (source === 'bigquery' ? properties.project : undefined);
   const schema = textOrUndefined(properties.schema) ?? properties.dataset;
-  return [source, scope, database, schema].flatMap((part) => textOrUndefined(part) ?? []);
+  return [source, scope, source === 'bigquery' && database === scope ? undefined : database, schema].flatMap((part) => textOrUndefined(part) ?? []);
 }
 
 /** Only web addresses, since frontends put it in a link. */

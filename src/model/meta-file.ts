@@ -1,3 +1,4 @@
+import { parseUrn } from './urn.js';
 import type { ClaimBody, ColumnDoc } from './claim.js';
 import { decodeLines } from './encoding.js';
 import { quote, Refusal } from './errors.js';
@@ -42,7 +43,7 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   if (isNull(root)) return {};
   if (root.height > LIMITS.nesting) throw new LineError(root.line, tooDeep().message);
   if (root.kind !== 'map') throw new LineError(root.line, 'must be a map of keys such as "description: ..."');
-  const keys = knownKeys(root, ['description', 'owner', 'owners', 'tags', 'deprecation', 'columns'], ignore);
+  const keys = knownKeys(root, ['description', 'owner', 'owners', 'tags', 'deprecation', 'columns', 'urn'], ignore);
   const owners = [keys.get('owner'), keys.get('owners')].flatMap((entry) =>
     entry ? onLine(entry, () => parseOwners(readTexts(entry))) : [],
   );
@@ -52,6 +53,7 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
     owners: orUndefined(parseOwners(owners)),
     tags: readTags(keys.get('tags')),
     columns: orUndefined(readColumns(keys.get('columns'), ignore)),
+    sameAs: readUrns(keys.get('urn')),
   };
 }
 
@@ -137,6 +139,12 @@ function readTags(entry: YamlEntry | undefined): string[] | undefined {
   const tags =
     entry.value.kind === 'list' ? texts : texts.flatMap((text) => text.split(',').filter(textOrUndefined));
   return orUndefined(onLine(entry, () => tags.map((tag) => parseWord(tag, 'a tag'))));
+}
+
+function readUrns(entry: YamlEntry | undefined): string[] | undefined {
+  if (!entry) return undefined;
+  const urns = onLine(entry, () => readTexts(entry).map((text) => parseUrn(text.trim(), '"urn"')));
+  return orUndefined(urns);
 }
 
 function onLine<Value>(entry: YamlEntry, read: () => Value): Value {

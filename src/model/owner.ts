@@ -7,6 +7,10 @@ export const MEMBER_OF = 'member_of';
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$/;
 
+export function isOwnerType(type: string | undefined): boolean {
+  return type === 'team' || type === 'user';
+}
+
 export function isAddress(text: string): boolean {
   return ADDRESS.test(text);
 }

@@ -21,6 +21,7 @@ const TABLES: Readonly<Record<keyof Tables, number>> = {
   catalog: 1,
   revisions: 2000,
   entities: 500,
+  clues: 2000,
   words: 5000,
   claims: 200,
   sightings: 500,

@@ -163,3 +163,9 @@ export async function urnsOwnedBy(db: Db, ownerIds: readonly number[]): Promise<
     .execute();
   return rows.map(({ urn }) => urn);
 }
+
+export async function sourcesOfEdgesTo(db: Db, targetIds: readonly number[]): Promise<number[]> {
+  if (targetIds.length === 0) return [];
+  const rows = await live(db).select('source_id').distinct().where(anyOf('target_id', targetIds)).execute();
+  return rows.map((row) => row.source_id);
+}

@@ -28,10 +28,10 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
   const { urns, types, sources, ownerUrns, tags, location, documented, owned, properties, table } = filter;
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
     anyOf('status', filter.statuses ?? ['ACTIVE']),
-    urns && anyOf('urn', urns),
+    urns && sql`id = any(array(${mainIds(urns)}))`,
     types && anyOf('type', types),
     sources && anyOf('source', sources),
-    ownerUrns && sql`owners && ${ownerUrns}`,
+    ownerUrns && sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
     tags && sql`tags && ${tags}`,
     location && sql`location[1:${location.length}] = ${location}`,
     filter.directlyIn && sql`location = ${filter.directlyIn}`,
@@ -43,6 +43,10 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     table?.layer !== undefined && sql`location[2] = ${table.layer}`,
   ];
   return db.selectFrom('entities').where((eb) => eb.and(conditions.filter((condition) => !!condition)));
+}
+
+function mainIds(urns: readonly string[]): Expression<number> {
+  return sql`select coalesce(main_id, id) from entities where urn = any(${urns})`;
 }
 
 /** The row has no properties of its own where they are its one claim's. */

@@ -12,8 +12,8 @@ export interface Erased {
   readonly named: readonly number[];
 }
 
-/** All that was ever said of an entity. What others still say, such as that they read it, stays. */
-export async function eraseEntity(trx: Transaction, id: number, urn: string): Promise<Erased> {
+/** All that was ever said under a URN. What others still say, such as that they read it, stays. */
+export async function eraseUrn(trx: Transaction, id: number, urn: string): Promise<readonly number[]> {
   const table = tableOfUrn(urn);
   if (table) {
     const { namespace, layer, name } = table;
@@ -29,7 +29,7 @@ export async function eraseEntity(trx: Transaction, id: number, urn: string): Pr
     sightings: sql`entity_id = ${id}`,
     edges: sql`subject_id = ${id} or ${id} in (source_id, target_id) and valid_to is not null`,
   });
-  return { subjects: [id], named: [...new Set([id, ...named])] };
+  return [id, ...named];
 }
 
 /** All that a feed ever reported. The files' claims go with the tree's. Undefined if there is no such feed. */
@@ -63,18 +63,21 @@ async function erase(
   };
 }
 
-/** Deletes those of these entities that no version names any more, and gives the URNs of the others. */
-export async function eraseUnnamed(trx: Transaction, ids: readonly number[]): Promise<string[]> {
+/** Deletes those of these entities that no version and no link names any more. */
+export async function eraseUnnamed(trx: Transaction, ids: readonly number[]): Promise<void> {
   await sql`
-    delete from entities e using unnest(${integers(ids)}) as named (id)
-    where e.id = named.id
-      and not exists (select from claims where entity_id = e.id)
-      and not exists (select from edges where source_id = e.id)
-      and not exists (select from edges where target_id = e.id)
-      and not exists (select from edges where subject_id = e.id and subject_id <> source_id)
+    with gone as (
+      delete from entities e using unnest(${integers(ids)}) as named (id)
+      where e.id = named.id
+        and not exists (select from claims where entity_id = e.id)
+        and not exists (select from clues where key = e.urn)
+        and not exists (select from edges where source_id = e.id)
+        and not exists (select from edges where target_id = e.id)
+        and not exists (select from edges where subject_id = e.id and subject_id <> source_id)
+      returning e.id
+    ), clue as (delete from clues where entity_id in (select id from gone))
+    -- Their ids may be given out again.
+    update revisions set entity_ids = array(select unnest(entity_ids) except select id from gone)
+    where exists (select from unnest(entity_ids) as id where id in (select id from gone))
   `.execute(trx);
-  const { rows } = await sql<{
-    urn: string;
-  }>`select urn from entities where id = any(${integers(ids)})`.execute(trx);
-  return rows.map(({ urn }) => urn);
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { MEMBER_OF } from '../model/owner.js';
+import { MEMBER_OF, OWNED_BY } from '../model/owner.js';
 import type { Db } from './tables.js';
 
 export interface Identity {
@@ -10,16 +10,40 @@ export interface Identity {
   readonly urns: readonly string[];
 }
 
-/** The URNs of these entities, and of all that they are members of, however deeply. */
+/**
+ * The URNs of these entities, and of all that they are members of, however deeply, each with its aliases. People
+ * choose their own names, so the link between a user and a name that was written for an owner counts for nothing.
+ */
 export async function withTheirTeams(db: Db, { addresses, names, urns }: Identity): Promise<string[]> {
   const { rows } = await sql<{ urn: string }>`
     with recursive selves (id) as (
       select id from entities
       where type = 'user' and known_as && ${addresses} or type = 'team' and known_as && ${names} or urn = any(${urns})
       union
-      select target_id from selves join edges on source_id = selves.id where type = ${MEMBER_OF} and valid_to is null
+      select next.id from selves, lateral (
+        select target_id as id from edges where source_id = selves.id and type = ${MEMBER_OF} and valid_to is null
+        union all
+        select alias.id from entities self
+          join entities main on main.id = self.main_id join entities alias on alias.main_id = self.main_id
+        where self.id = selves.id and (main.type <> 'user' or not exists (
+          select from clues where entity_id in (self.id, alias.id) and role = 'name' and key not like '%@%'
+        ))
+      ) next
     )
     select (select urn from entities where entities.id = selves.id) as urn from selves
   `.execute(db);
   return rows.map(({ urn }) => urn);
+}
+
+/** Whether any of these, under any of its URNs, is a team or a user, owns something, or has or is a member. */
+export async function includesOwner(db: Db, urns: readonly string[]): Promise<boolean> {
+  const { rows } = await sql`
+    select from entities e
+    where (urn = any(${urns}) or main_id = any(array(select main_id from entities where urn = any(${urns})))) and (
+      type in ('team', 'user')
+      or exists (select from edges where target_id = e.id and type in (${OWNED_BY}, ${MEMBER_OF}) and valid_to is null)
+      or exists (select from edges where source_id = e.id and type = ${MEMBER_OF} and valid_to is null)
+    )
+  `.execute(db);
+  return rows.length > 0;
 }

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { knownAs } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import type { JsonObject } from '../model/json.js';
-import type { Merged } from '../model/merge.js';
+import { type Merged, withMainOwners } from '../model/merge.js';
 import { mergeColumns } from '../model/merge-columns.js';
 import { anyOf, rowsOf } from './arrays.js';
 import { overlapped, type Step } from './overlapped.js';
@@ -12,32 +12,39 @@ import type { Transaction } from './tables.js';
 
 export interface Projection {
   readonly id: number;
+  /** Undefined unless the entity has several URNs. */
+  readonly mainId?: number;
   readonly merged: Merged;
   readonly editRevision: number;
   readonly updatedAt: Date;
 }
 
-/** By URN. An entity is found by the names of its owners too. */
-export type OwnerNames = ReadonlyMap<string, string>;
+/** By any URN of theirs. An entity is found by the names of its owners too. */
+export type Owners = ReadonlyMap<string, { readonly urn: string; readonly name: string }>;
 
 /** Making a row takes about as long as storing it, so the two take turns in small steps. */
 const ROWS_AT_ONCE = 125;
 
-const PROJECTED = sql`type, name, source, status, is_table, location, owners, tags, documented, properties,
+const PROJECTED = sql`main_id, type, name, source, status, is_table, location, owners, tags, documented, properties,
   column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at`;
 
-export async function storedNames(trx: Transaction, urns: readonly string[]): Promise<Map<string, string>> {
+export async function storedOwners(trx: Transaction, urns: readonly string[]): Promise<Owners> {
   if (urns.length === 0) return new Map();
-  const rows = await trx.selectFrom('entities').select(['urn', 'name']).where(anyOf('urn', urns)).execute();
-  return new Map(rows.map(({ urn, name }) => [urn, name]));
+  const rows = await trx
+    .selectFrom('entities as asked')
+    .innerJoin('entities as main', (join) => join.on('main.id', '=', sql`coalesce(asked.main_id, asked.id)`))
+    .select(['asked.urn as asked', 'main.urn', 'main.name'])
+    .where(anyOf('asked.urn', urns))
+    .execute();
+  return new Map(rows.map(({ asked, ...main }) => [asked, main]));
 }
 
 /** Gives steps, so that the caller can put its own among them. */
-export function entityInserts(trx: Transaction, entities: readonly Projection[], names: OwnerNames): Step[] {
+export function entityInserts(trx: Transaction, entities: readonly Projection[], owners: Owners): Step[] {
   return steps(
     trx,
     entities,
-    names,
+    owners,
     (rows) => sql`
     insert into entities (id, urn, created_at, ${PROJECTED}) select id, urn, updated_at, ${PROJECTED} from ${rows}
   `,
@@ -47,13 +54,13 @@ export function entityInserts(trx: Transaction, entities: readonly Projection[],
 export function updateEntities(
   trx: Transaction,
   entities: readonly Projection[],
-  names: OwnerNames,
+  owners: Owners,
 ): Promise<void> {
   return overlapped(
     steps(
       trx,
       entities,
-      names,
+      owners,
       (rows) => sql`
     update entities set (${PROJECTED}) = (select ${PROJECTED} from (select projected.*) as chosen)
     from ${rows} as projected where entities.id = projected.id
@@ -65,35 +72,36 @@ export function updateEntities(
 function steps(
   trx: Transaction,
   entities: readonly Projection[],
-  names: OwnerNames,
+  owners: Owners,
   statement: (rows: RawBuilder<unknown>) => RawBuilder<unknown>,
 ): Step[] {
   if (entities.length === 0) return [];
-  const vectors = new VectorMaker(names);
+  const vectors = new VectorMaker(new Map([...owners].map(([urn, { name }]) => [urn, name])));
   return [
-    ...[...chunks(entities, ROWS_AT_ONCE)].map((some) => () => statement(asRows(some, vectors)).execute(trx)),
+    ...[...chunks(entities, ROWS_AT_ONCE)].map((some) => () => statement(asRows(some, vectors, owners)).execute(trx)),
     () => learnWords(trx, vectors.words),
   ];
 }
 
-function asRows(entities: readonly Projection[], vectors: VectorMaker): RawBuilder<unknown> {
+function asRows(entities: readonly Projection[], vectors: VectorMaker, owners: Owners): RawBuilder<unknown> {
   // Most rows of a batch have the same time, and formatting one is slow.
   const times = new Map(
     [...new Set(entities.map(({ updatedAt }) => updatedAt))].map((at) => [at, at.toISOString()]),
   );
-  const rows = entities.map(({ id, merged, editRevision, updatedAt }) => {
+  const rows = entities.map(({ id, mainId, merged, editRevision, updatedAt }) => {
     const columns = mergeColumns(merged.claims);
     const present = columns.filter(({ inSchema }) => inSchema !== false);
     return {
       id,
       urn: merged.urn,
+      main_id: mainId,
       type: merged.type,
       name: merged.name,
       source: merged.source,
-      status: merged.status,
+      status: (mainId ?? id) === id ? merged.status : 'ALIAS',
       is_table: merged.table !== undefined,
       location: merged.location,
-      owners: merged.owners.urns,
+      owners: withMainOwners(merged, (urn) => owners.get(urn)?.urn ?? urn).owners.urns,
       tags: merged.tags.map((tag) => tag.text),
       documented: merged.descriptions.length > 0,
       properties: unlessInClaim(merged),
@@ -113,8 +121,8 @@ function asRows(entities: readonly Projection[], vectors: VectorMaker): RawBuild
 }
 
 /** Most entities have one live claim with these very properties, and a copy would double the database. */
-function unlessInClaim({ status, claims, properties }: Merged): JsonObject | null {
-  return status === 'ACTIVE' && claims.some((claim) => claim.body.properties === properties)
+function unlessInClaim({ status, aliases, claims, properties }: Merged): JsonObject | null {
+  return status === 'ACTIVE' && aliases.length === 0 && claims.some((claim) => claim.body.properties === properties)
     ? null
     : properties;
 }

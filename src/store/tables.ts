@@ -1,3 +1,4 @@
+import type { ClueRole } from '../model/identity/clues.js';
 import type { ColumnType, Generated, Kysely, Transaction as KyselyTransaction } from 'kysely';
 import type { Role } from '../model/access.js';
 import type { ClaimBody, ClaimKind } from '../model/claim.js';
@@ -24,10 +25,12 @@ export interface Tables {
   entities: {
     id: number;
     urn: string;
+    main_id: number | null;
     type: string;
     name: string;
     source: string | null;
-    status: Status;
+    /** No list has an alias. */
+    status: Status | 'ALIAS';
     is_table: boolean;
     location: string[];
     owners: string[];
@@ -44,6 +47,7 @@ export interface Tables {
     created_at: Date;
     updated_at: Date;
   };
+  clues: { entity_id: number; key: string; role: ClueRole; host: string | null; is_live: boolean };
   words: { word: string };
   claims: Versioned & { entity_id: number; body: Jsonb<ClaimBody> };
   sightings: {

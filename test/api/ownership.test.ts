@@ -88,3 +88,64 @@ test('of editors who take an unowned entity at once, one gets it', async () => {
   );
   expect(replies.filter(({ errors }) => !errors)).toHaveLength(1);
 });
+
+test('of editors who write the first file of a table at once, one does', async () => {
+  const names = ['i', 'j', 'k', 'l'].map((name) => `${name}@example.com`);
+  const editors = await Promise.all(names.map((name) => server.as(name)));
+  const replies = await Promise.all(
+    editors.map((editor, at) => editor.http('/api/v1/pipelines/n/l/raced/meta', { method: 'PUT', body: `owner: ${names[at]}` })),
+  );
+  expect(replies.filter(({ status }) => status === 200)).toHaveLength(1);
+});
+
+test('an entity whose owner is only out of sight is not for the taking', async () => {
+  await server.ingest([table('stays'), table('lapsed', { owners: ['them'] })], '?feed=lapsing');
+  await server.ingest([table('stays')], '?feed=lapsing&full=true');
+  await server.storage.put(inFolder('n/l/broken'), 'owner: them\ndescription: [');
+  const editor = await server.as('m@example.com');
+  for (const [target, cause] of [
+    [urn('lapsed'), 'it has been removed'],
+    ['urn:rat:n:table:l.broken', 'its file is broken'],
+  ]) {
+    expect((await refusal(editor, { urn: target, owners: ['m@example.com'] })).message).toContain(cause);
+    expect(await editor.gql(`{ entity(urn: "${target}") { viewerCanEdit } }`)).toEqual({ entity: { viewerCanEdit: false } });
+  }
+});
+
+test('no editor gains rights by linking, in person or in a file', async () => {
+  await server.ingest([
+    table('mine'),
+    table('guarded', { owners: ['guards'] }),
+    member('n@example.com', 'user', 'ours'),
+    table('service', { type: 'application' }),
+  ]);
+  await server.edit({ urn: urn('guarded'), owners: [urn('guards', 'team'), urn('service')] });
+  const editor = await server.as('n@example.com');
+  for (const [one, other] of [
+    [urn('mine'), urn('guarded')],
+    [urn('guarded'), urn('mine')],
+    [urn('ours', 'team'), urn('guards', 'team')],
+    [urn('mine'), urn('service')],
+  ]) {
+    const { code } = await editor.failure(`mutation { linkEntities(urn: "${one}", sameAs: "${other}") { urn } }`);
+    expect(code).toBe('FORBIDDEN');
+  }
+  for (const target of [urn('guarded'), 'urn:user:unknown@example.com']) {
+    const body = `owner: n@example.com\nurn: ${target}`;
+    expect((await editor.http('/api/v1/pipelines/n/l/grab/meta', { method: 'PUT', body })).status).toBe(403);
+  }
+  expect(await canEdit(editor, 'guarded')).toBe(false);
+});
+
+test("an owner's name gives rights to the team that it fits, and not to a user who is called so", async () => {
+  await server.ingest([
+    table('Platform', { urn: urn('t1', 'team'), type: 'team' }),
+    member('o', 'user', 't1', { name: 'treasury', properties: { email: 'o@example.com' } }),
+    ...['of-platform', 'of-treasury', 'of-address'].map((name) => table(name)),
+  ]);
+  await server.edit({ urn: urn('of-platform'), owners: ['platform'] });
+  await server.edit({ urn: urn('of-treasury'), owners: ['treasury'] });
+  await server.edit({ urn: urn('of-address'), owners: ['o@example.com'] });
+  const editor = await server.as('o@example.com');
+  expect(await Promise.all(['of-platform', 'of-treasury', 'of-address'].map((name) => canEdit(editor, name)))).toEqual([true, false, true]);
+});

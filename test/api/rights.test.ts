@@ -25,6 +25,8 @@ const MUTATIONS = {
   promoteEdits: [OWNERS, `(${TABLE}) { name }`],
   addEdge: [OWNERS, `(input: {${EDGE}}) { id }`],
   removeEdge: [OWNERS, `(${EDGE}) { id }`],
+  linkEntities: [OWNERS, `(urn: "urn:x", sameAs: "${URN}") { urn }`],
+  unlinkEntities: [OWNERS, `(urn: "${URN}", sameAs: "urn:x") { urn }`],
   ingest: [INGESTERS, '(records: [{entity: {urn: "urn:y", name: "y"}}]) { created }'],
   purge: [ADMIN, '(urn: "urn:y")'],
 };
@@ -70,6 +72,7 @@ const clients = {};
 beforeAll(async () => {
   await server.storage.put(inFolder('a/b/c'), 'owner: owner@example.com');
   await server.scan();
+  await server.ingest([table('x', { urn: 'urn:x' })]);
   Object.assign(clients, {
     nobody: clientOf(server.url),
     reader: await server.as('owner@example.com', 'reader'),

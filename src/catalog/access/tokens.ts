@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import { type Actor, addressOf, permit, type Role } from '../../model/access.js';
+import { type Actor, ANONYMOUS, addressOf, permit, type Role } from '../../model/access.js';
 import { badInput, Refusal } from '../../model/errors.js';
 import { parseWord } from '../../model/text.js';
 import type { Db } from '../../store/tables.js';
@@ -28,6 +28,9 @@ export class Tokens {
     { name, role, lifetimeMs }: TokenRequest,
   ): Promise<Token & { readonly token: string }> {
     permit(actor, 'manage tokens');
+    // Anyone could make one now, and use it once there is authentication.
+    if (actor === ANONYMOUS)
+      throw new Refusal('CONFLICT', 'this server has no authentication; start it with METAGRAPH_ADMIN_TOKEN set');
     if (/\p{Cc}/u.test(name)) throw badInput("the token's name has a control character in it");
     if (lifetimeMs === 0) throw badInput('the token would expire at once');
     const secret = TOKEN_PREFIX + randomBytes(32).toString('base64url');

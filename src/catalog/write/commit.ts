@@ -1,12 +1,18 @@
+import { found } from '../../model/collections.js';
+import { cluesOf, urnsLinkedBy } from '../../model/identity/clues.js';
+import { sameJson } from '../../model/json.js';
+import { readNodes } from '../../store/entities.js';
+import type { Transaction } from '../../store/tables.js';
+import { cluesIn, relink } from './relink.js';
 import { endClaims, insertClaims } from '../../store/claims.js';
-import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges } from '../../store/edges.js';
+import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges, sourcesOfEdgesTo } from '../../store/edges.js';
 import { overlapped } from '../../store/overlapped.js';
-import { entityInserts } from '../../store/projection.js';
+import { entityInserts, type Projection } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
 import type { IndexUpdate } from '../follower.js';
 import type { Draft } from './draft.js';
-import { ownerNamesOf, projectFresh, projectStored } from './project.js';
+import { ownersOf, projectFresh, projectStored } from './project.js';
 import type { Difference } from './subject.js';
 
 export interface Committed {
@@ -24,39 +30,80 @@ export async function commit(draft: Draft): Promise<Committed> {
 
   const edges = edgeRows(draft, differences);
   const fresh = projectFresh(draft, edges);
-  const ownerNames = await ownerNamesOf(trx, fresh);
+  const owners = await ownersOf(trx, fresh);
   // The edges go first, as they are quick to make and slow to store.
   await overlapped([
     () => storeEdges(draft, differences, edges),
-    ...entityInserts(trx, fresh, ownerNames),
+    ...entityInserts(trx, fresh, owners),
     () => storeClaims(draft, differences),
     () => storeSightings(draft, differences),
   ]);
-  const stored = await projectStored(draft, differences, edges);
-  const nodes = [...fresh, ...stored].map(({ id, merged: { urn, type, name } }) => ({ id, urn, type, name }));
+  const regrouped = await relinkChanged(draft, differences, fresh);
+  const stored = await projectStored(draft, differences, edges, regrouped);
   const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
-  if (nodes.length === 0) return { rows };
+  if (draft.rebuilt.size === 0 && !differences.some(makesVersion)) return { rows };
 
+  // The index has an edge under the main URNs of its ends.
+  const storedIds = new Set([...stored.ids, ...(await sourcesOfEdgesTo(trx, stored.movedIds))]);
+  const update = await indexUpdate(trx, fresh, edges, storedIds);
   await recordRevision(
     trx,
     moment,
-    nodes.map((node) => node.id),
+    update.nodes.map((node) => node.id),
     draft.author,
   );
-  const outgoing = [
-    ...edges.filter((edge) => ids.fresh.has(edge.sourceUrn)),
-    ...(await outgoingEdges(
-      trx,
-      stored.map((entity) => entity.id),
-    )),
-  ];
-  return { rows, update: { nodes, edges: outgoing } };
+  return { rows, update };
+}
+
+/** A value that changes on every run does not, and so makes no revision either. */
+function makesVersion({ addedClaims, endedClaims, addedEdges, endedEdges }: Difference): boolean {
+  return addedClaims.length + endedClaims.length + addedEdges.length + endedEdges.length > 0;
+}
+
+/** Gives the URNs whose entity has gained or lost one. */
+async function relinkChanged(
+  { trx, ids, subjects, rebuilt }: Draft,
+  differences: readonly Difference[],
+  fresh: readonly Projection[],
+): Promise<Set<string>> {
+  const hasNewClues = ({ urn, addedClaims, endedClaims }: Difference): boolean => {
+    if (ids.fresh.has(urn) || addedClaims.length + endedClaims.length === 0) return false;
+    const { claims, storedClaims } = found(subjects.get(urn), 'a changed entity');
+    const rest = { urn, lastWords: [], reportedOwners: [], named: true };
+    return !sameJson(cluesIn({ ...rest, claims }), cluesIn({ ...rest, claims: storedClaims }));
+  };
+  const regrouped = await relink(
+    trx,
+    fresh.map(({ id, merged }) => ({ id, urn: merged.urn, mainId: null, clues: cluesOf(merged) })),
+    [...new Set([...differences.filter(hasNewClues).map(({ urn }) => urn), ...rebuilt])],
+  );
+  return new Set(regrouped.map(({ urn }) => urn));
+}
+
+/** What is new is not read back. */
+async function indexUpdate(
+  trx: Transaction,
+  fresh: readonly Projection[],
+  added: readonly EdgeRow[],
+  storedIds: ReadonlySet<number>,
+): Promise<IndexUpdate> {
+  const stored = storedIds.size > 0 ? await readNodes(trx, [...storedIds]) : [];
+  const read = new Set(stored.map(({ id }) => id));
+  const unread = fresh
+    .filter(({ id }) => !read.has(id))
+    .map(({ id, merged: { urn, type, name } }) => ({ id, urn, type, name, mainId: null, owners: null }));
+  const unreadIds = new Set(unread.map(({ id }) => id));
+  return {
+    nodes: [...unread, ...stored],
+    edges: [...added.filter(({ sourceId }) => unreadIds.has(sourceId)), ...(await outgoingEdges(trx, [...read]))],
+  };
 }
 
 function urnsNamed(differences: readonly Difference[]): Set<string> {
   const urns = new Set<string>();
   for (const { urn, addedClaims, addedEdges } of differences) {
     if (addedClaims.length > 0) urns.add(urn);
+    for (const other of addedClaims.flatMap(urnsLinkedBy)) urns.add(other);
     for (const edge of addedEdges) urns.add(edge.sourceUrn).add(edge.targetUrn);
   }
   return urns;

@@ -3,7 +3,7 @@ import { found } from '../../model/collections.js';
 import { idsOfUrns, lastEntityId } from '../../store/entities.js';
 import type { Transaction } from '../../store/tables.js';
 
-/** The ids of the URNs in one write. An id is for good, so those in the index need no look-up. */
+/** The ids of the URNs in one write. An id lasts as long as the generation, so those in the index need no look-up. */
 export class EntityIds {
   /** The entities that this write brings into being. */
   readonly fresh = new Map<string, number>();
@@ -18,7 +18,7 @@ export class EntityIds {
     const unknown: string[] = [];
     for (const urn of urns) {
       if (this.#ids.has(urn)) continue;
-      const id = this.graph.idOf(urn);
+      const id = this.graph.ownIdOf(urn);
       this.#ids.set(urn, id);
       if (id === undefined) unknown.push(urn);
     }

@@ -2,10 +2,10 @@
 import { chunks, groupBy } from '../../model/collections.js';
 import { merge } from '../../model/merge.js';
 import { OWNED_BY } from '../../model/owner.js';
-import { readDossiers, type StoredDossier } from '../../store/dossiers.js';
+import { membersOf, readDossiers, type StoredDossier } from '../../store/dossiers.js';
 import { type EdgeRow, urnsOwnedBy } from '../../store/edges.js';
 import { urnsWithStatus } from '../../store/entities.js';
-import { type OwnerNames, type Projection, storedNames, updateEntities } from '../../store/projection.js';
+import { type Owners, type Projection, storedOwners, updateEntities } from '../../store/projection.js';
 import type { Transaction } from '../../store/tables.js';
 import type { Draft } from './draft.js';
 import type { Difference } from './subject.js';
@@ -29,12 +29,20 @@ export function projectFresh({ ids, moment, subjects }: Draft, added: readonly E
   });
 }
 
-/** The older entities that a write bears on. Its claims and edges must have been stored. */
+export interface Projected {
+  /** Every row that was rebuilt. */
+  readonly ids: readonly number[];
+  /** Those of them whose entity now goes by another URN, or has other aliases. */
+  readonly movedIds: readonly number[];
+}
+
+/** The older entities that a write bears on, and new ones that it links. Its claims and edges must have been stored. */
 export async function projectStored(
   { trx, moment, ids, rebuilt }: Draft,
   differences: readonly Difference[],
   added: readonly EdgeRow[],
-): Promise<Projection[]> {
+  regrouped: ReadonlySet<string>,
+): Promise<Projected> {
   const ended = differences.flatMap((difference) => difference.endedEdges);
   const updated = new Set([...added, ...ended].map((edge) => edge.sourceUrn));
   const edited = new Set<string>();
@@ -54,50 +62,53 @@ export async function projectStored(
     ...(await urnsWithStatus(trx, targets(added), 'REMOVED')),
     ...(await urnsWithStatus(trx, targets(ended), 'PLACEHOLDER')),
   ]);
-  const dossiers = await readDossiers(
-    trx,
-    [...affected].filter((urn) => !ids.fresh.has(urn)),
-  );
-  const stored = dossiers.map((dossier) => ({
-    id: dossier.id,
-    merged: merge(dossier),
-    editRevision: edited.has(dossier.urn) ? moment.revision : dossier.editRevision,
-    updatedAt: updated.has(dossier.urn) ? moment.at : dossier.updatedAt,
+  const urns = [...[...affected].filter((urn) => !ids.fresh.has(urn)), ...regrouped];
+  return rewrite(trx, urns, regrouped, ({ urn, editRevision, updatedAt }) => ({
+    editRevision: edited.has(urn) ? moment.revision : editRevision,
+    updatedAt: updated.has(urn) ? moment.at : updatedAt,
   }));
-  await rewrite(trx, stored);
-
-  await followRenames(trx, dossiers, stored);
-  return stored;
 }
 
 /** Rebuilds any number of rows, with no new revision. */
-export async function reproject(trx: Transaction, urns: readonly string[]): Promise<void> {
-  for (const some of chunks(urns, ROWS_AT_ONCE)) {
-    const dossiers = await readDossiers(trx, some);
-    const rows = dossiers.map((dossier) => ({ ...dossier, merged: merge(dossier) }));
-    await rewrite(trx, rows);
-    await followRenames(trx, dossiers, rows);
-  }
-}
-
-/** An entity is found by its owners' names, so its row changes with them. */
-async function followRenames(
+export async function reproject(
   trx: Transaction,
-  before: readonly StoredDossier[],
-  after: readonly Projection[],
+  urns: readonly string[],
+  regrouped: ReadonlySet<string> = new Set(),
 ): Promise<void> {
-  const renamed = after.filter(({ merged }, at) => merged.name !== before[at]?.rowName).map(({ id }) => id);
-  await reproject(trx, await urnsOwnedBy(trx, renamed));
+  for (const some of chunks([...urns, ...regrouped], ROWS_AT_ONCE)) await rewrite(trx, some, regrouped, (stored) => stored);
 }
 
-async function rewrite(trx: Transaction, entities: readonly Projection[]): Promise<void> {
-  await updateEntities(trx, entities, await ownerNamesOf(trx, entities));
+async function rewrite(
+  trx: Transaction,
+  urns: readonly string[],
+  regrouped: ReadonlySet<string>,
+  stampsOf: (stored: StoredDossier) => Pick<Projection, 'editRevision' | 'updatedAt'>,
+): Promise<Projected> {
+  const rows = (await readDossiers(trx, urns)).flatMap((main) => {
+    const mainId = main.linked && main.id;
+    const merged = merge(main);
+    return membersOf(main).map((stored) => {
+      const { editRevision, updatedAt } = stampsOf(stored);
+      const hasMoved = regrouped.has(stored.urn) || stored.mainId !== (mainId ?? null);
+      const own = stored === main ? merged : merge(stored);
+      return { id: stored.id, mainId, merged: own, editRevision, updatedAt, hasMoved, isRenamed: merged.name !== main.rowName };
+    });
+  });
+  await updateEntities(trx, rows, await ownersOf(trx, rows));
+
+  // An entity's row has the URNs and names of its owners, so it changes with them.
+  const idsOf = (some: readonly Projection[]): number[] => some.map(({ id }) => id);
+  const changedOwners = rows.filter(({ hasMoved, isRenamed }) => hasMoved || isRenamed);
+  await reproject(trx, await urnsOwnedBy(trx, idsOf(changedOwners)));
+  return { ids: idsOf(rows), movedIds: idsOf(rows.filter(({ hasMoved }) => hasMoved)) };
 }
 
 /** An owner may be among the entities themselves, and so not be stored yet. */
-export async function ownerNamesOf(trx: Transaction, entities: readonly Projection[]): Promise<OwnerNames> {
-  const owners = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
-  const names = await storedNames(trx, [...owners]);
-  for (const { merged } of entities) if (owners.has(merged.urn)) names.set(merged.urn, merged.name);
-  return names;
+export async function ownersOf(trx: Transaction, entities: readonly Projection[]): Promise<Owners> {
+  const urns = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
+  const owners = new Map(await storedOwners(trx, [...urns]));
+  for (const { id, mainId = id, merged } of entities) {
+    for (const urn of mainId === id ? [merged.urn, ...merged.aliases] : []) if (urns.has(urn)) owners.set(urn, merged);
+  }
+  return owners;
 }

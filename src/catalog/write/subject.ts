@@ -52,6 +52,10 @@ export class Subject {
     return [...this.#claims.values()];
   }
 
+  get storedClaims(): Claim[] {
+    return [...this.#storedClaims.values()];
+  }
+
   claim(slot: Slot): Claim | undefined {
     return this.#claims.get(slotId(slot));
   }
@@ -78,6 +82,12 @@ export class Subject {
       body?.owners ? [...edges, ...ownerEdges(this.urn, body.owners)] : edges,
     );
     return edgesChanged || before !== this.#claims.get(id);
+  }
+
+  /** Makes a new version of a claim, though it says the same. */
+  renew(by: Signed): void {
+    const body = this.claim(by)?.body;
+    if (body) this.#claims.set(slotId(by), { ...by, body: { ...body } });
   }
 
   /** Notes that a feed has just sent this claim, with the values that make no version. */

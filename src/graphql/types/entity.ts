@@ -137,9 +137,11 @@ builder.queryField('entity', (t) =>
     type: EntityRef,
     nullable: true,
     description: 'The entity with this URN, whatever its status; null if there is none.',
-    args: { urn: t.arg.string({ required: true, description: 'Its URN, exactly.' }) },
+    args: { urn: t.arg.string({ required: true, description: 'Any of its URNs, exactly.' }) },
     // A pipeline table is always read, so that its file is checked before its edges are given.
-    resolve: (_, { urn }, { catalog, loaders }) =>
-      catalog.graph.idOf(urn) !== undefined && !tableOfUrn(urn) ? { urn } : loaders.entity.load(urn),
+    resolve(_, { urn }, { catalog: { graph }, loaders }) {
+      const main = graph.mainUrn(urn);
+      return graph.idOf(urn) !== undefined && !tableOfUrn(main) ? { urn: main } : loaders.entity.load(urn);
+    },
   }),
 );

@@ -1,4 +1,4 @@
-import { type Actor, mayEdit } from '../../model/access.js';
+import { type Actor, whyNotEdit } from '../../model/access.js';
 import { builder } from '../builder.js';
 import { EntityRef } from '../refs.js';
 
@@ -32,8 +32,9 @@ builder.objectField(EntityRef, 'viewerCanEdit', (t) =>
   t.boolean({
     description: 'Whether you may edit it, the edges that leave it, and its `.meta.yaml`.',
     async resolve({ urn }, _, { actor, loaders }) {
-      const [selves, { owners }] = await Promise.all([loaders.selves.load(actor), loaders.knownEntity(urn)]);
-      return mayEdit(actor, selves, owners.urns);
+      const [selves, entity] = await Promise.all([loaders.selves.load(actor), loaders.knownEntity(urn)]);
+      const file = entity.table && (await loaders.metaFile.load(entity.table));
+      return !whyNotEdit(actor, selves, { ...entity, hasFile: !!file?.etag });
     },
   }),
 );

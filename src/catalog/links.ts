@@ -1,0 +1,69 @@
+import type { Actor } from '../model/access.js';
+import type { ClaimBody } from '../model/claim.js';
+import { found } from '../model/collections.js';
+import { badInput, quote, Refusal } from '../model/errors.js';
+import { LINK_PART } from '../model/identity/pool.js';
+import { tableLabel } from '../model/table-name.js';
+import { parseUrn } from '../model/urn.js';
+import { permitLink, refreshOwners } from './access/ownership.js';
+import type { Catalog } from './catalog.js';
+import { type Group, openGroups } from './group.js';
+import { type Entity, readEntities } from './read.js';
+import { setEdits } from './table-rows.js';
+import type { Draft } from './write/draft.js';
+
+interface Pair {
+  readonly draft: Draft;
+  readonly one: Group;
+  readonly other: Group;
+  setLink(from: string, to: string, body: ClaimBody | null): void;
+}
+
+/** Makes two entities one. It takes back every unlink that would keep them apart. */
+export function linkEntities(catalog: Catalog, actor: Actor, urn: string, sameAs: string): Promise<Entity> {
+  return changeLink(catalog, actor, [urn, sameAs], ({ draft, one, other, setLink }) => {
+    if (one.urns.includes(sameAs)) return;
+    if (one.table && other.table) {
+      const tables = `${tableLabel(one.table)} and ${tableLabel(other.table)}`;
+      throw new Refusal('CONFLICT', `${tables} are two pipeline tables, which are never one entity`);
+    }
+    const all = new Set([...one.urns, ...other.urns]);
+    for (const member of all) {
+      const unlinked = draft.subject(member).claims.flatMap(({ body }) => body.notSameAs ?? []);
+      for (const each of unlinked) if (all.has(each)) setLink(member, each, null);
+    }
+    setLink(urn, sameAs, { sameAs: [sameAs] });
+  });
+}
+
+/** Parts them for good, whatever linked them. Any other URNs stay with the side that they are linked to, `urn` if both. */
+export function unlinkEntities(catalog: Catalog, actor: Actor, urn: string, sameAs: string): Promise<Entity> {
+  return changeLink(catalog, actor, [urn, sameAs], ({ setLink }) => {
+    setLink(sameAs, urn, null);
+    setLink(urn, sameAs, { notSameAs: [sameAs] });
+  });
+}
+
+async function changeLink(
+  catalog: Catalog,
+  actor: Actor,
+  urns: readonly [string, string],
+  change: (pair: Pair) => void,
+): Promise<Entity> {
+  const [urn, sameAs] = [parseUrn(urns[0], '"urn"'), parseUrn(urns[1], '"sameAs"')];
+  if (urn === sameAs) throw badInput('"urn" and "sameAs" are the same');
+  await refreshOwners(catalog, actor, urns);
+  await catalog.writer.write(async (draft) => {
+    await permitLink(draft.trx, actor, urns);
+    const groupOf = await openGroups(draft, urns);
+    const unknown = urns.find((each) => groupOf(each).editRevision === undefined);
+    if (unknown) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(unknown)}`);
+    change({
+      draft,
+      one: groupOf(urn),
+      other: groupOf(sameAs),
+      setLink: (from, to, body) => setEdits(draft, from, new Map([[LINK_PART + to, body]]), actor.name),
+    });
+  });
+  return found((await readEntities(catalog, [urn])).get(urn), 'the linked entity');
+}
