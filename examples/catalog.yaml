@@ -17,7 +17,7 @@
     source: github
   edges:
     - source_urn: urn:github:example:team:storefront
-      type: child_of
+      type: member_of
       target_urn: urn:github:example:team:engineering
 - entity:
     urn: urn:github:example:team:data-platform
@@ -27,7 +27,7 @@
     source: github
   edges:
     - source_urn: urn:github:example:team:data-platform
-      type: child_of
+      type: member_of
       target_urn: urn:github:example:team:engineering
 - entity:
     urn: urn:github:example:team:finance

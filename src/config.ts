@@ -58,7 +58,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
   const host = flags.host ?? variable('HOST') ?? '127.0.0.1';
   return {
     host,
-    access: readAccess(flags, variable, host),
+    access: readAccess(flags, env, variable, host),
     port: parsePort(flags.port ?? variable('PORT') ?? (env.PORT || '8080')),
     data: resolve(flags.data ?? variable('DATA') ?? (example ? '.metagraph-example' : '.metagraph')),
     databaseUrl: flags.databaseUrl ?? variable('DATABASE_URL') ?? conventionalUrl,
@@ -80,11 +80,12 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
 
 type Variable = (name: string) => string | undefined;
 
-function readAccess(flags: ServeFlags, variable: Variable, host: string): AccessSettings {
-  const adminToken = (flags.adminToken ?? variable('ADMIN_TOKEN'))?.trim();
+function readAccess(flags: ServeFlags, env: Environment, variable: Variable, host: string): AccessSettings {
+  // An empty variable is more likely a secret that went missing than a wish for no authentication.
+  const adminToken = (flags.adminToken ?? env.METAGRAPH_ADMIN_TOKEN)?.trim();
   if (adminToken !== undefined && !/^[!-~]{16,}$/.test(adminToken)) {
     throw badInput(
-      '--admin-token must be at least 16 characters, in ASCII and with no spaces; "openssl rand -hex 32" makes one',
+      '--admin-token (METAGRAPH_ADMIN_TOKEN) must be at least 16 characters, in ASCII and with no spaces; "openssl rand -hex 32" makes one',
     );
   }
   const provider = readProvider(flags, variable);

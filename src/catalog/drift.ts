@@ -1,4 +1,3 @@
-import { linkedTableUrns } from '../store/entities.js';
 import type { Actor } from '../model/access.js';
 import { chunks } from '../model/collections.js';
 import { type Comparison, changesOf, compareEdits, driftOf, type FileChanges } from '../model/drift.js';
@@ -6,11 +5,12 @@ import { Refusal } from '../model/errors.js';
 import { TREE_FEED } from '../model/report.js';
 import { type TableName, tableLabel, tableNameProblem, tableUrn } from '../model/table-name.js';
 import { compareText } from '../model/text.js';
+import { linkedTableUrns } from '../store/entities.js';
 import { allTableNames } from '../store/table-metadata.js';
 import { permitFileEdit } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
-import { type Entity, readEntities, readTable } from './read.js';
 import { openGroups } from './group.js';
+import { type Entity, readEntities, readTable } from './read.js';
 import { saveRows } from './table-rows.js';
 import { checkLocation } from './tree/location.js';
 import { rewriteFile } from './tree/rewrite-file.js';

@@ -1,4 +1,3 @@
-import { openGroups } from './group.js';
 import { findEdge } from '../graph/edge-lists.js';
 import type { GraphEdge } from '../graph/graph.js';
 import { type Actor, permit } from '../model/access.js';
@@ -12,6 +11,7 @@ import { MEMBER_OF, OWNED_BY } from '../model/owner.js';
 import { claimsOnEdges } from '../store/edges.js';
 import { permitEdits, refreshOwners } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
+import { openGroups } from './group.js';
 import type { Subject } from './write/subject.js';
 
 const DRAWN: Slot = { kind: 'EDIT', feed: '', part: LOOSE };
@@ -33,7 +33,10 @@ export async function removeEdge(catalog: Catalog, actor: Actor, key: EdgeKey): 
     subjects.flatMap((subject) =>
       subject
         .edges(DRAWN)
-        .filter((edge) => edge.type === key.type && targets.includes(edge.targetUrn) && subject.removeEdge(DRAWN, edge)),
+        .filter(
+          (edge) =>
+            edge.type === key.type && targets.includes(edge.targetUrn) && subject.removeEdge(DRAWN, edge),
+        ),
     ),
   );
   const remaining = findEdge(catalog.graph, key);
@@ -68,18 +71,20 @@ async function editEdges<Result>(
 }
 
 /** In the order of the keys. An edge that has just ended is given as it last stood. */
-export async function readEdgeDetails({ db, graph }: Catalog, keys: readonly EdgeKey[]): Promise<EdgeDetails[]> {
+export async function readEdgeDetails(
+  { db, graph }: Catalog,
+  keys: readonly EdgeKey[],
+): Promise<EdgeDetails[]> {
   const idOf = ({ sourceUrn, type, targetUrn }: EdgeKey): string =>
     edgeId({ sourceUrn: graph.mainUrn(sourceUrn), type, targetUrn: graph.mainUrn(targetUrn) });
   const asWritten = keys.flatMap(({ sourceUrn: from, type, targetUrn: to }) =>
-    graph.urnsOf(from).flatMap((sourceUrn) => graph.urnsOf(to).map((targetUrn) => ({ sourceUrn, type, targetUrn }))),
+    graph
+      .urnsOf(from)
+      .flatMap((sourceUrn) => graph.urnsOf(to).map((targetUrn) => ({ sourceUrn, type, targetUrn }))),
   );
   const claims = groupBy(await claimsOnEdges(db, asWritten), idOf);
   return keys.map((key) => {
-    const byEnd = groupBy(
-      claims.get(idOf(key)) ?? [],
-      (claim) => claim.endedAt ?? Number.POSITIVE_INFINITY,
-    );
+    const byEnd = groupBy(claims.get(idOf(key)) ?? [], (claim) => claim.endedAt ?? Number.POSITIVE_INFINITY);
     return mergeEdge(byEnd.get(Math.max(...byEnd.keys())) ?? []);
   });
 }

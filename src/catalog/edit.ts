@@ -4,9 +4,9 @@ import { type Edit, editWarnings, PARTS, partChanges } from '../model/edit.js';
 import { type Problem, quote, Refusal, StaleWrite } from '../model/errors.js';
 import { tableOfUrn, tableUrn } from '../model/table-name.js';
 import { parseUrn } from '../model/urn.js';
-import { type Group, openGroups } from './group.js';
 import { permitEdits, refreshOwners } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
+import { type Group, openGroups } from './group.js';
 import { type Entity, readEntities } from './read.js';
 import { saveRows, setEdits } from './table-rows.js';
 import type { Draft } from './write/draft.js';
@@ -79,7 +79,11 @@ async function editAll(
       try {
         const group = groupOf(parseUrn(edit.urn, 'the URN'));
         checkVersion(edit, group.editRevision);
-        const { claims, table, urns: [main] } = group;
+        const {
+          claims,
+          table,
+          urns: [main],
+        } = group;
         const isEdited = group.setEdits(partChanges(edit, claims), actor.name);
         const isCreated = table && setEdits(draft, tableUrn(table), new Map([[PARTS.table, {}]]), actor.name);
         if (isEdited || isCreated) changed.set(main, group);

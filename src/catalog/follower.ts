@@ -1,9 +1,9 @@
-import { OWNED_BY } from '../model/owner.js';
 import type { Logger } from 'pino';
 import { Graph } from '../graph/graph.js';
 import { chunks, groupBy } from '../model/collections.js';
 import { messageOf } from '../model/errors.js';
 import { visibleEdges } from '../model/merge-edges.js';
+import { OWNED_BY } from '../model/owner.js';
 import { inSnapshot } from '../store/database.js';
 import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
 import { allEntityIds, readNodes, type StoredNode } from '../store/entities.js';
@@ -112,7 +112,11 @@ async function reread(trx: Transaction, graph: Graph, ids: readonly number[]): P
   const mains = [...members.keys()].filter((id) => graph.mainOf(id) === id);
   for (const some of chunks(mains, ENTITIES_AT_ONCE)) {
     const linked = some.flatMap((id) => graph.membersOf(id));
-    setEdges(graph, linked.flatMap((id) => members.get(id) ?? []), await outgoingEdges(trx, linked));
+    setEdges(
+      graph,
+      linked.flatMap((id) => members.get(id) ?? []),
+      await outgoingEdges(trx, linked),
+    );
   }
 }
 

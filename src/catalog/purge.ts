@@ -1,4 +1,3 @@
-import { relink } from './write/relink.js';
 import { type Actor, permit } from '../model/access.js';
 import { badInput, Refusal } from '../model/errors.js';
 import { idsOfUrns, readNodes, urnsOfEntities } from '../store/entities.js';
@@ -8,6 +7,7 @@ import { forgetUnusedWords } from '../store/search/words.js';
 import type { Transaction } from '../store/tables.js';
 import type { Catalog } from './catalog.js';
 import { reproject } from './write/project.js';
+import { relink } from './write/relink.js';
 
 export interface PurgeTarget {
   readonly urn?: string;

@@ -46,7 +46,9 @@ export function listEdges(
   const { sourceUrn, targetUrn } = filter;
   if (sourceUrn !== undefined) {
     const edges = edgesAt(graph, sourceUrn, 'OUT', filter, meter);
-    const kept = edges.filter((edge) => targetUrn === undefined || edge.targetUrn === graph.mainUrn(targetUrn));
+    const kept = edges.filter(
+      (edge) => targetUrn === undefined || edge.targetUrn === graph.mainUrn(targetUrn),
+    );
     return pageOf(kept, edgeKey, page);
   }
   if (targetUrn !== undefined) return pageOf(edgesAt(graph, targetUrn, 'IN', filter, meter), edgeKey, page);

@@ -89,8 +89,20 @@ export const EXAMPLE_TABS: { query: string }[] = QUERIES.map((query) => ({ query
 /** In this build a tab's animation slides it from under the pointer, and the click is lost. */
 const STILL_TABS = '<style>.graphiql-tab { transform: none !important }</style>';
 
+/** Someone who has signed in to the Explorer is signed in here too, unless they set the header themselves. */
+const SIGNED_IN = `<script>{
+  const send = fetch;
+  globalThis.fetch = (...given) => {
+    const request = new Request(...given);
+    const token = localStorage.getItem('metagraph-token');
+    if (token && new URL(request.url).origin === location.origin && !request.headers.has('Authorization'))
+      request.headers.set('Authorization', 'Bearer ' + token);
+    return send(request);
+  };
+}</script>`;
+
 /** Yoga's own page loads from a CDN. This one is 9 MB, so it is read only when asked for. */
 export async function renderGraphiQL(options: GraphiQLOptions): Promise<string> {
   const offline = await import('@graphql-yoga/render-graphiql');
-  return offline.renderGraphiQL(options).replace('<title>', `${STILL_TABS}<title>`);
+  return offline.renderGraphiQL(options).replace('<title>', `${STILL_TABS}${SIGNED_IN}<title>`);
 }

@@ -56,7 +56,8 @@ export function whyNotEdit(actor: Actor, selves: ReadonlySet<string>, entity: Gu
   const { urn } = entity;
   // As written, since a name that merely fits a user must not count as that user.
   const owners = entity.owners.written.map(ownerUrn);
-  const ask = owners.length > 0 ? `its owner, ${owners.slice(0, 5).map(writtenOwner).join(' or ')}` : 'an editor';
+  const ask =
+    owners.length > 0 ? `its owner, ${owners.slice(0, 5).map(writtenOwner).join(' or ')}` : 'an editor';
   if (!has(actor, 'edit')) return `${mayNot(actor, 'edit')} ${urn}; ask ${ask}`;
   if (owners.some((owner) => selves.has(owner))) return undefined;
   if (owners.length > 0) return `${actor.name} does not own ${urn}; ask ${ask}`;

@@ -1,4 +1,3 @@
-import { pooled } from './identity/pool.js';
 import {
   type Claim,
   type ClaimBody,
@@ -10,6 +9,7 @@ import {
   type SourcedText,
 } from './claim.js';
 import { uniqueBy } from './collections.js';
+import { pooled } from './identity/pool.js';
 import type { JsonObject } from './json.js';
 import { mergeTags } from './merge-tags.js';
 import { ownerUrn } from './owner.js';
@@ -77,7 +77,8 @@ export function merge(dossier: Dossier): Merged {
   const { urn, linked = [] } = dossier;
   const all = pooled(dossier);
   const claims = inOrderOfSay([...all.claims, ...all.lastWords]);
-  const ownFirst = linked.length > 0 ? [...inOrderOfSay([...dossier.claims, ...dossier.lastWords]), ...claims] : claims;
+  const ownFirst =
+    linked.length > 0 ? [...inOrderOfSay([...dossier.claims, ...dossier.lastWords]), ...claims] : claims;
   const first = (field: 'type' | 'name' | 'source'): string | undefined =>
     ownFirst.find((claim) => claim.body[field])?.body[field];
   const hints = urnHints(urn);
@@ -118,7 +119,9 @@ export function withMainOwners(merged: Merged, mainUrn: (urn: string) => string)
 }
 
 function relationsIn({ urn, claims, lastWords }: Dossier): Relation[] {
-  return inOrderOfSay([...claims, ...lastWords]).flatMap((claim) => (claim.kind === 'FEED' && relationOf(urn, claim)) || []);
+  return inOrderOfSay([...claims, ...lastWords]).flatMap(
+    (claim) => (claim.kind === 'FEED' && relationOf(urn, claim)) || [],
+  );
 }
 
 function statusOf({ claims, lastWords, named }: Dossier): Status {
@@ -161,7 +164,9 @@ function locationOf(source: string | undefined, scope: string | undefined, prope
   // BigQuery calls them project and dataset.
   const database = properties.database ?? (source === 'bigquery' ? properties.project : undefined);
   const schema = textOrUndefined(properties.schema) ?? properties.dataset;
-  return [source, scope, source === 'bigquery' && database === scope ? undefined : database, schema].flatMap((part) => textOrUndefined(part) ?? []);
+  return [source, scope, source === 'bigquery' && database === scope ? undefined : database, schema].flatMap(
+    (part) => textOrUndefined(part) ?? [],
+  );
 }
 
 /** Only web addresses, since frontends put it in a link. */

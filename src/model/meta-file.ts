@@ -1,4 +1,3 @@
-import { parseUrn } from './urn.js';
 import type { ClaimBody, ColumnDoc } from './claim.js';
 import { decodeLines } from './encoding.js';
 import { quote, Refusal } from './errors.js';
@@ -7,6 +6,7 @@ import { LIMITS, tooLarge } from './limits.js';
 import { LineError } from './line-error.js';
 import { parseOwners } from './owner.js';
 import { foldKey, parseWord, textOrUndefined } from './text.js';
+import { parseUrn } from './urn.js';
 import { isNull, parseYaml, type YamlEntry, type YamlMap, type YamlNode } from './yaml-tree.js';
 
 export const META_FILE = '.meta.yaml';
@@ -43,7 +43,11 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   if (isNull(root)) return {};
   if (root.height > LIMITS.nesting) throw new LineError(root.line, tooDeep().message);
   if (root.kind !== 'map') throw new LineError(root.line, 'must be a map of keys such as "description: ..."');
-  const keys = knownKeys(root, ['description', 'owner', 'owners', 'tags', 'deprecation', 'columns', 'urn'], ignore);
+  const keys = knownKeys(
+    root,
+    ['description', 'owner', 'owners', 'tags', 'deprecation', 'columns', 'urn'],
+    ignore,
+  );
   const owners = [keys.get('owner'), keys.get('owners')].flatMap((entry) =>
     entry ? onLine(entry, () => parseOwners(readTexts(entry))) : [],
   );

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { Claim } from '../model/claim.js';
 import { groupBy } from '../model/collections.js';
 import { LINK_PART, mainFirst } from '../model/identity/pool.js';
-import type { Claim } from '../model/claim.js';
 import type { Dossier, ReportedOwner } from '../model/merge.js';
 import type { EntityStamps } from './entities.js';
 import type { Db } from './tables.js';

@@ -88,6 +88,10 @@ export async function urnsWithStatus(
 }
 
 export async function linkedTableUrns(db: Db): Promise<string[]> {
-  const rows = await db.selectFrom('entities').select('urn').where(sql<SqlBool>`is_table and main_id is not null`).execute();
+  const rows = await db
+    .selectFrom('entities')
+    .select('urn')
+    .where(sql<SqlBool>`is_table and main_id is not null`)
+    .execute();
   return rows.map(({ urn }) => urn);
 }

@@ -31,7 +31,8 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     urns && sql`id = any(array(${mainIds(urns)}))`,
     types && anyOf('type', types),
     sources && anyOf('source', sources),
-    ownerUrns && sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
+    ownerUrns &&
+      sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
     tags && sql`tags && ${tags}`,
     location && sql`location[1:${location.length}] = ${location}`,
     filter.directlyIn && sql`location = ${filter.directlyIn}`,

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { ownerKey } from '../model/identity/clues.js';
 import { MEMBER_OF, OWNED_BY } from '../model/owner.js';
 import type { Db } from './tables.js';
 
@@ -19,6 +20,10 @@ export async function withTheirTeams(db: Db, { addresses, names, urns }: Identit
     with recursive selves (id) as (
       select id from entities
       where type = 'user' and known_as && ${addresses} or type = 'team' and known_as && ${names} or urn = any(${urns})
+      union
+      -- dbt calls each owner a user, though most are teams.
+      select id from clues join entities on id = entity_id
+      where role = 'name' and key = any(${names.map(ownerKey)}) and name = any(${names})
       union
       select next.id from selves, lateral (
         select target_id as id from edges where source_id = selves.id and type = ${MEMBER_OF} and valid_to is null

@@ -78,7 +78,9 @@ function steps(
   if (entities.length === 0) return [];
   const vectors = new VectorMaker(new Map([...owners].map(([urn, { name }]) => [urn, name])));
   return [
-    ...[...chunks(entities, ROWS_AT_ONCE)].map((some) => () => statement(asRows(some, vectors, owners)).execute(trx)),
+    ...[...chunks(entities, ROWS_AT_ONCE)].map(
+      (some) => () => statement(asRows(some, vectors, owners)).execute(trx),
+    ),
     () => learnWords(trx, vectors.words),
   ];
 }
@@ -122,7 +124,9 @@ function asRows(entities: readonly Projection[], vectors: VectorMaker, owners: O
 
 /** Most entities have one live claim with these very properties, and a copy would double the database. */
 function unlessInClaim({ status, aliases, claims, properties }: Merged): JsonObject | null {
-  return status === 'ACTIVE' && aliases.length === 0 && claims.some((claim) => claim.body.properties === properties)
+  return status === 'ACTIVE' &&
+    aliases.length === 0 &&
+    claims.some((claim) => claim.body.properties === properties)
     ? null
     : properties;
 }

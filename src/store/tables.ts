@@ -1,7 +1,7 @@
-import type { ClueRole } from '../model/identity/clues.js';
 import type { ColumnType, Generated, Kysely, Transaction as KyselyTransaction } from 'kysely';
 import type { Role } from '../model/access.js';
 import type { ClaimBody, ClaimKind } from '../model/claim.js';
+import type { ClueRole } from '../model/identity/clues.js';
 import type { Json, JsonObject } from '../model/json.js';
 import type { Status } from '../model/merge.js';
 

@@ -93,7 +93,9 @@ test('of editors who write the first file of a table at once, one does', async (
   const names = ['i', 'j', 'k', 'l'].map((name) => `${name}@example.com`);
   const editors = await Promise.all(names.map((name) => server.as(name)));
   const replies = await Promise.all(
-    editors.map((editor, at) => editor.http('/api/v1/pipelines/n/l/raced/meta', { method: 'PUT', body: `owner: ${names[at]}` })),
+    editors.map((editor, at) =>
+      editor.http('/api/v1/pipelines/n/l/raced/meta', { method: 'PUT', body: `owner: ${names[at]}` }),
+    ),
   );
   expect(replies.filter(({ status }) => status === 200)).toHaveLength(1);
 });
@@ -108,7 +110,9 @@ test('an entity whose owner is only out of sight is not for the taking', async (
     ['urn:rat:n:table:l.broken', 'its file is broken'],
   ]) {
     expect((await refusal(editor, { urn: target, owners: ['m@example.com'] })).message).toContain(cause);
-    expect(await editor.gql(`{ entity(urn: "${target}") { viewerCanEdit } }`)).toEqual({ entity: { viewerCanEdit: false } });
+    expect(await editor.gql(`{ entity(urn: "${target}") { viewerCanEdit } }`)).toEqual({
+      entity: { viewerCanEdit: false },
+    });
   }
 });
 
@@ -127,7 +131,9 @@ test('no editor gains rights by linking, in person or in a file', async () => {
     [urn('ours', 'team'), urn('guards', 'team')],
     [urn('mine'), urn('service')],
   ]) {
-    const { code } = await editor.failure(`mutation { linkEntities(urn: "${one}", sameAs: "${other}") { urn } }`);
+    const { code } = await editor.failure(
+      `mutation { linkEntities(urn: "${one}", sameAs: "${other}") { urn } }`,
+    );
     expect(code).toBe('FORBIDDEN');
   }
   for (const target of [urn('guarded'), 'urn:user:unknown@example.com']) {
@@ -147,5 +153,7 @@ test("an owner's name gives rights to the team that it fits, and not to a user w
   await server.edit({ urn: urn('of-treasury'), owners: ['treasury'] });
   await server.edit({ urn: urn('of-address'), owners: ['o@example.com'] });
   const editor = await server.as('o@example.com');
-  expect(await Promise.all(['of-platform', 'of-treasury', 'of-address'].map((name) => canEdit(editor, name)))).toEqual([true, false, true]);
+  expect(
+    await Promise.all(['of-platform', 'of-treasury', 'of-address'].map((name) => canEdit(editor, name))),
+  ).toEqual([true, false, true]);
 });

@@ -29,6 +29,10 @@ test('a pasted token signs in, and what was typed outlasts its revocation', asyn
   await paste((await server.as('second@example.com')).token);
   await page.button('Save').click();
   await textOf(page.card('Description')).toContain('Kept. Edited by second@example.com');
+  await page.goto(`/graphql?query=${encodeURIComponent('{ viewer { name } }')}`);
+  await page.getByRole('button', { name: 'Execute query' }).click();
+  await textOf(page.getByRole('region', { name: 'Result Window' })).toContain('second@example.com');
+  await page.goto(PAGE);
   await page.button('Sign out').click();
   await textOf(page.getByRole('heading')).toBe('Sign in to Metagraph');
   expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('mg_');

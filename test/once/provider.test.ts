@@ -61,6 +61,7 @@ test('a verified address or a group gives ownership, and a display name does not
   const team = (name, more) => table(name, { urn: urn(name, 'team'), type: 'team', ...more });
   await server.ingest([
     table('personal'),
+    table('modelled', { edges: [edge(urn('modelled'), 'owned_by', 'urn:dbt:p:user:analysts')] }),
     table('shared', { owners: ['finance'] }),
     team('billing', { edges: [edge(urn('billing', 'team'), 'member_of', urn('finance', 'team'))] }),
   ]);
@@ -78,6 +79,7 @@ test('a verified address or a group gives ownership, and a display name does not
   expect(
     await editable({ sub: 'a@example.com', preferred_username: 'a@example.com', name: 'finance' }),
   ).toEqual([]);
+  expect(await editable({ groups: ['analysts'] })).toEqual(['modelled']);
   expect(await editable({ groups: ['billing'] })).toEqual(['shared']);
   expect(await editable({ groups: ['finance'], realm_access: {} })).toEqual([]);
 });

@@ -33,6 +33,7 @@ export async function storeEverything(server) {
     description: 'Edited.',
     owners: ['a', 'b@example.com'],
   });
+  await server.gql(`mutation { linkEntities(urn: "${urn('kept')}", sameAs: "${urn('unnamed')}") { id } }`);
   await server.gql(
     `mutation { addEdge(input: {sourceUrn: "${urn('kept')}", type: "references", targetUrn: "urn:x"}) { id } }`,
   );
@@ -45,7 +46,7 @@ const TEXTS = `{ text origin ${ORIGIN} }`;
 export async function readEverything(server) {
   const { feeds, ...rest } = await server.gql(`{
     entities(filter: {statuses: [ACTIVE, PLACEHOLDER, REMOVED]}, first: 1000) { nodes {
-      id type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
+      id aliases type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
       descriptions ${TEXTS} sourcedTags ${TEXTS} owners { urn } ownerOrigin ${ORIGIN}
       columns { id dataType inSchema descriptions ${TEXTS} sourcedTags ${TEXTS} }
       lineage(direction: DOWNSTREAM) { steps { nodes { distance entity { urn } } } }

@@ -43,6 +43,7 @@ test('listening beyond loopback needs authentication, or the word that there is 
   const host = '0.0.0.0';
   expect(() => readConfig({ host }, {})).toThrow(/--allow-unauthenticated/);
   expect(readConfig({ host, allowUnauthenticated: true }, {}).access.adminToken).toBeUndefined();
+  expect(() => readConfig({}, { METAGRAPH_ADMIN_TOKEN: '' })).toThrow(/at least 16/);
   expect(readConfig({ host }, { METAGRAPH_ADMIN_TOKEN: 'a'.repeat(16) }).access.adminToken).toHaveLength(16);
 });
 

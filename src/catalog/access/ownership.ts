@@ -1,5 +1,3 @@
-import { urnHints } from '../../model/urn.js';
-import { folderCopies } from '../../store/pipeline-folders.js';
 import { type Actor, permit, whyNotEdit } from '../../model/access.js';
 import { chunks } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
@@ -7,8 +5,10 @@ import { merge } from '../../model/merge.js';
 import { isOwnerType, ownerUrn } from '../../model/owner.js';
 import { firstOfMany } from '../../model/report.js';
 import { type TableName, tableOfUrn, tableUrn } from '../../model/table-name.js';
+import { urnHints } from '../../model/urn.js';
 import { readDossiers } from '../../store/dossiers.js';
 import { includesOwner, withTheirTeams } from '../../store/memberships.js';
+import { folderCopies } from '../../store/pipeline-folders.js';
 import type { Db } from '../../store/tables.js';
 import type { Catalog } from '../catalog.js';
 import { readEntities, tablesAmong } from '../read.js';
@@ -38,7 +38,10 @@ export async function permitEdits(db: Db, actor: Actor, urns: readonly string[])
     const dossiers = await readDossiers(db, some);
     const copies = await folderCopies(db, dossiers.map(({ urn }) => urn).filter(tableOfUrn));
     for (const dossier of dossiers) {
-      const reason = whyNotEdit(actor, selves, { ...merge(dossier), hasFile: !!copies.get(dossier.urn)?.metaEtag });
+      const reason = whyNotEdit(actor, selves, {
+        ...merge(dossier),
+        hasFile: !!copies.get(dossier.urn)?.metaEtag,
+      });
       if (reason) reasons.push(reason);
     }
   }

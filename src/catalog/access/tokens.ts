@@ -30,7 +30,10 @@ export class Tokens {
     permit(actor, 'manage tokens');
     // Anyone could make one now, and use it once there is authentication.
     if (actor === ANONYMOUS)
-      throw new Refusal('CONFLICT', 'this server has no authentication; start it with METAGRAPH_ADMIN_TOKEN set');
+      throw new Refusal(
+        'CONFLICT',
+        'this server has no authentication; start it with METAGRAPH_ADMIN_TOKEN set',
+      );
     if (/\p{Cc}/u.test(name)) throw badInput("the token's name has a control character in it");
     if (lifetimeMs === 0) throw badInput('the token would expire at once');
     const secret = TOKEN_PREFIX + randomBytes(32).toString('base64url');

@@ -1,18 +1,25 @@
 import { found } from '../../model/collections.js';
 import { cluesOf, urnsLinkedBy } from '../../model/identity/clues.js';
 import { sameJson } from '../../model/json.js';
-import { readNodes } from '../../store/entities.js';
-import type { Transaction } from '../../store/tables.js';
-import { cluesIn, relink } from './relink.js';
 import { endClaims, insertClaims } from '../../store/claims.js';
-import { type EdgeRow, endEdges, insertEdges, outgoingEdges, seeEdges, sourcesOfEdgesTo } from '../../store/edges.js';
+import {
+  type EdgeRow,
+  endEdges,
+  insertEdges,
+  outgoingEdges,
+  seeEdges,
+  sourcesOfEdgesTo,
+} from '../../store/edges.js';
+import { readNodes } from '../../store/entities.js';
 import { overlapped } from '../../store/overlapped.js';
 import { entityInserts, type Projection } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
+import type { Transaction } from '../../store/tables.js';
 import type { IndexUpdate } from '../follower.js';
 import type { Draft } from './draft.js';
 import { ownersOf, projectFresh, projectStored } from './project.js';
+import { cluesIn, relink } from './relink.js';
 import type { Difference } from './subject.js';
 
 export interface Committed {
@@ -95,7 +102,10 @@ async function indexUpdate(
   const unreadIds = new Set(unread.map(({ id }) => id));
   return {
     nodes: [...unread, ...stored],
-    edges: [...added.filter(({ sourceId }) => unreadIds.has(sourceId)), ...(await outgoingEdges(trx, [...read]))],
+    edges: [
+      ...added.filter(({ sourceId }) => unreadIds.has(sourceId)),
+      ...(await outgoingEdges(trx, [...read])),
+    ],
   };
 }
 

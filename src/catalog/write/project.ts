@@ -75,7 +75,8 @@ export async function reproject(
   urns: readonly string[],
   regrouped: ReadonlySet<string> = new Set(),
 ): Promise<void> {
-  for (const some of chunks([...urns, ...regrouped], ROWS_AT_ONCE)) await rewrite(trx, some, regrouped, (stored) => stored);
+  for (const some of chunks([...urns, ...regrouped], ROWS_AT_ONCE))
+    await rewrite(trx, some, regrouped, (stored) => stored);
 }
 
 async function rewrite(
@@ -91,7 +92,15 @@ async function rewrite(
       const { editRevision, updatedAt } = stampsOf(stored);
       const hasMoved = regrouped.has(stored.urn) || stored.mainId !== (mainId ?? null);
       const own = stored === main ? merged : merge(stored);
-      return { id: stored.id, mainId, merged: own, editRevision, updatedAt, hasMoved, isRenamed: merged.name !== main.rowName };
+      return {
+        id: stored.id,
+        mainId,
+        merged: own,
+        editRevision,
+        updatedAt,
+        hasMoved,
+        isRenamed: merged.name !== main.rowName,
+      };
     });
   });
   await updateEntities(trx, rows, await ownersOf(trx, rows));
@@ -108,7 +117,8 @@ export async function ownersOf(trx: Transaction, entities: readonly Projection[]
   const urns = new Set(entities.flatMap(({ merged }) => merged.owners.urns));
   const owners = new Map(await storedOwners(trx, [...urns]));
   for (const { id, mainId = id, merged } of entities) {
-    for (const urn of mainId === id ? [merged.urn, ...merged.aliases] : []) if (urns.has(urn)) owners.set(urn, merged);
+    for (const urn of mainId === id ? [merged.urn, ...merged.aliases] : [])
+      if (urns.has(urn)) owners.set(urn, merged);
   }
   return owners;
 }

@@ -64,8 +64,8 @@ async function withAllConnected(
 function changedGroups(holders: ReadonlyMap<string, ClueHolder>): ClueHolder[][] {
   const all = [...holders.values()];
   const stored = groupBy(all, ({ mainId }) => mainId);
-  const groups = groupsOf(all.flatMap(({ urn, clues }) => clues.map((clue) => ({ ...clue, urn })))).map((urns) =>
-    urns.map((urn) => found(holders.get(urn), 'a linked entity')),
+  const groups = groupsOf(all.flatMap(({ urn, clues }) => clues.map((clue) => ({ ...clue, urn })))).map(
+    (urns) => urns.map((urn) => found(holders.get(urn), 'a linked entity')),
   );
   const grouped = new Set(groups.flat());
   const isStored = ([first, ...rest]: ClueHolder[]): boolean =>

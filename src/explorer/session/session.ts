@@ -14,6 +14,7 @@ export interface Challenge {
   readonly provider?: ProviderInfo;
 }
 
+/** GraphiQL's page reads it too. */
 const KEY = 'metagraph-token';
 const changes = new EventTarget();
 let challenge: Challenge | undefined;
@@ -22,11 +23,17 @@ export function storedToken(): string | null {
   return localStorage.getItem(KEY);
 }
 
-/** Loads the page anew, so that nothing that was read as someone else is left. */
-export function switchTo(token: string | null, address: string = location.href): void {
-  if (token === null) localStorage.removeItem(KEY);
-  else localStorage.setItem(KEY, token);
+/** Both load the page anew, so that nothing that was read as someone else is left. */
+export function signIn(token: string, address: string = location.href): void {
+  localStorage.setItem(KEY, token);
   history.replaceState(null, '', address);
+  location.reload();
+}
+
+export function signOut(): void {
+  localStorage.removeItem(KEY);
+  // The drafts are not the next person's.
+  sessionStorage.clear();
   location.reload();
 }
 

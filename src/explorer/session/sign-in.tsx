@@ -5,12 +5,12 @@ import logo from '../logo.svg';
 import { Notice } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
 import { causeOf, leaveForProvider, returnFromProvider } from './provider.js';
-import { type Challenge, switchTo } from './session.js';
+import { type Challenge, signIn } from './session.js';
 
 // Outside the component, since a code can be used only once.
 const failedReturn =
   location.pathname === '/signed-in' &&
-  (await returnFromProvider().then(({ token, address }) => switchTo(token, address), causeOf));
+  (await returnFromProvider().then(({ token, address }) => signIn(token, address), causeOf));
 
 /** With no challenge, the provider has just sent the browser back. */
 export default function SignIn({ challenge }: { challenge?: Challenge }): ReactNode {
@@ -47,7 +47,7 @@ function Ways({ reason, provider }: Challenge): ReactNode {
         className="stack tight"
         onSubmit={(event) => {
           event.preventDefault();
-          switchTo(token.trim());
+          signIn(token.trim());
         }}
       >
         <label htmlFor="token">{provider ? 'Or paste a token' : 'Token'}</label>

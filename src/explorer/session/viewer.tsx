@@ -2,7 +2,7 @@ import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
-import { storedToken, switchTo } from './session.js';
+import { signOut, storedToken } from './session.js';
 
 const VIEWER = graphql(`
   query Viewer {
@@ -24,7 +24,7 @@ export function Viewer(): ReactNode {
         className="icon-button"
         aria-label="Sign out"
         title={`Sign out ${viewer.name}`}
-        onClick={() => switchTo(null)}
+        onClick={signOut}
       >
         <LogOut aria-hidden />
       </button>

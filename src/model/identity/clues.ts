@@ -42,9 +42,13 @@ export function cluesOf(entity: Merged): Clue[] {
   }
   if (isOwnerType(entity.type)) {
     const role = isWrittenOwner(entity) ? 'name' : 'owner';
-    if (role === 'name' || isReported(entity)) for (const name of namesOf(entity)) add(role, `owner ${name}`);
+    if (role === 'name' || isReported(entity)) for (const name of namesOf(entity)) add(role, ownerKey(name));
   }
   return clues.length > 1 ? uniqueBy(clues, ({ role, key }) => `${role} ${key}`) : clues;
+}
+
+export function ownerKey(name: string): string {
+  return `owner ${name.toLowerCase()}`;
 }
 
 /** The other URNs that a claim speaks of. */
@@ -74,6 +78,8 @@ function toolOf(urn: string): ClueRole {
 function namesOf(entity: Merged): string[] {
   const email = textOrUndefined(entity.properties.email);
   const inUrn = urnHints(entity.urn).name;
-  const names = isWrittenOwner(entity) ? [inUrn] : [inUrn, entity.name, ...(email && isAddress(email) ? [email] : [])];
-  return names.map((name) => name.toLowerCase());
+  const names = isWrittenOwner(entity)
+    ? [inUrn]
+    : [inUrn, entity.name, ...(email && isAddress(email) ? [email] : [])];
+  return names;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
 import { tableOfUrn } from '../table-name.js';
 import { compareText } from '../text.js';
-import { type Clue, type LinkRole, TOOLS } from './clues.js';
+import { type Clue, type LinkRole, ownerKey, TOOLS } from './clues.js';
 
 export interface HeldClue extends Clue {
   readonly urn: string;
@@ -21,7 +21,9 @@ const ORDER: readonly Link['role'][] = ['feed', 'automatic', 'file', 'person'];
  */
 export function groupsOf(clues: readonly HeldClue[]): string[][] {
   const stated = clues.flatMap(({ urn, key, role }): Link | [] =>
-    role === 'feed' || role === 'file' || role === 'person' || role === 'apart' ? { ends: [urn, key], role } : [],
+    role === 'feed' || role === 'file' || role === 'person' || role === 'apart'
+      ? { ends: [urn, key], role }
+      : [],
   );
   const apart = stated.filter(({ role }) => role === 'apart').map(({ ends }) => ends);
   const unlinked = new Set(apart.map(([, other]) => other));
@@ -35,7 +37,8 @@ export function groupsOf(clues: readonly HeldClue[]): string[][] {
   );
 
   const groups = new Map<string, Group>();
-  const groupOf = (urn: string): Group => groups.get(urn) ?? { urns: new Set([urn]), hasTable: !!tableOfUrn(urn) };
+  const groupOf = (urn: string): Group =>
+    groups.get(urn) ?? { urns: new Set([urn]), hasTable: !!tableOfUrn(urn) };
   for (const { ends } of links) {
     const [one, other] = [groupOf(ends[0]), groupOf(ends[1])];
     if (one.urns.has(ends[1]) || mustStayApart(one, other, apart)) continue;
@@ -61,7 +64,7 @@ function mustStayApart(one: Group, other: Group, apart: readonly Link['ends'][])
 function automaticLinks(clues: readonly HeldClue[]): Link[] {
   return [...groupBy(clues, ({ key }) => key)]
     .filter(([, holders]) => holders.length > 1)
-    .flatMap(([key, holders]) => (key.startsWith('owner ') ? ownerLinks(holders) : tableLinks(holders)))
+    .flatMap(([key, holders]) => (key.startsWith(ownerKey('')) ? ownerLinks(holders) : tableLinks(holders)))
     .map((ends) => ({ ends, role: 'automatic' }));
 }
 
@@ -76,8 +79,8 @@ function tableLinks(holders: readonly HeldClue[]): Link['ends'][] {
   const onHosts = groupBy(holders, ({ host }) => host?.toLowerCase());
   onHosts.delete(undefined);
   const certain = oneOfEachTool(holders);
-  return (certain ? [certain] : [...onHosts.values()].map((some) => oneOfEachTool(some) ?? [])).flatMap((urns) =>
-    urns.flatMap((urn, at) => urns.slice(at + 1).map((other) => [urn, other] as const)),
+  return (certain ? [certain] : [...onHosts.values()].map((some) => oneOfEachTool(some) ?? [])).flatMap(
+    (urns) => urns.flatMap((urn, at) => urns.slice(at + 1).map((other) => [urn, other] as const)),
   );
 }
 

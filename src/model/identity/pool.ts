@@ -48,7 +48,9 @@ export function pooled(dossier: Dossier): Dossier {
   return {
     urn: dossier.urn,
     claims,
-    lastWords: claims.some(({ kind }) => kind === 'FEED') ? [] : members.flatMap(({ lastWords }) => lastWords),
+    lastWords: claims.some(({ kind }) => kind === 'FEED')
+      ? []
+      : members.flatMap(({ lastWords }) => lastWords),
     reportedOwners: members.flatMap(({ reportedOwners }) => reportedOwners),
     named: members.some(({ named }) => named),
   };
@@ -64,7 +66,8 @@ export function pooledClaims(members: readonly (readonly Claim[])[]): Claim[] {
   for (const rivals of edits.values()) rivals.sort((a, b) => b.claim.at.getTime() - a.claim.at.getTime());
   return all
     .filter(
-      ({ claim, member }) => claim.kind !== 'EDIT' || found(edits.get(editedValue(claim)), 'an edit')[0]?.member === member,
+      ({ claim, member }) =>
+        claim.kind !== 'EDIT' || found(edits.get(editedValue(claim)), 'an edit')[0]?.member === member,
     )
     .map(({ claim }) => claim);
 }

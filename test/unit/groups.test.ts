@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { groupsOf } from '../../src/model/identity/groups.js';
+
+const clue = (urn, role, key = 'table t', more = {}) => ({
+  urn,
+  role,
+  key,
+  host: null,
+  isLive: true,
+  ...more,
+});
+const sorted = (clues) =>
+  groupsOf(clues)
+    .map((group) => group.sort().join(' '))
+    .sort();
+
+test('where a tool has two candidates, only a host links one', () => {
+  const both = [
+    clue('prod', 'warehouse', 'table t', { host: 'db1' }),
+    clue('staging', 'warehouse', 'table t', { host: 'db2' }),
+  ];
+  expect(sorted([...both, clue('model', 'dbt'), clue('event', 'openlineage')])).toEqual([]);
+  expect(
+    sorted([...both, clue('model', 'dbt'), clue('event', 'openlineage', 'table t', { host: 'DB2' })]),
+  ).toEqual(['event staging']);
+});
+
+test('the URN that is unlinked is the one that leaves', () => {
+  const three = [clue('a', 'dbt'), clue('b', 'warehouse'), clue('c', 'openlineage')];
+  expect(sorted([...three, clue('c', 'apart', 'b')])).toEqual(['a c']);
+  expect(sorted([...three, clue('b', 'apart', 'c')])).toEqual(['a b']);
+});
+
+test('the groups do not depend on the order of the clues, and keep apart what must be', () => {
+  const pipelines = ['urn:rat:a:table:b.c', 'urn:rat:a:table:b.d'];
+  const urn = fc.constantFrom('a', 'b', 'c', 'd', ...pipelines);
+  const stated = fc
+    .tuple(urn, fc.constantFrom('feed', 'file', 'person', 'apart'), urn)
+    .filter(([one, , other]) => one !== other);
+  const automatic = fc.tuple(
+    urn,
+    fc.constantFrom('dbt', 'warehouse', 'openlineage'),
+    fc.constantFrom('table t', 'table u'),
+  );
+  const clues = fc.uniqueArray(fc.oneof(stated, automatic), { selector: String, maxLength: 12 });
+  fc.assert(
+    fc.property(clues, (given) => {
+      const all = given.map((parts) => clue(...parts));
+      expect(sorted(all.toReversed())).toEqual(sorted(all));
+      const apart = [
+        pipelines,
+        ...all.filter(({ role }) => role === 'apart').map(({ urn, key }) => [urn, key]),
+      ];
+      for (const group of groupsOf(all))
+        expect(apart.filter((pair) => pair.every((end) => group.includes(end)))).toEqual([]);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
