@@ -1,6 +1,9 @@
 // For reading other tools' JSON, where anything may be missing or null.
+
+import type { ColumnDoc } from '../model/claim.js';
 import { badInput, quote } from '../model/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../model/json.js';
+import { reportedColumns } from '../model/reported-columns.js';
 import { textOrUndefined } from '../model/text.js';
 
 export function objectIn(value: Json | undefined): JsonObject {
@@ -38,6 +41,17 @@ export function withoutEmpty(values: Readonly<Record<string, Json | undefined>>)
       if (value === undefined || value === null || value === '') return [];
       return typeof value === 'object' && Object.keys(value).length === 0 ? [] : [[key, value]];
     }),
+  );
+}
+
+/**
+ * A claim's `columns`, needed only when there are docs for columns that the schema lacks. They take the place of the
+ * docs in its properties, and so must repeat those.
+ */
+export function withStrays(properties: JsonObject, strays: readonly ColumnDoc[]): ColumnDoc[] | undefined {
+  if (strays.length === 0) return undefined;
+  return [...reportedColumns(properties), ...strays].flatMap(({ name, description, tags }) =>
+    description || tags?.length ? { name, description, tags } : [],
   );
 }
 

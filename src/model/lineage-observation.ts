@@ -24,6 +24,7 @@ export interface Tag {
 
 /** What is kept of a facet. Each kind fills its own keys, and one that is deleted none. */
 export interface Facts {
+  readonly type?: string;
   readonly description?: string;
   readonly fields?: readonly Field[];
   /** Their URNs. */

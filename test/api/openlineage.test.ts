@@ -36,6 +36,7 @@ test('a run event gives a job and its datasets, with what their facets say', asy
       tags: [
         { key: 'tier', value: '1' },
         { key: 'pii', value: 'true', field: 'address.city' },
+        { key: 'old', value: 'old', field: 'fax' },
       ],
     },
     somethingNew: { size: 3 },
@@ -73,6 +74,7 @@ test('a run event gives a job and its datasets, with what their facets say', asy
       { name: 'id', dataType: 'int' },
       { name: 'address' },
       { path: ['address', 'city'], description: 'City.', tags: ['pii'] },
+      { name: 'fax', tags: ['old'], inSchema: false },
     ],
   });
 });

@@ -120,6 +120,7 @@ test.each([
   ['bigquery', 'p.d.t', {}, 'table', { platform: 'bigquery', path: ['p', 'd', 't'] }],
   ['arn:aws:glue:eu-west-1:1', 'table/d/t', {}, 'table', { platform: 'glue', path: ['d', 't'] }],
   ['my-namespace', 'd.t', {}, 'table', undefined],
+  ['bus://x', 'd.t', { datasetType: { datasetType: 'STREAM' } }, 'topic', undefined],
   ['s3://lake', 'a.csv', {}, 'bucket', undefined],
   ['file', '/tmp/a.csv', {}, 'file', undefined],
   [

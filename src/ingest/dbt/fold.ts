@@ -4,7 +4,7 @@ import { latestRun } from '../../model/last-run.js';
 import { columnFinder } from '../../model/merge-columns.js';
 import type { DbtColumn, DbtObservation } from '../../model/observation.js';
 import type { Report } from '../../model/report.js';
-import { withoutEmpty } from '../values.js';
+import { withoutEmpty, withStrays } from '../values.js';
 
 /** BigQuery nests 15 deep. */
 const DEEPEST = 20;
@@ -24,17 +24,16 @@ export function dbtBody(body: Report['body'], { manifest, catalog, run }: DbtObs
   // A model that has become ephemeral is in no later catalog to put that right.
   const built = body.properties?.materialization === 'ephemeral' ? undefined : catalog;
   const { columns, strays } = documented(built?.columns ?? [], manifest?.columns ?? []);
+  const properties = withoutEmpty({
+    ...body.properties,
+    columns: nested(columns),
+    last_run: run && { ...run },
+  });
   return {
     ...body,
     description: manifest?.description ?? built?.description,
-    properties: withoutEmpty({ ...body.properties, columns: nested(columns), last_run: run && { ...run } }),
-    // Only here is there room for the docs of a column that the table lacks.
-    columns:
-      strays.length > 0
-        ? [...columns, ...strays]
-            .filter(isDocumented)
-            .map(({ name, description, tags }) => ({ name, description, tags }))
-        : undefined,
+    properties,
+    columns: withStrays(properties, strays),
   };
 }
 
@@ -53,12 +52,8 @@ function documented(
       const doc = byName.get(name);
       return { ...doc, name, type: type ?? doc?.type, description: doc?.description ?? description };
     }),
-    strays: docs.filter((doc) => isDocumented(doc) && nameOf(doc) === undefined),
+    strays: docs.filter((doc) => (doc.description || doc.tags) && nameOf(doc) === undefined),
   };
-}
-
-function isDocumented({ description, tags }: DbtColumn): boolean {
-  return description !== undefined || tags !== undefined;
 }
 
 /** dbt lists a struct's fields beside it, as `address.city`. */

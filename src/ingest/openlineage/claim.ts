@@ -1,10 +1,12 @@
+import type { ColumnDoc } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
-import type { Json } from '../../model/json.js';
+import type { Json, JsonObject } from '../../model/json.js';
 import type { Facts, Field, LineageObservation, Tag } from '../../model/lineage-observation.js';
 import { OWNED_BY } from '../../model/owner.js';
 import type { Report } from '../../model/report.js';
-import { withoutEmpty } from '../values.js';
+import { reportedColumns } from '../../model/reported-columns.js';
+import { withoutEmpty, withStrays } from '../values.js';
 import { lineageUrn, OPENLINEAGE, relationOfDataset, typeOfDataset } from './names.js';
 import { currentUses, lastRunIn } from './runs.js';
 
@@ -17,6 +19,13 @@ export function lineageReport(observed: LineageObservation): Report {
   const tagsOn = groupBy(tags, ({ field }) => field);
   const sameAs = symlinks.map((link) => lineageUrn('dataset', link)).filter((other) => other !== urn);
   const run = lastRunIn(observed);
+  const properties = withoutEmpty({
+    namespace,
+    ...facts.properties,
+    columns: columnsOf(fields, '', tagsOn),
+    tags: tagsOn.get(undefined)?.map(({ text }) => text),
+    last_run: run && { ...run },
+  });
   const edge = (type: string, targetUrn: string): Edge => ({
     sourceUrn: urn,
     type,
@@ -31,13 +40,8 @@ export function lineageReport(observed: LineageObservation): Report {
       name,
       source: OPENLINEAGE,
       description,
-      properties: withoutEmpty({
-        namespace,
-        ...facts.properties,
-        columns: columnsOf(fields, '', tagsOn),
-        tags: tagsOn.get(undefined)?.map(({ text }) => text),
-        last_run: run && { ...run },
-      }),
+      properties,
+      columns: withStrays(properties, strayTags(properties, tags)),
       sql,
       lineage,
       sameAs: sameAs.length > 0 ? sameAs : undefined,
@@ -53,15 +57,25 @@ export function lineageReport(observed: LineageObservation): Report {
 /** Spark names a table by its folder, and links its name. Flink does so for a topic, which is still one. */
 function natureOf(
   observed: LineageObservation,
-  { symlinks = [] }: Facts,
+  { symlinks = [], type: declared }: Facts,
 ): Pick<Report['body'], 'type' | 'relation'> {
-  const type = typeOfDataset(observed);
-  if (type === 'topic') return { type };
+  const named = typeOfDataset(observed);
+  const type = named === 'table' ? (declared ?? named) : named;
+  if (type === 'topic' || type === 'ml_model') return { type };
   const tables = symlinks.filter(({ isTable }) => isTable);
   return {
     type: tables.length > 0 ? 'table' : type,
-    relation: [observed, ...tables].map(relationOfDataset).find((relation) => relation),
+    relation: (type === 'table' ? [observed, ...tables] : tables)
+      .map(relationOfDataset)
+      .find((relation) => relation),
   };
+}
+
+/** An event may tag a column without sending the schema. */
+function strayTags(properties: JsonObject, tags: readonly Tag[]): ColumnDoc[] {
+  const onColumns = tags.flatMap(({ field, text }) => (field ? { name: field, tags: [text] } : []));
+  const known = new Set(onColumns.length > 0 ? reportedColumns(properties).map(({ name }) => name) : []);
+  return onColumns.filter(({ name }) => !known.has(name));
 }
 
 function columnsOf(

@@ -23,8 +23,16 @@ const SHARED: Readers = {
   }),
 };
 
+const TYPES: ReadonlyMap<unknown, string> = new Map([
+  ['FILE', 'file'],
+  ['TOPIC', 'topic'],
+  ['STREAM', 'topic'],
+  ['MODEL', 'ml_model'],
+]);
+
 const INPUT: Readers = {
   ...SHARED,
+  datasetType: ({ datasetType }) => ({ type: TYPES.get(datasetType) }),
   schema: ({ fields }) => ({ fields: fieldsIn(fields, 'fields') }),
   symlinks: ({ identifiers }) => ({
     symlinks: mergedBy(

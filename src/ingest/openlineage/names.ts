@@ -25,7 +25,7 @@ export function parseIdentifier(value: Json | undefined, place: string): Identif
 const TYPES: readonly (readonly [type: string, schemes: RegExp])[] = [
   ['topic', /^(kafka|kinesis|pubsub|pulsar|eventhubs?|sqs|sns|rabbitmq|amqp|nats)$/],
   ['bucket', /^(s3[an]?|gc?s|abfss?|wasbs?|adl|oss|cos|minio)$/],
-  ['file', /^(file|local|(web)?hdfs|viewfs|dbfs|s?ftps?|smb|https?|box|mssharepoint)$/],
+  ['file', /^(file|local|(web)?hdfs|viewfs|dbfs|s?ftps?|smb|https?|box|filenet|mssharepoint)$/],
 ];
 
 /** A namespace is mostly `scheme://host:port`, but may be any word. */
@@ -45,7 +45,7 @@ export function relationOfDataset(identifier: Identifier): Relation | undefined 
   const platform = platformOf(schemeOf(namespace));
   if (namespace.startsWith('arn:aws:glue:'))
     return { platform, path: name.replace(/^table\//, '').split('/') };
-  const [hasHost, host] = /^[\w+:.-]+:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:;,?]*)/.exec(namespace) ?? [];
-  if (!hasHost && platform !== 'bigquery') return undefined;
-  return { platform, host: host || undefined, path: unquotedPath(name) };
+  const [, host] = /^[\w+:.-]+:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:;,?]*)/.exec(namespace) ?? [];
+  if (!host && platform !== 'bigquery') return undefined;
+  return { platform, host, path: unquotedPath(name) };
 }
