@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { found } from '../../model/collections.js';
-import { feedOf, type Readings, type Report, TREE_FEED } from '../../model/report.js';
+import { feedOf, type GoodReading, type Readings, type Report, TREE_FEED } from '../../model/report.js';
 import type { ObservationKey } from '../../store/observations.js';
 import type { Catalog } from '../catalog.js';
 import { applyReports, type Entry, type Outcome } from './apply.js';
@@ -66,6 +66,11 @@ function losesSomething({ body, edges, observed }: Report): boolean {
   return !observed && !body.name && (edges.length === 0 || !!body.description || !!body.properties);
 }
 
+/** A part is folded and stored beside its claim, and on the embedded database readers wait while a batch is written. */
+function weightOf({ size, report }: GoodReading): number {
+  return report.observed ? Math.max(4 * size, BATCH.bytes / 250) : size;
+}
+
 async function* batches(
   readings: Readings,
   named: string | undefined,
@@ -87,7 +92,7 @@ async function* batches(
     tally.lastFeed = feed;
     for (const warning of warnings) tally.warn(at, warning);
     batch.entries.push({ at, report, size, warnings, fingerprint, run, feed });
-    batch.bytes += size;
+    batch.bytes += weightOf(reading);
     // Reading in short turns lets requests in, and leaves it to the time that the writer spends waiting.
     if (batch.entries.length % 25 === 0) await nextTurn();
     if (batch.entries.length < BATCH.records && batch.bytes < BATCH.bytes) continue;
