@@ -6,11 +6,13 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { messageOf, Refusal } from '../model/errors.js';
+import { megabytes } from '../model/limits.js';
 import type { Query, Trace } from './trace.js';
 import { OPAQUE } from './value.js';
 
 /** Each of these is stated in docs/column-lineage.md. */
 const MAX_SQL_LENGTH = 1_000_000;
+const MAX_TRACE_BYTES = 8 * 1024 * 1024;
 const TIME_LIMIT_MS = 5000;
 const CACHE_BYTES = 32 * 1024 * 1024;
 const HEAP_MB = 512;
@@ -54,6 +56,8 @@ export class Tracer {
     try {
       worker.postMessage(request);
       const [reply] = await once(worker, 'message', { signal: deadline.signal });
+      if (reply.length > MAX_TRACE_BYTES)
+        throw new Error(`its links take over ${megabytes(MAX_TRACE_BYTES)}`);
       const trace: Trace = JSON.parse(reply);
       this.#cache.set(key, trace, { size: key.length + reply.length });
       return trace;

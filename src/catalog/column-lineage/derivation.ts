@@ -84,6 +84,11 @@ export class Derivation {
     return targets;
   }
 
+  /** Whether it is made from this column of an input by name, and not just through a `*`. */
+  uses(source: EntityColumn): boolean {
+    return this.#index.has(source) || this.filtersBy(source);
+  }
+
   /** Whether this column of an input, or one that it is nested in, decides which rows there are. */
   filtersBy(source: EntityColumn | undefined): boolean {
     if (!source) return false;

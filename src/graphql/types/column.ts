@@ -1,5 +1,6 @@
 import { columnsOf } from '../../catalog/column-lineage/column-set.js';
 import { hasDerivation } from '../../catalog/column-lineage/derivations.js';
+import { unlistedColumn } from '../../catalog/column-lineage/find.js';
 import { inheritedText } from '../../catalog/column-lineage/inherit.js';
 import type { EntityColumn } from '../../catalog/columns.js';
 import type { SourcedText } from '../../model/claim.js';
@@ -80,18 +81,19 @@ builder.objectFields(EntityRef, (t) => ({
     type: ColumnRef,
     nullable: true,
     description:
-      'One of its `columns`, or one that only its SQL or reported lineage gives; null if there is none of that name.',
+      'One of its `columns`, or one that only column lineage names; null if there is none of that name.',
     args: {
       name: t.arg.string({
         required: true,
         description: 'Its exact name, its dotted path, or either in another case if only one fits.',
       }),
     },
-    async resolve({ urn }, { name }, { loaders, budget }) {
+    async resolve({ urn }, { name }, { catalog, loaders, budget }) {
       const entity = await loaders.knownEntity(urn);
-      const column = columnsOf(entity).find(name);
-      if (column || !hasDerivation(entity)) return column;
-      return (await loaders.derivations(budget.meter).of(entity.urn))?.column(name);
+      return (
+        columnsOf(entity).find(name) ??
+        unlistedColumn(catalog.graph, loaders.derivations(budget.meter), entity, name)
+      );
     },
   }),
 }));
