@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { columnWalk } from '../support/column-lineage.js';
+import { columnWalk, view } from '../support/column-lineage.js';
 import { catalog, dbtUrn, manifest, together } from '../support/dbt.js';
 import { dataset, datasetUrn, event } from '../support/openlineage.js';
 import { testServer } from '../support/server.js';
+import { onServers } from '../support/storage.js';
+import { warehouse } from '../support/warehouse.js';
 
 const from = (source, type, subtype) => {
-  const [name, field] = source.split('.');
+  const [, name, field] = /(.*)\.(.*)/.exec(source);
   return { ...dataset(name), field, transformations: [{ type, subtype }] };
 };
 
@@ -77,3 +79,66 @@ test('a column that dbt does not document still passes through a star', async ()
     unknown: [],
   });
 });
+
+test('a walk goes on from one tool to the next, through a table that each names in its own way', async () => {
+  const server = await testServer();
+  const models = {
+    'model.shop.base': {},
+    'model.shop.mid': { reads: ['model.shop.base'], compiled_code: 'select id as key from db.main.base' },
+  };
+  await server.post(together(manifest(models), catalog({ 'model.shop.base': { id: 'int' } })));
+  const inWarehouse = 'urn:postgres:db:table:db.main.mid';
+  const reader = view('seen', 'select key from main.mid', [], ['key']);
+  reader.edges.push({ source_urn: reader.entity.urn, type: 'derived_from', target_urn: inWarehouse });
+  await server.ingest([reader, view('mid', undefined, [], ['KEY'], { urn: inWarehouse })]);
+  await server.ingest([writes('out', ['db.main.mid'], { k: from('db.main.mid.key', 'DIRECT', 'IDENTITY') })]);
+
+  expect(await columnWalk(server, dbtUrn('model.shop.base'), 'id', 'DOWNSTREAM')).toMatchObject({
+    steps: ['mid.KEY', 'out.k', 'seen.key'],
+    unknown: [],
+  });
+  expect((await columnWalk(server, datasetUrn('out'), 'k', 'UPSTREAM')).steps).toEqual([
+    'mid.KEY',
+    'base.id',
+  ]);
+  expect((await columnWalk(server, datasetUrn('db.main.mid'), 'key', 'UPSTREAM')).steps).toEqual(['base.id']);
+});
+
+test.runIf(onServers)(
+  "a view's columns come from just those that PostgreSQL says it depends on",
+  async () => {
+    const views = [
+      'select c.name, sum(o.total) as spent from c join sales.o on o.cid = c.id where o.state <> 0 group by 1',
+      'select * from c full join sales.o using (id)',
+      `select "Mixed", doc ->> 'k' as k, e.tag from c, lateral unnest(tags) as e (tag)`,
+      'select name, (select max(total) from sales.o where cid = c.id) as top from c order by mixed limit 1',
+      'with t as (select id, name from c union all select cid, state::text from sales.o) select * from t',
+      'select distinct on (cid) rank() over w as r from sales.o window w as (order by total)',
+      'select name from c where id = any (array(select cid from sales.o)) and not exists (select from c d where d.mixed = 1)',
+      'with recursive r as (select id from c union select cid from sales.o join r on r.id = o.state) select id from r',
+    ];
+    const db = await warehouse(`
+    create table c (id int, name text, "Mixed" int, mixed int, doc jsonb, tags text[]);
+    create schema sales;
+    create table sales.o (id int, cid int, total numeric, state int);
+    ${views.map((query, n) => `create view v${n} as ${query};`).join('')}`);
+    const server = await testServer();
+    await server.run(['ingest', db.url]);
+
+    for (const n of views.keys()) {
+      const needed = await db.sql(`
+      select relname || '.' || attname as name from pg_depend
+      join pg_rewrite on pg_rewrite.oid = objid join pg_class on pg_class.oid = refobjid
+      join pg_attribute on (attrelid, attnum) = (refobjid, refobjsubid)
+      where ev_class = 'v${n}'::regclass`);
+      const { columns } = await server.entity(db.urn(`v${n}`));
+      const walks = await Promise.all(
+        columns.map(({ name }) => columnWalk(server, db.urn(`v${n}`), name, 'UPSTREAM')),
+      );
+      expect([views[n], new Set(walks.flatMap(({ steps, unknown }) => [...steps, ...unknown]))]).toEqual([
+        views[n],
+        new Set(needed.map(({ name }) => name)),
+      ]);
+    }
+  },
+);

@@ -9,7 +9,7 @@ import { type ColumnSet, columnsOf } from './column-set.js';
 import { Derivation, NO_RECIPE } from './derivation.js';
 import { type EntityLoader, entityLoader } from './entity-loader.js';
 import { inputOf } from './inputs.js';
-import { mainUrn, neighbours } from './neighbours.js';
+import { neighbours } from './neighbours.js';
 import { reportedRecipe, tracedRecipe, urnsIn } from './recipes.js';
 import { inBatches, STEPS } from './work.js';
 
@@ -47,12 +47,12 @@ export class Derivations {
 
   /** Nothing for an entity that has neither SQL nor reported lineage. */
   of(urn: string): Promise<Derivation | undefined> {
-    return this.#loader.load(mainUrn(this.catalog.graph, urn));
+    return this.#loader.load(this.catalog.graph.mainUrn(urn));
   }
 
   /** The very object that links hold, by any of its URNs. */
   async entity(urn: string): Promise<Entity | null> {
-    return this.entities.load(mainUrn(this.catalog.graph, urn));
+    return this.entities.load(this.catalog.graph.mainUrn(urn));
   }
 
   async #deriveAll(urns: readonly string[]): Promise<(Derivation | undefined)[]> {
@@ -83,7 +83,7 @@ export class Derivations {
       for (const task of added) tasks.set(task.urn, task);
       const reported = added
         .flatMap(({ reports }) => urnsIn(reports))
-        .map((urn) => mainUrn(this.catalog.graph, urn));
+        .map((urn) => this.catalog.graph.mainUrn(urn));
       await this.#readAll([...added.flatMap(({ upstream }) => upstream), ...reported]);
       level = [...new Set(added.flatMap((task) => this.#lenders(task)))];
     }
@@ -137,7 +137,7 @@ export class Derivations {
   #columnsOf(urns: readonly string[]): Map<string, ColumnSet> {
     return new Map(
       urns.flatMap((urn) => {
-        const entity = this.#read.get(mainUrn(this.catalog.graph, urn));
+        const entity = this.#read.get(this.catalog.graph.mainUrn(urn));
         return entity ? [[urn, columnsOf(entity)]] : [];
       }),
     );

@@ -20,9 +20,3 @@ export function neighbours(graph: Graph, urn: string, flow: Flow, meter: Meter):
   }
   return urns;
 }
-
-/** The URN that an entity goes by, given any of them. */
-export function mainUrn(graph: Graph, urn: string): string {
-  const id = graph.idOf(urn);
-  return id === undefined ? urn : graph.urnOf(id);
-}
