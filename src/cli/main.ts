@@ -8,6 +8,7 @@ import { driftCommand } from './commands/drift.js';
 import { editCommand } from './commands/edit.js';
 import { exportCommand } from './commands/export.js';
 import { feedsCommand } from './commands/feeds.js';
+import { impactCommand } from './commands/impact.js';
 import { ingestCommand } from './commands/ingest.js';
 import { pruneCommand } from './commands/prune.js';
 import { purgeCommand } from './commands/purge.js';
@@ -31,6 +32,7 @@ const program = new Command('metagraph')
 for (const command of [
   serveCommand,
   ingestCommand,
+  impactCommand,
   feedsCommand,
   pruneCommand,
   scanCommand,

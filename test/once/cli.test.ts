@@ -71,7 +71,7 @@ test('what cannot run is one clear line, and exit code 2', async () => {
   const cases = [
     [['ingest', 'missing.json', '--url', server.url], 'cannot read missing.json: there is no such file'],
     [['ingest', '-', '--url', `http://${closed}`], `no answer from http://${closed}`],
-    [['ingest', '-', '--full', '--url', server.url], '--full needs --feed'],
+    [['ingest', '-', '--full', '--url', server.url], 'a full report needs the name of its feed'],
     [['ingest', scratchFolder(), '--url', server.url], 'no manifest.json or target/manifest.json'],
     [['ingest', `postgres://user:secret@${closed}/db`], `cannot read the database at ${closed}/db`],
     [['ingest', `postgres://${closed}/db?password=secret`], `cannot read the database at ${closed}/db`],

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { IngestResult } from '../../catalog/reports/tally.js';
-import { badInput } from '../../model/errors.js';
 import { type ClientFlags, clientCommand } from '../client.js';
 import { describe, notRemovedLines, print, removedCounts, unlessDry, wouldRemoveLines } from '../output.js';
 import { openSource, placePrefix, SCOPE_HELP, type SourceFlags, sendSource } from '../source.js';
@@ -24,8 +23,6 @@ export const ingestCommand: Command = clientCommand('ingest')
   .action(async (inputs: string[], flags: Flags) => {
     const { force, dryRun } = flags;
     const source = await openSource(inputs, flags);
-    if (source.full && !source.feed)
-      throw badInput('--full needs --feed, the name of the feed that the files are all of');
     const result = await sendSource<IngestResult>(flags, '/api/v1/ingest', source, {
       force,
       dry_run: dryRun,

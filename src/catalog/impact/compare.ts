@@ -1,0 +1,87 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Change, type Comparison, isBreaking, type RefusedInput } from '../../model/impact.js';
+import type { Finding } from '../../model/impact-findings.js';
+import type { Readings } from '../../model/report.js';
+import { compareText } from '../../model/text.js';
+import type { Catalog } from '../catalog.js';
+import { describeHits, type Hits, nameOf, whomToTell } from './affected.js';
+import { ColumnHits } from './column-hits.js';
+import { changeOfFeed, type FeedChange } from './feed-change.js';
+import { Future } from './future.js';
+import { otherFeeds } from './last-report.js';
+import { gatherProposals, type ProposalOptions } from './proposal.js';
+
+/** The changes share these places in the reply, and each has a few however many they are. Stated in docs/impact.md. */
+const LISTED = { inAll: 100_000, atLeast: 10 } as const;
+
+/** What an input would break if it were ingested. It only reads, so anyone may ask. */
+export async function compareInput(
+  catalog: Catalog,
+  readings: Readings,
+  options: ProposalOptions,
+): Promise<Comparison | RefusedInput> {
+  const gathered = await gatherProposals(catalog.db, readings, options);
+  if ('rejected' in gathered) return gathered;
+  const byFeed = new Map<string, FeedChange>();
+  for (const proposal of gathered.proposals)
+    byFeed.set(proposal.feed, await changeOfFeed(catalog.db, proposal));
+
+  const all = [...byFeed.values()];
+  const findings = all.flatMap((change) => change.findings);
+  const reports = gathered.proposals.flatMap((proposal) => proposal.reports);
+  const future = new Future(catalog.graph, {
+    stated: reports.flatMap(({ edges }) => edges),
+    withdrawn: all.flatMap((change) => change.withdrawn),
+    successions: new Map(all.flatMap((change) => change.successions)),
+    dropped: findings.filter((finding) => isDrop(finding) && finding.bearsOn === 'ALL').map(({ urn }) => urn),
+  });
+  const columns = new ColumnHits(catalog, future, reports, findings);
+  const others = await otherFeeds(
+    catalog,
+    findings.filter(isDrop).map(({ urn }) => urn),
+    new Set(byFeed.keys()),
+  );
+
+  const most = Math.max(LISTED.atLeast, Math.floor(LISTED.inAll / findings.length));
+  const reached = new Set<string>();
+  const changes: Change[] = [];
+  for (const finding of findings) {
+    const { urn, bearsOn: _, ...difference } = finding;
+    const { affected, unknown } = await hitsOf(finding, future, columns);
+    for (const hit of [...affected, ...unknown]) reached.add(hit.urn);
+    changes.push({
+      urn,
+      ...nameOf(catalog.graph, urn),
+      ...difference,
+      stillReportedBy: isDrop(finding) ? others.get(urn) : undefined,
+      affectedCount: affected.length,
+      unknownCount: unknown.length,
+      affected: describeHits(catalog.graph, affected, most),
+      unknown: describeHits(catalog.graph, unknown, most),
+    });
+    await nextTurn();
+  }
+  return {
+    feeds: [...byFeed].flatMap(([feed, { isCompared }]) => (isCompared ? feed : [])),
+    breaking: changes.some(isBreaking),
+    changes: changes.sort((a, b) => severity(b) - severity(a) || compareText(a.urn, b.urn)),
+    owners: whomToTell(catalog.graph, reached),
+    notes: [...all.flatMap((change) => change.notes), ...gathered.warnings],
+  };
+}
+
+async function hitsOf({ urn, column, bearsOn }: Finding, future: Future, columns: ColumnHits): Promise<Hits> {
+  const start = future.mainUrn(urn);
+  if (column !== undefined) return columns.of({ urn: start, column });
+  const isBorne = (reader: string): boolean =>
+    bearsOn === 'ALL' || bearsOn === (future.states(start, reader) ? 'INSIDE' : 'OUTSIDE');
+  return { affected: future.downstreamOf(start, (from, to) => from !== start || isBorne(to)), unknown: [] };
+}
+
+function isDrop({ kind, column }: Finding): boolean {
+  return kind === 'DROPPED' && column === undefined;
+}
+
+function severity({ affectedCount, unknownCount }: Change): number {
+  return affectedCount > 0 ? 2 : Math.sign(unknownCount);
+}

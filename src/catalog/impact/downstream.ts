@@ -1,0 +1,58 @@
+import { walk } from '../../graph/walk.js';
+import { quote, Refusal } from '../../model/errors.js';
+import type { Downstream } from '../../model/impact.js';
+import type { Catalog } from '../catalog.js';
+import { columnsOf } from '../column-lineage/column-set.js';
+import { walkColumns } from '../column-lineage/walk.js';
+import { type Entity, readEntities } from '../read.js';
+import { describeHits, type Hit, type Hits, whomToTell } from './affected.js';
+
+/** All that is downstream of an entity, or of one of its columns, however much that is. */
+export async function listDownstream(catalog: Catalog, urn: string, column?: string): Promise<Downstream> {
+  const entity = (await readEntities(catalog, [urn])).get(urn);
+  if (!entity) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
+  const { affected, unknown } =
+    column === undefined
+      ? { affected: below(catalog, urn), unknown: [] }
+      : await belowColumn(catalog, entity, column);
+  const { graph } = catalog;
+  return {
+    urn: entity.urn,
+    name: entity.name,
+    column,
+    affected: describeHits(graph, affected),
+    unknown: describeHits(graph, unknown),
+    owners: whomToTell(graph, new Set([...affected, ...unknown].map((hit) => hit.urn))),
+  };
+}
+
+function below({ graph }: Catalog, urn: string): Hit[] {
+  const id = graph.idOf(urn);
+  const levels = id === undefined ? [] : walk(graph, id, 'DOWNSTREAM', {}).levels.slice(1);
+  return levels.flatMap((level, at) =>
+    Array.from(level, (node) => ({ urn: graph.urnOf(node), distance: at + 1 })),
+  );
+}
+
+async function belowColumn(catalog: Catalog, entity: Entity, column: string): Promise<Hits> {
+  const { urn } = entity;
+  const { steps, unknown, namedBy } = await walkColumns(
+    catalog,
+    { urn, column, flow: 'DOWNSTREAM' },
+    () => {},
+  );
+  const columns = columnsOf(entity);
+  // A misspelt name must not pass for a column that nothing reads. One that is gone, and is still read, is listed.
+  if (columns.schema.complete && !columns.find(column) && steps.length + namedBy.length === 0)
+    throw new Refusal('NOT_FOUND', `${urn} has no column ${quote(column)}`);
+
+  const withColumns = new Set(steps.map((step) => step.entity.urn));
+  const isUnknown = new Set(unknown);
+  return {
+    affected: [
+      ...steps.map((step) => ({ urn: step.entity.urn, column: step.column.name, distance: step.distance })),
+      ...namedBy.flatMap((reader) => (withColumns.has(reader) ? [] : { urn: reader, distance: 1 })),
+    ],
+    unknown: below(catalog, urn).filter((hit) => isUnknown.has(hit.urn)),
+  };
+}

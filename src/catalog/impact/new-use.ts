@@ -1,0 +1,108 @@
+import type { ClaimBody } from '../../model/claim.js';
+import { groupBy } from '../../model/collections.js';
+import { relationOf } from '../../model/relation.js';
+import type { Report } from '../../model/report.js';
+import { reportedColumns } from '../../model/reported-columns.js';
+import { traceableQuery } from '../../model/sql.js';
+import type { Input, Source } from '../../sql/trace.js';
+import type { Catalog } from '../catalog.js';
+import { columnsOf } from '../column-lineage/column-set.js';
+import type { Derivations } from '../column-lineage/derivations.js';
+import { inputOf } from '../column-lineage/inputs.js';
+import { neighbours } from '../column-lineage/neighbours.js';
+import { feedSlot } from '../reports/set-claim.js';
+import type { Future } from './future.js';
+
+export interface ColumnOf {
+  /** Its entity's main URN. */
+  readonly urn: string;
+  readonly column: string;
+}
+
+/** What a reader does with a column: `PASSES` it on with a `*`, and so runs without it, or `NEEDS` it. */
+export type Use = 'NEEDS' | 'PASSES' | 'NONE' | 'UNKNOWN';
+
+/** Tells from a reader's own report in the input how it would use a column. Stored lineage knows only its past. */
+export class NewUses {
+  readonly #reports: Map<string, Report[]>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly derivations: Derivations,
+    private readonly future: Future,
+    reports: readonly Report[],
+  ) {
+    this.#reports = groupBy(reports, ({ urn }) => future.mainUrn(urn));
+  }
+
+  /** Undefined if the input tells nothing new of the reader. */
+  async of(reader: string, target: ColumnOf): Promise<Use | undefined> {
+    const report = this.#reports.get(reader)?.at(-1);
+    if (!report) return undefined;
+    const { body } = report;
+    if (isLiveView(body)) return 'NONE';
+    const sql = traceableQuery([{ ...feedSlot(''), author: null, at: new Date(), body }]);
+    if (!sql) return this.#reportedUse(body, target);
+
+    const { graph, tracer } = this.catalog;
+    const stated = report.edges.flatMap((edge) =>
+      edge.type === 'derived_from' ? this.future.mainUrn(edge.targetUrn) : [],
+    );
+    const urns = [
+      ...new Set([
+        reader,
+        target.urn,
+        ...(stated.length > 0 ? stated : neighbours(graph, reader, 'UPSTREAM', () => {})),
+      ]),
+    ];
+    const inputs = await Promise.all(urns.map((urn) => this.#inputOf(urn)));
+    const { fields, rows, rests, named } = await tracer.trace({ sql, inputs }, reader);
+    const isTarget = ({ input, path }: Source): boolean =>
+      urns[input] === target.urn && overlaps(path.join('.'), target.column);
+    const values = [...fields, rows];
+    if (named.some(isTarget)) return 'NEEDS';
+    if (values.some(({ sources }) => sources.some(isTarget))) return 'PASSES';
+    if (rests.length === 0 && values.every(({ certain }) => certain)) return 'NONE';
+
+    const stored = await this.derivations.entity(reader);
+    if (stored && traceableQuery(stored.claims)?.text === sql.text) return this.#reportedUse(body, target);
+    return this.#reportedUse(body, target) ?? 'UNKNOWN';
+  }
+
+  #reportedUse({ lineage }: ClaimBody, target: ColumnOf): Use | undefined {
+    if (!lineage) return undefined;
+    const sources = [...lineage.columns.flatMap((column) => column.sources), ...(lineage.rows ?? [])];
+    const ofTable = sources.filter(({ urn }) => this.future.mainUrn(urn) === target.urn);
+    if (ofTable.length === 0) return undefined;
+    return ofTable.some(({ column }) => overlaps(column, target.column)) ? 'NEEDS' : 'NONE';
+  }
+
+  /** With its names and columns of both before and after, so that a query finds either. */
+  async #inputOf(urn: string): Promise<Input> {
+    const entity = await this.derivations.entity(urn);
+    const before = entity ? inputOf(columnsOf(entity)) : undefined;
+    const report = this.#reports.get(urn)?.at(-1);
+    const path = report && relationOf(report.urn, report)?.path;
+    const columns = reportedColumns(report?.body.properties ?? {}).flatMap((column) =>
+      column.path.slice(0, 1),
+    );
+    const isListed =
+      report?.observed?.format === 'dbt' ? report.observed.catalog !== undefined : columns.length > 0;
+    return {
+      names: [...(before?.names ?? []), ...(path ? [path] : [])],
+      columns: [...new Set([...(before?.columns ?? []), ...columns])],
+      complete: before?.complete ?? isListed,
+    };
+  }
+}
+
+/** PostgreSQL lets no view stand that does not fit its tables. What that did to the view is a change of its own. */
+function isLiveView({ source, properties }: ClaimBody): boolean {
+  return source === 'postgres' && /view$/.test(String(properties?.table_type));
+}
+
+/** The same column, or the one nested in the other. */
+function overlaps(a: string, b: string): boolean {
+  const [one, other] = [`${a.toLowerCase()}.`, `${b.toLowerCase()}.`];
+  return one.startsWith(other) || other.startsWith(one);
+}
