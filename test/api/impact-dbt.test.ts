@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { catalog, dbtUrn, manifest, runResults, together } from '../support/dbt.js';
 import { compare, summary } from '../support/impact.js';
+import { event } from '../support/openlineage.js';
 import { edge, table, urn } from '../support/records.js';
-import { sharedServer } from '../support/server.js';
+import { sharedServer, testServer } from '../support/server.js';
 import { hasShared, SHARED } from '../support/shared.js';
 import { scratchTree } from '../support/storage.js';
 
@@ -147,6 +148,30 @@ test('a model that is dropped, renamed or made ephemeral breaks readers outside 
   expect(await after(versioned, { [`${STG}.v1`]: without(WIDE, 'amount') })).toEqual([
     'DROPPED stg.amount: mart.amount, maybe export, maybe board',
   ]);
+});
+
+test('the warehouse and the scheduler, which have yet to see the change, neither hide a drop nor add a break', async () => {
+  const own = await testServer();
+  const inWarehouse = (name) => `urn:postgres:db:table:db.main.${name}`;
+  const reading = (name, self, from) =>
+    table(name, { urn: self, edges: [edge(self, 'derived_from', inWarehouse(from))] });
+  await own.post(together(manifest(NODES), catalog(TABLES)));
+  await own.ingest(
+    [table('stg', { urn: inWarehouse('stg') }), reading('mart', inWarehouse('mart'), 'stg')],
+    '?feed=warehouse',
+  );
+  await own.ingest([
+    reading('export', urn('export'), 'stg'),
+    event('build', 'r1', 'COMPLETE', 1, { inputs: ['db.main.stg'], outputs: ['db.main.mart'] }),
+  ]);
+  const next = manifest({ ...without(NODES, STG), [MART]: model('select * from db.main.raw', RAW) });
+  expect(summary(await compare(own, together(next)))).toEqual([
+    'DROPPED stg (still in openlineage,warehouse): export',
+  ]);
+  expect((await own.http(`/api/v1/impact?urn=${inWarehouse('mart')}`)).body).toMatchObject({
+    urn: dbtUrn(MART),
+    affected: [{ name: 'board' }],
+  });
 });
 
 test('a manifest that is cut short is no answer', async () => {
