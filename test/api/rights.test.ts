@@ -32,6 +32,7 @@ const MUTATIONS = {
 };
 
 const COMPASS = 'POST /raystack.compass.v1beta1.CompassService';
+const EVENT = { eventTime: '2026-01-01T00:00:00Z', job: { namespace: 'n', name: 'j' } };
 
 /** Who may call each, and with what body and query. */
 const CALLS = {
@@ -57,6 +58,10 @@ const CALLS = {
   'POST /api/v1/ingest': [INGESTERS, table('posted')],
   [`${COMPASS}/UpsertEntity`]: [INGESTERS, table('sunk').entity],
   [`${COMPASS}/UpsertEdge`]: [INGESTERS, { source_urn: urn('sunk'), type: 'member_of', target_urn: 'urn:z' }],
+  'POST /api/v1/lineage': [INGESTERS, EVENT],
+  'POST /api/v1/lineage/batch': [INGESTERS, [EVENT]],
+  'GET /api/v1/impact': [SIGNED_IN, undefined, `?urn=${URN}`],
+  'POST /api/v1/impact': [SIGNED_IN, table('posted')],
   'POST /api/v1/prune': [INGESTERS, undefined, '?feed=test&unseen_for=7d'],
   'POST /api/v1/scan': [INGESTERS],
   'POST /api/v1/reindex': [ADMIN],

@@ -158,11 +158,18 @@ test('a cut or damaged file is refused, and leaves nothing', async () => {
 });
 
 test('the merged graph, exported as records, loads as the same graph', async () => {
-  const merged = (server) =>
-    server.gql(`{
-      entities(first: 1000) { nodes { urn type name description source tags owners { urn } columns { name dataType description tags } } }
+  async function merged(server) {
+    const answer = await server.gql(`{
+      entities(first: 1000) { nodes {
+        urn type name description source tags owners { urn } columns { name dataType tags descriptions { text origin { kind } } }
+      } }
       edges(first: 1000) { nodes { id properties } }
     }`);
+    // Inherited text is worked out from a pipeline's SQL, which is no part of a record.
+    for (const column of answer.entities.nodes.flatMap(({ columns }) => columns))
+      column.descriptions = column.descriptions.find(({ origin }) => origin.kind !== 'INHERITED')?.text;
+    return answer;
+  }
   const target = await testServer();
   const { stdout } = await source.run(['export', '--format', 'meteor']);
   expect(await target.run(['ingest', '-'], stdout)).toMatchObject({ code: 0, stderr: '' });
