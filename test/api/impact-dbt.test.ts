@@ -6,7 +6,8 @@ import { event } from '../support/openlineage.js';
 import { edge, table, urn } from '../support/records.js';
 import { sharedServer, testServer } from '../support/server.js';
 import { hasShared, SHARED } from '../support/shared.js';
-import { scratchTree } from '../support/storage.js';
+import { onServers, scratchTree } from '../support/storage.js';
+import { warehouse } from '../support/warehouse.js';
 
 const server = sharedServer();
 const [RAW, STG, MART, BOARD] = [
@@ -173,6 +174,34 @@ test('the warehouse and the scheduler, which have yet to see the change, neither
     affected: [{ name: 'board' }],
   });
 });
+
+test.runIf(onServers)(
+  "a migration that a model's view survives, or goes with, still breaks the model",
+  async () => {
+    const db = await warehouse(`
+    create schema main;
+    create table main.raw (id int, amount int);
+    create view main.stg as select id, amount from main.raw`);
+    const database = db.name;
+    const nodes = {
+      [RAW]: { database },
+      [STG]: { database, ...model('select id, amount from main.raw', RAW) },
+    };
+    await server.post(together(manifest(nodes)), '?scope=live');
+    await server.run(['ingest', db.url]);
+    const after = async (migration) => {
+      await db.sql(migration);
+      return summary(JSON.parse((await server.run(['impact', db.url, '--json'])).stdout));
+    };
+    expect(await after('alter table main.raw rename amount to total')).toEqual([
+      'DROPPED raw.amount: stg.amount',
+    ]);
+    expect(await after('drop table main.raw cascade; create table other ()')).toEqual([
+      'DROPPED raw (still in dbt:shop:live): stg',
+      'DROPPED stg (still in dbt:shop:live)',
+    ]);
+  },
+);
 
 test('a manifest that is cut short is no answer', async () => {
   const root = scratchTree({ 'manifest.json': JSON.stringify(manifest(NODES)).slice(0, -40) });

@@ -1,13 +1,12 @@
 import { groupBy } from '../../model/collections.js';
 import type { Finding } from '../../model/impact-findings.js';
-import type { Report } from '../../model/report.js';
 import type { Catalog } from '../catalog.js';
 import { Derivations } from '../column-lineage/derivations.js';
 import { neighbours } from '../column-lineage/neighbours.js';
 import { type ColumnStep, walkColumns } from '../column-lineage/walk.js';
 import type { Hit, Hits } from './affected.js';
 import type { Future } from './future.js';
-import { type ColumnOf, NewUses, type Use } from './new-use.js';
+import { type ColumnOf, NewUses, type Proposed, type Use } from './new-use.js';
 
 /** Follows changed columns along the stored lineage, less what the same change mends. */
 export class ColumnHits {
@@ -18,11 +17,11 @@ export class ColumnHits {
   constructor(
     private readonly catalog: Catalog,
     private readonly future: Future,
-    reports: readonly Report[],
+    input: Proposed,
     findings: readonly Finding[],
   ) {
     this.#derivations = new Derivations(catalog, () => {});
-    this.#uses = new NewUses(catalog, this.#derivations, future, reports);
+    this.#uses = new NewUses(catalog, this.#derivations, future, input);
     this.#dropped = new Set(
       findings.flatMap(({ kind, urn, column }) =>
         kind === 'DROPPED' && column ? columnId(future.mainUrn(urn), column) : [],

@@ -1,14 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { edgeId } from '../../model/edge.js';
 import { type Change, type Comparison, isBreaking, type RefusedInput } from '../../model/impact.js';
 import type { Finding } from '../../model/impact-findings.js';
-import type { Readings } from '../../model/report.js';
+import type { Readings, Report } from '../../model/report.js';
 import { compareText } from '../../model/text.js';
 import type { Catalog } from '../catalog.js';
 import { describeHits, type Hits, nameOf, whomToTell } from './affected.js';
 import { ColumnHits } from './column-hits.js';
 import { changeOfFeed, type FeedChange } from './feed-change.js';
 import { Future } from './future.js';
-import { otherFeeds } from './last-report.js';
+import { type OtherFeeds, otherFeeds } from './other-feeds.js';
 import { gatherProposals, type ProposalOptions } from './proposal.js';
 
 /** The changes share these places in the reply, and each has a few however many they are. Stated in docs/impact.md. */
@@ -26,21 +27,10 @@ export async function compareInput(
   for (const proposal of gathered.proposals)
     byFeed.set(proposal.feed, await changeOfFeed(catalog.db, proposal));
 
-  const all = [...byFeed.values()];
-  const findings = all.flatMap((change) => change.findings);
+  const findings = [...byFeed.values()].flatMap((change) => change.findings);
   const reports = gathered.proposals.flatMap((proposal) => proposal.reports);
-  const future = new Future(catalog.graph, {
-    stated: reports.flatMap(({ edges }) => edges),
-    withdrawn: all.flatMap((change) => change.withdrawn),
-    successions: new Map(all.flatMap((change) => change.successions)),
-    dropped: findings.filter((finding) => isDrop(finding) && finding.bearsOn === 'ALL').map(({ urn }) => urn),
-  });
-  const columns = new ColumnHits(catalog, future, reports, findings);
-  const others = await otherFeeds(
-    catalog,
-    findings.filter(isDrop).map(({ urn }) => urn),
-    new Set(byFeed.keys()),
-  );
+  const { future, others } = await foresee(catalog, byFeed, reports);
+  const columns = new ColumnHits(catalog, future, { feeds: new Set(byFeed.keys()), reports }, findings);
 
   const most = Math.max(LISTED.atLeast, Math.floor(LISTED.inAll / findings.length));
   const reached = new Set<string>();
@@ -53,7 +43,7 @@ export async function compareInput(
       urn,
       ...nameOf(catalog.graph, urn),
       ...difference,
-      stillReportedBy: isDrop(finding) ? others.get(urn) : undefined,
+      stillReportedBy: isDrop(finding) ? others.get(urn)?.names : undefined,
       affectedCount: affected.length,
       unknownCount: unknown.length,
       affected: describeHits(catalog.graph, affected, most),
@@ -66,8 +56,29 @@ export async function compareInput(
     breaking: changes.some(isBreaking),
     changes: changes.sort((a, b) => severity(b) - severity(a) || compareText(a.urn, b.urn)),
     owners: whomToTell(catalog.graph, reached),
-    notes: [...all.flatMap((change) => change.notes), ...gathered.warnings],
+    notes: [...[...byFeed.values()].flatMap((change) => change.notes), ...gathered.warnings],
   };
+}
+
+async function foresee(
+  catalog: Catalog,
+  byFeed: ReadonlyMap<string, FeedChange>,
+  reports: readonly Report[],
+): Promise<{ future: Future; others: Map<string, OtherFeeds> }> {
+  const all = [...byFeed.values()];
+  const stated = reports.flatMap(({ edges }) => edges);
+  const kept = new Set(stated.map(edgeId));
+  const withdrawn = all.flatMap((change) => change.withdrawn).filter((edge) => !kept.has(edgeId(edge)));
+  const drops = all.flatMap((change) => change.findings).filter(isDrop);
+  const touched = new Set([...drops.map(({ urn }) => urn), ...withdrawn.map(({ sourceUrn }) => sourceUrn)]);
+  const others = await otherFeeds(catalog, touched, new Set(byFeed.keys()));
+  const future = new Future(catalog.graph, {
+    stated,
+    withdrawn: withdrawn.filter(({ sourceUrn }) => !others.get(sourceUrn)?.buildIt),
+    dropped: drops.flatMap(({ urn, bearsOn }) => (bearsOn === 'ALL' && !others.get(urn)?.buildIt ? urn : [])),
+    successions: new Map(all.flatMap((change) => change.successions)),
+  });
+  return { future, others };
 }
 
 async function hitsOf({ urn, column, bearsOn }: Finding, future: Future, columns: ColumnHits): Promise<Hits> {

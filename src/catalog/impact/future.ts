@@ -34,8 +34,7 @@ export class Future {
   }
 
   mainUrn(urn: string): string {
-    const id = this.graph.idOf(this.#successions.get(urn) ?? urn);
-    return id === undefined ? urn : this.graph.urnOf(id);
+    return this.graph.mainUrn(this.#successions.get(urn) ?? urn);
   }
 
   /** Whether the change drops a reader, or turns it away from what it read. */

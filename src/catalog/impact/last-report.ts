@@ -6,8 +6,6 @@ import { liveClaims } from '../../store/claims.js';
 import { edgesOfSubjects, type StoredEdge } from '../../store/edges.js';
 import { readObservations } from '../../store/observations.js';
 import type { Db } from '../../store/tables.js';
-import type { Catalog } from '../catalog.js';
-import { readEntities } from '../read.js';
 import { BATCH } from '../reports/intake.js';
 
 /** What a feed last said of an entity. */
@@ -50,20 +48,4 @@ export async function* lastReports(
       };
     }
   }
-}
-
-/** For each entity that has any, the feeds besides these that report it, under any of its URNs. */
-export async function otherFeeds(
-  catalog: Catalog,
-  urns: readonly string[],
-  besides: ReadonlySet<string>,
-): Promise<Map<string, string[]>> {
-  const others = new Map<string, string[]>();
-  for (const some of chunks(urns, BATCH.records)) {
-    for (const [urn, { claims }] of await readEntities(catalog, some)) {
-      const feeds = claims.flatMap(({ kind, feed }) => (kind === 'FEED' && !besides.has(feed) ? feed : []));
-      if (feeds.length > 0) others.set(urn, [...new Set(feeds)]);
-    }
-  }
-  return others;
 }

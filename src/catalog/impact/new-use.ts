@@ -12,6 +12,12 @@ import { inputOf } from '../column-lineage/inputs.js';
 import { neighbours } from '../column-lineage/neighbours.js';
 import { feedSlot } from '../reports/set-claim.js';
 import type { Future } from './future.js';
+import { isBuiltElsewhere } from './other-feeds.js';
+
+export interface Proposed {
+  readonly feeds: ReadonlySet<string>;
+  readonly reports: readonly Report[];
+}
 
 export interface ColumnOf {
   /** Its entity's main URN. */
@@ -24,14 +30,16 @@ export type Use = 'NEEDS' | 'PASSES' | 'NONE' | 'UNKNOWN';
 
 /** Tells from a reader's own report in the input how it would use a column. Stored lineage knows only its past. */
 export class NewUses {
+  readonly #feeds: ReadonlySet<string>;
   readonly #reports: Map<string, Report[]>;
 
   constructor(
     private readonly catalog: Catalog,
     private readonly derivations: Derivations,
     private readonly future: Future,
-    reports: readonly Report[],
+    { feeds, reports }: Proposed,
   ) {
+    this.#feeds = feeds;
     this.#reports = groupBy(reports, ({ urn }) => future.mainUrn(urn));
   }
 
@@ -39,6 +47,8 @@ export class NewUses {
   async of(reader: string, target: ColumnOf): Promise<Use | undefined> {
     const report = this.#reports.get(reader)?.at(-1);
     if (!report) return undefined;
+    const stored = await this.derivations.entity(reader);
+    if (stored && isBuiltElsewhere(stored, this.#feeds)) return undefined;
     const { body } = report;
     if (isLiveView(body)) return 'NONE';
     const sql = traceableQuery([{ ...feedSlot(''), author: null, at: new Date(), body }]);
@@ -64,7 +74,6 @@ export class NewUses {
     if (values.some(({ sources }) => sources.some(isTarget))) return 'PASSES';
     if (rests.length === 0 && values.every(({ certain }) => certain)) return 'NONE';
 
-    const stored = await this.derivations.entity(reader);
     if (stored && traceableQuery(stored.claims)?.text === sql.text) return this.#reportedUse(body, target);
     return this.#reportedUse(body, target) ?? 'UNKNOWN';
   }
