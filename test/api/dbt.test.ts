@@ -114,6 +114,14 @@ test('a catalog with no manifest makes no entity, and says that it waits', async
   expect([await server.entity(p.urn(p.a)), await server.entity(p.urn(p.a, ''))]).toEqual([null, null]);
 });
 
+test("another project's catalog, sent with a manifest, is ignored with a warning", async () => {
+  const { body } = await server.post(together(project('mine').manifest, project('theirs').catalog));
+  expect(body).toMatchObject({
+    created: 2,
+    warnings: [{ reason: expect.stringMatching(/^1.json: it has none/) }],
+  });
+});
+
 test('results change only the models that ran, and make no version', async () => {
   const p = project('partial');
   await server.post(together(p.manifest, p.results));

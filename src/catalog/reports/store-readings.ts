@@ -9,8 +9,6 @@ import { BATCH } from './intake.js';
 import { Run } from './run.js';
 import { Tally } from './tally.js';
 
-export type { Readings };
-
 export interface StoreOptions {
   readonly feed?: string;
   readonly dryRun?: boolean;

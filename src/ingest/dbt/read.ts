@@ -79,7 +79,13 @@ function* readNodes(
   reportOf: (id: string) => Report,
 ): Generator<Reading> {
   const all = [main, ...others];
-  const warnings = all.flatMap((artifact) => artifact.version().warning ?? []);
+  const strangers = others.filter(
+    ({ nodes }) => nodes.size > 0 && ![...nodes.keys()].some((id) => main.nodes.has(id)),
+  );
+  const warnings = [
+    ...all.flatMap((artifact) => artifact.version().warning ?? []),
+    ...strangers.map(({ place }) => `${place}it has none of the manifest's nodes, and is ignored`),
+  ];
   for (const id of main.nodes.keys()) {
     const at = main.place + id;
     const size = all.reduce((sum, { nodes }) => sum + (nodes.get(id)?.length ?? 0), 0);
