@@ -2,6 +2,8 @@
 const MAX_VARIANTS = 32;
 
 const TAG = /(\{\{[\s\S]*?\}\}|\{%[\s\S]*?%\}|\{#[\s\S]*?#\})/;
+/** RAT takes these lines out, so they may start as in Python. */
+const ANNOTATION = /^[ \t]*#[ \t]*@\w+:.*/gm;
 const REF = /^ref\s*\(\s*(?:\w+\s*=\s*)?(['"])([\w.-]+)\1\s*,?\s*\)$/;
 /** Harmless in a string or a comment. Anywhere else it ends the statement and starts a second. */
 const UNKNOWN_TEXT = '; select ;';
@@ -18,7 +20,7 @@ interface Block {
 export function variantsOf(template: string, self: readonly string[]): string[] {
   const open: Block[] = [];
   let variants: readonly string[] = [''];
-  for (const [at, piece] of template.split(TAG).entries()) {
+  for (const [at, piece] of template.replace(ANNOTATION, '').split(TAG).entries()) {
     const inside = piece.replace(/^\{.[-+]?|[-+]?.\}$/g, '').trim();
     if (at % 2 === 0 || piece.startsWith('{{')) {
       const text = at % 2 === 0 ? piece : filledIn(inside, self);

@@ -2,6 +2,7 @@ import { pino } from 'pino';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { traceQuery } from '../../src/sql/statement.js';
 import { Tracer } from '../../src/sql/tracer.js';
+import { range } from '../support/records.js';
 
 /** `open` and `ajar` have no known columns, and `self` is the table that is built. */
 const TABLES = { self: '', a: 'id x y', b: 'id x z', open: '', ajar: '', __dbt__cte__e: 'k' };
@@ -140,11 +141,18 @@ test.each([
     '*=open rows=~open.w',
   ],
   ['select x from a where y > (select max(x) from {{ this }})', 'x=a.x rows=~a.y,~self.x'],
+  ['# @merge_strategy: full_refresh\nselect x from a', 'x=a.x'],
   ['select x from a {{ my_filter() }}', '*=? rows=?'],
   ['select {% for c in cs %} x, {% endfor %} y from a', '*=? rows=?'],
   ['select x from a {% if p %}', '*=? rows=?'],
   [`select x from a where true ${'{% if p %} and y {% else %} and x {% endif %}'.repeat(6)}`, '*=? rows=?'],
 ])('the pipeline %s', (template, expected) => expect(traced(template, 'duckdb', 'rat')).toBe(expected));
+
+test('a column is needed if it is named anywhere, but not if a star only passes it by', () => {
+  const text = 'with t as (select * from a), u as (select x, y from t) select x from u';
+  const { named } = traceQuery({ sql: { text }, inputs });
+  expect(named.map(({ path }) => path.join()).sort()).toEqual(['x', 'y']);
+});
 
 test('a name that fits two inputs is in doubt', () => {
   const twins = ['prod', 'staging'].map((db) => ({ names: [[db, 't']], columns: ['x'], complete: true }));
@@ -155,6 +163,12 @@ test('a name that fits two inputs is in doubt', () => {
 
 test.each([
   ['crashes the parser', `select 1${'+1'.repeat(50_000)}`, /WASM/, 60_000],
+  [
+    'has too many links',
+    `select ${range(600).map((n) => `s as s${n}`)} from (select f(${range(600).map((n) => `c${n}`)}) as s from open)`,
+    /over 8 MB/,
+    60_000,
+  ],
   // Each round reaches one field deeper, for ever.
   [
     'never ends',
