@@ -23,6 +23,7 @@ const KNOWN_KINDS = new Set([
   'bucket',
   'consumer_group',
   'dashboard',
+  'dataset',
   'document',
   'job',
   'model',

@@ -2,13 +2,14 @@ import { Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { codeOf } from '../model/errors.js';
 import type { Db, Tables, Transaction } from './tables.js';
+import type { Upkeep } from './upkeep.js';
 
 export interface Database {
   readonly db: Db;
   /** True when no other server can be using it. */
   readonly exclusive: boolean;
-  /** Told of each write's size, to do what upkeep the database does not do by itself. */
-  wrote(rows: number): void;
+  /** Told of each write, to do what the database does not do by itself. */
+  readonly upkeep: Upkeep;
   close(): Promise<void>;
 }
 

@@ -33,9 +33,9 @@ export async function openPostgres(url: string, onQuery?: QueryListener): Promis
   return {
     db,
     exclusive: false,
-    wrote: upkeep.wrote,
+    upkeep,
     close() {
-      upkeep.stop();
+      upkeep.pause();
       return db.destroy();
     },
   };

@@ -10,7 +10,8 @@ export interface Chores {
 
 export interface Upkeep {
   wrote(rows: number): void;
-  stop(): void;
+  /** Until the next `wrote`. */
+  pause(): void;
 }
 
 const IDLE_MS = 1000;
@@ -33,6 +34,6 @@ export function startUpkeep(db: Db, { statements, whenIdle, atOnce }: Chores): U
       if (rows >= atOnce) void run();
       if (rows >= whenIdle) timer = setTimeout(run, IDLE_MS).unref();
     },
-    stop: () => clearTimeout(timer),
+    pause: () => clearTimeout(timer),
   };
 }

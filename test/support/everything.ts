@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { ndjson } from './client.js';
+import { manifest } from './dbt.js';
+import { event } from './openlineage.js';
 import { columns, edge, table, urn } from './records.js';
 
 /** Stores some of everything that a catalog can hold. Whatever comes to be stored belongs here too. */
@@ -12,6 +14,8 @@ export async function storeEverything(server) {
     tags: ['raw'],
   };
   await server.post(readFileSync('examples/catalog.yaml'));
+  await server.ingest([manifest({ 'model.shop.a': { compiled_code: 'select 1 as one' } })]);
+  await server.ingest([event('load', 'r1', 'START', 0, { inputs: ['db.main.a'], outputs: ['db.main.b'] })]);
   await server.ingest([table('gone'), table('kept')], '?feed=db');
   await server.edit({ urn: urn('gone'), description: 'Outlives it.' });
   await server.ingest(
@@ -46,7 +50,7 @@ const TEXTS = `{ text origin ${ORIGIN} }`;
 export async function readEverything(server) {
   const { feeds, ...rest } = await server.gql(`{
     entities(filter: {statuses: [ACTIVE, PLACEHOLDER, REMOVED]}, first: 1000) { nodes {
-      id aliases type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
+      id aliases sql lastRun { status at } type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
       descriptions ${TEXTS} sourcedTags ${TEXTS} owners { urn } ownerOrigin ${ORIGIN}
       columns { id dataType inSchema descriptions ${TEXTS} sourcedTags ${TEXTS} }
       lineage(direction: DOWNSTREAM) { steps { nodes { distance entity { urn } } } }

@@ -30,6 +30,8 @@ export class Writer {
   /** Returns once the change is durable. For batches, which wait for `shown` only after the last. */
   writeAhead<Result>(change: Change<Result>): Promise<Result> {
     return this.#turn(async () => {
+      // Or a slow batch would pass for the end of a load.
+      this.database.upkeep.pause();
       const { result, moment, update, rows } = await this.database.db.transaction().execute(async (trx) => {
         const draft = await this.#begin(trx);
         return { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
@@ -39,7 +41,7 @@ export class Writer {
         revision: update ? moment.revision : moment.revision - 1,
       };
       if (update) this.follower.apply(this.#written, update);
-      this.database.wrote(rows);
+      this.database.upkeep.wrote(rows);
       return result;
     });
   }

@@ -83,6 +83,6 @@ function resourceOf({ audience, clientId }: ProviderInfo): Record<string, string
 }
 
 /** The server accepts an http:// issuer only on loopback. */
-function optionsFor({ issuer }: ProviderInfo): oauth.DiscoveryRequestOptions {
+function optionsFor({ issuer }: ProviderInfo): { [oauth.allowInsecureRequests]: boolean } {
   return { [oauth.allowInsecureRequests]: issuer.startsWith('http:') };
 }

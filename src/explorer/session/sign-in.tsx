@@ -10,7 +10,7 @@ import { type Challenge, signIn } from './session.js';
 // Outside the component, since a code can be used only once.
 const failedReturn =
   location.pathname === '/signed-in' &&
-  (await returnFromProvider().then(({ token, address }) => signIn(token, address), causeOf));
+  (await returnFromProvider().then(({ token, address }) => void signIn(token, address), causeOf));
 
 /** With no challenge, the provider has just sent the browser back. */
 export default function SignIn({ challenge }: { challenge?: Challenge }): ReactNode {

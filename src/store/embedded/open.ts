@@ -48,9 +48,9 @@ export async function openEmbedded(dataFolder: string, onQuery?: QueryListener):
   return {
     db,
     exclusive: true,
-    wrote: upkeep.wrote,
+    upkeep,
     async close() {
-      upkeep.stop();
+      upkeep.pause();
       await db.destroy();
       const last = await worker;
       last?.postMessage('close');
