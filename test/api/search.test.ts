@@ -238,6 +238,20 @@ test('it finds the name that each feed gives', async () => {
   expect([await names('marmot'), await names('groundhog')]).toEqual([[name], [name]]);
 });
 
+test('an alias finds its entity once, and first, until it is unlinked', async () => {
+  const [main, alias] = [urn('beaver'), urn('castor.fiber')];
+  await server.ingest([
+    table('beaver'),
+    table('dam', { urn: alias }),
+    table(`about ${alias}`, { urn: urn('x') }),
+  ]);
+  await server.gql(`mutation { linkEntities(urn: "${main}", sameAs: "${alias}") { urn } }`);
+  expect(await names(alias)).toEqual(['beaver', `about ${alias}`]);
+  expect([await names('castor'), await names('dam')]).toEqual([[`about ${alias}`, 'beaver'], ['beaver']]);
+  await server.gql(`mutation { unlinkEntities(urn: "${main}", sameAs: "${alias}") { urn } }`);
+  expect(await names(alias)).toEqual(['dam', `about ${alias}`]);
+});
+
 test("a file's text is found after a scan, and a removed entity only when asked for", async () => {
   await server.storage.put(inFolder('zoo/gold/pens'), 'columns: {size: For a capybara}');
   await server.scan();

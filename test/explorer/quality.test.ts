@@ -42,11 +42,14 @@ const VIEWS = [
     '.related dd',
     async (page) => {
       for (const field of ['description', 'owners']) await page.button(`Edit ${field}`).click();
+      await page.button('Link').click();
+      await page.getByRole('textbox', { name: 'Its other name' }).fill('orders');
+      await page.getByRole('radio').first().check();
       await page.getByText('lacks 1 edit').click();
       await page.locator('.list-input').waitFor();
     },
   ],
-  [`/lineage?urn=${ORDERS}&node=${ORDERS}`, '.expander'],
+  [`/lineage?urn=${ORDERS}&node=${ORDERS}&column=total_amount`, '.node-columns'],
 ];
 
 test.each([
@@ -106,6 +109,6 @@ test.each([
       scripts.map(async (name) => gzipSync((await server.http(name)).text).length),
     );
     expect(sizes.reduce((a, b) => a + b)).toBeLessThan(200_000);
-    expect(scripts.filter((name) => /canvas|editor/.test(name))).toEqual([]);
+    expect(scripts.filter((name) => /canvas|editor|linker/.test(name))).toEqual([]);
   },
 );

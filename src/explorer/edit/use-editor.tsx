@@ -15,7 +15,8 @@ export interface Editing {
 }
 
 export function useEditor(entity: Entity, field: Field): Editing {
-  const [draft, setDraft] = useDraft(`${field.label} ${entity.urn}`);
+  const keyOf = (urn: string): string => `${field.label} ${urn}`;
+  const [draft, setDraft] = useDraft(keyOf(entity.urn), entity.aliases.map(keyOf));
   const button = useRef<HTMLButtonElement>(null);
   const wasOpen = useRef(false);
   useEffect(() => {

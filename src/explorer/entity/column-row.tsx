@@ -1,4 +1,4 @@
-import { Pencil, Tag } from 'lucide-react';
+import { Pencil, Tag, Waypoints } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { columnDescription, columnTags } from '../edit/fields.js';
@@ -27,6 +27,7 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
   const tags = useEditor(entity, columnTags(name));
   const [winner, ...beneath] = column.descriptions;
   const isInherited = winner?.origin.kind === 'INHERITED';
+  const hasLineage = [entity.upstream, entity.downstream].some((walk) => walk?.totalCount);
   const editUnlessReading = ({ target }: MouseEvent): void => {
     const isOnLink = target instanceof Element && target.closest('a, button');
     if (!isOnLink && getSelection()?.isCollapsed !== false) description.opener?.onClick();
@@ -38,6 +39,16 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
           <Link className="mono" href={address('/columns', { name })} title={`All columns named ${name}`}>
             {path.at(-1)}
           </Link>
+          {hasLineage && (
+            <Link
+              className="icon-button"
+              href={address('/lineage', { urn: entity.urn, column: name })}
+              aria-label={`Path of ${name}`}
+              title="Show its path"
+            >
+              <Waypoints aria-hidden />
+            </Link>
+          )}
           <div className="muted mono">
             {dataType} {nullable === false && <span className="nowrap">not null</span>}
           </div>

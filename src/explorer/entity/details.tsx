@@ -7,8 +7,14 @@ import { counted } from '../parts/format.js';
 import { Time } from '../parts/time.js';
 import type { Entity } from './entity.js';
 
+const RUNS = {
+  RUNNING: { word: 'Running', tone: 'info' },
+  SUCCEEDED: { word: 'Succeeded', tone: 'good' },
+  FAILED: { word: 'Failed', tone: 'danger' },
+} as const;
+
 export function Details({ entity }: { entity: Entity }): ReactNode {
-  const { urn, source, origins, updatedAt, upstream, downstream, tableMetadata } = entity;
+  const { urn, source, origins, updatedAt, upstream, downstream, tableMetadata, lastRun } = entity;
   return (
     <Card title="Details">
       <dl className="details">
@@ -30,6 +36,17 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
         <dd>
           <Time at={updatedAt} />
         </dd>
+        {lastRun && (
+          <>
+            <dt>Last run</dt>
+            <dd>
+              <span className="badge" data-tone={RUNS[lastRun.status].tone}>
+                {RUNS[lastRun.status].word}
+              </span>{' '}
+              <Time at={lastRun.at} />
+            </dd>
+          </>
+        )}
         {tableMetadata?.metaFile && (
           <>
             <dt>File</dt>

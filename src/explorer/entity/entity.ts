@@ -13,7 +13,8 @@ export const ENTITY = graphql(`
   query Entity($urn: String!) {
     entity(urn: $urn) {
       ...Named
-      status source location url version updatedAt properties deprecation viewerCanEdit hiddenTags
+      status source location url version updatedAt properties deprecation viewerCanEdit hiddenTags aliases sql
+      lastRun { status at }
       origins { ...Credit }
       descriptions { ...Said }
       owners { ...Named }

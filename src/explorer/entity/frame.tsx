@@ -1,9 +1,9 @@
 import './entity.css';
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
+import { Link, Redirect, useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
-import { address, OWNER_TYPES } from '../parts/addresses.js';
+import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { number, spelt } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
@@ -23,7 +23,10 @@ export function Frame({ className = '', children }: Props): ReactNode {
   const query = useData(ENTITY, { urn });
   const entity = query.data?.entity;
   useTitle(entity?.name);
-  if (!query.data)
+  // An answer from the cache may be from before an unlinking.
+  const isAlias = entity && entity.urn !== urn;
+  if (isAlias && !query.isFetching) return <Redirect replace to={addressWith({ urn: entity.urn })} />;
+  if (!query.data || isAlias)
     return (
       <div className="page">
         <Waiting {...query} />

@@ -13,7 +13,10 @@ const LOOKS: Readonly<Record<CreditFragment['kind'], readonly [LucideIcon, (name
   EDIT: [Pencil, (author) => (author === 'anonymous' ? 'Edited' : `Edited by ${author}`)],
   FILE: [FileCode2, (path) => `From ${path.slice(path.lastIndexOf('/') + 1)}`],
   FEED: [Rss, (feed) => `From ${feed}`],
-  INHERITED: [CornerDownRight, (column) => `Inherited from ${column}`],
+  INHERITED: [
+    CornerDownRight,
+    (column) => `Inherited from ${column.slice(column.lastIndexOf(':') + 1).replace('#', '.')}`,
+  ],
 };
 
 export function wordsFor({ kind, name }: CreditFragment): string {

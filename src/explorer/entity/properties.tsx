@@ -6,10 +6,13 @@ import { Origin } from './origin.js';
 
 const SHORT = 100;
 
-export function Properties({ entity: { properties, origins, columns } }: { entity: Entity }): ReactNode {
-  const entries = Object.entries(properties ?? {}).filter(
-    ([key]) => key !== 'columns' || columns.length === 0,
-  );
+export function Properties({ entity }: { entity: Entity }): ReactNode {
+  const { properties, origins, columns, sql, lastRun } = entity;
+  const isShownElsewhere = (key: string, value: unknown): boolean =>
+    (key === 'columns' && columns.length > 0) ||
+    (key === 'last_run' && !!lastRun) ||
+    (!!sql && value === sql);
+  const entries = Object.entries(properties ?? {}).filter(([key, value]) => !isShownElsewhere(key, value));
   if (entries.length === 0) return null;
   return (
     <Card title="Properties">

@@ -1,5 +1,6 @@
 import { useReactFlow } from '@xyflow/react';
 import { type FocusEvent, useEffect, useRef } from 'react';
+import type { Drawing } from './drawing.js';
 import { IS_COMPACT } from './layout.js';
 
 export const FIT = {
@@ -9,25 +10,26 @@ export const FIT = {
 } as const;
 const MOTION = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 250;
 
-/** Keeps in view what has just been drawn. Gives the handler that does the same for what the keyboard reaches. */
+/** Keeps in view what has just been drawn or lit. Gives the handler that does the same for what the keyboard reaches. */
 export function useCamera(
   nodes: readonly { id: string }[],
-  /** What matters most, if anything does. */
-  centre: string | undefined,
-  isLoading: boolean,
+  { path, isLoading }: Drawing,
 ): (event: FocusEvent) => void {
   const { fitView, getZoom, screenToFlowPosition, setCenter } = useReactFlow();
-  const before = useRef<{ ids: ReadonlySet<string>; centre?: string }>({ ids: new Set() });
+  const before = useRef<{ known: ReadonlySet<string>; lit?: string }>({ known: new Set() });
   useEffect(() => {
-    const { ids: known, centre: lastCentre } = before.current;
+    const { known } = before.current;
+    const lit = path && JSON.stringify([...path.columns]);
+    const isNewlyLit = path && lit !== before.current.lit;
     const added = nodes.filter(({ id }) => !known.has(id));
-    if (isLoading || (added.length === 0 && nodes.length === known.size && centre === lastCentre)) return;
-    before.current = { ids: new Set(nodes.map(({ id }) => id)), centre };
+    if (isLoading || (added.length === 0 && nodes.length === known.size && !isNewlyLit)) return;
+    before.current = { known: new Set(nodes.map(({ id }) => id)), lit };
+
     const duration = known.size > 0 ? MOTION : 0;
+    const all = isNewlyLit ? nodes.filter(({ id }) => path.columns.has(id)) : [...nodes];
     // When all of it would be too small to read, the start or the new part is what matters.
-    const part =
-      centre && centre !== lastCentre ? [{ id: centre }] : known.size > 0 ? added : nodes.slice(0, 1);
-    fitView({ ...FIT, duration }).then(() => {
+    const part = isNewlyLit ? [{ id: path.start.urn }] : known.size > 0 ? added : nodes.slice(0, 1);
+    fitView({ ...FIT, nodes: all, duration }).then(() => {
       if (getZoom() <= FIT.minZoom && part.length > 0)
         fitView({ ...FIT, maxZoom: 0.7, nodes: part, duration });
     });

@@ -1,16 +1,17 @@
 import '@xyflow/react/style.css';
-import { Background, Controls, MarkerType, Panel, ReactFlow, ReactFlowProvider } from '@xyflow/react';
-import type { ReactNode } from 'react';
+import { Background, Controls, Panel, ReactFlow, ReactFlowProvider } from '@xyflow/react';
+import type { CSSProperties, ReactNode } from 'react';
 import { Notice } from '../parts/states.js';
 import { EDGE_TYPES } from './arrow.js';
 import { FIT, useCamera } from './camera.js';
 import { useDrawing } from './drawing.js';
 import { elementsOf } from './elements.js';
-import { IS_COMPACT } from './layout.js';
+import { IS_COMPACT, NODE } from './layout.js';
 import { NODE_TYPES } from './nodes.js';
+import { isCut } from './path.js';
 import { useView } from './view.js';
 
-const ARROW = { markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14 } } as const;
+const SIZES: CSSProperties & { '--head': string } = { '--head': `${NODE.height}px` };
 
 export default function Canvas(): ReactNode {
   return (
@@ -24,13 +25,14 @@ function Flow(): ReactNode {
   const view = useView();
   const drawing = useDrawing(view);
   const { nodes, edges } = elementsOf(drawing, view.chosen);
-  const follow = useCamera(nodes, undefined, drawing.isLoading);
+  const follow = useCamera(nodes, drawing);
   return (
     <section
       className="canvas"
       data-compact={IS_COMPACT}
       aria-label="Lineage canvas"
       aria-busy={drawing.isLoading}
+      style={SIZES}
       onFocus={follow}
     >
       <ReactFlow
@@ -39,7 +41,6 @@ function Flow(): ReactNode {
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         nodeOrigin={[0.5, 0]}
-        defaultEdgeOptions={ARROW}
         defaultMarkerColor="var(--line-strong)"
         minZoom={0.15}
         maxZoom={1.5}
@@ -58,6 +59,9 @@ function Flow(): ReactNode {
         />
         <Panel position="top-center">
           {drawing.error && <Notice tone="danger">{drawing.error.message}</Notice>}
+          {drawing.path && isCut(drawing.path) && (
+            <Notice tone="info">This path is too large to draw whole.</Notice>
+          )}
           {!drawing.isLoading && nodes.length === 1 && edges.length === 0 && (
             <Notice tone="info">No data is known to flow into or out of this.</Notice>
           )}

@@ -3,6 +3,7 @@ import { queryOf } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { DrawnFragment, NeighboursQuery } from '../generated/graphql.js';
 import type { Ends } from './layout.js';
+import { type Path, usePath } from './path.js';
 import { FLOWS, type Side, sideId, type View } from './view.js';
 
 graphql(`
@@ -32,17 +33,22 @@ export interface Drawing {
   readonly hubs: readonly (Side & { readonly rest: number })[];
   /** From upstream to downstream, each end a URN or a hub's side. */
   readonly arrows: readonly Ends[];
+  readonly path?: Path;
   readonly isLoading: boolean;
   readonly error?: Error;
 }
 
-/** What can be reached from the root through the sides that are open. */
-export function useDrawing({ root, opened }: View): Drawing {
+/** The lit path, and what can be reached from it or the root through the sides that are open. */
+export function useDrawing(view: View): Drawing {
+  const { root, opened } = view;
+  const tracing = usePath(view);
+  const path = tracing.path ?? undefined;
   const results = useQueries({ queries: opened.map((side) => queryOf(NEIGHBOURS, side)) });
   const answers = new Map(opened.map((side, at) => [sideId(side), results[at]?.data]));
   return {
-    ...draw(root, answers),
-    isLoading: results.some(({ isPending }) => isPending),
+    ...draw(root, answers, path),
+    path,
+    isLoading: tracing.isLoading || results.some(({ isPending }) => isPending),
     error: results.find(({ error }) => error)?.error ?? undefined,
   };
 }
@@ -50,34 +56,45 @@ export function useDrawing({ root, opened }: View): Drawing {
 function draw(
   root: string,
   answers: ReadonlyMap<string, NeighboursQuery | undefined>,
+  path: Path | undefined,
 ): Pick<Drawing, 'entities' | 'hubs' | 'arrows'> {
   const start = answers.get(sideId({ urn: root, flow: 'UPSTREAM' }))?.entity;
-  const entities = new Map<string, DrawnFragment>(start ? [[root, start]] : []);
+  const first = [...(start ? [start] : []), ...(path?.entities ?? [])];
+  const entities = new Map<string, DrawnFragment>(first.map((entity) => [entity.urn, entity]));
   const hubs: Drawing['hubs'][number][] = [];
   const arrows = new Map<string, Ends>();
+  const connect = ({ urn, flow }: Side, other: string): void => {
+    const ends: Ends = flow === 'DOWNSTREAM' ? [urn, other] : [other, urn];
+    arrows.set(JSON.stringify(ends), ends);
+  };
+  for (const { from, to } of path?.links ?? []) connect({ urn: from.urn, flow: 'DOWNSTREAM' }, to.urn);
+
   // The map grows while it is walked.
   for (const urn of entities.keys()) {
-    for (const flow of FLOWS) {
-      const answer = answers.get(sideId({ urn, flow }));
-      const lineage = answer?.entity?.lineage;
-      if (!lineage) continue;
-      const connect = (other: string): void => {
-        const ends = flow === 'DOWNSTREAM' ? ([urn, other] as const) : ([other, urn] as const);
-        arrows.set(JSON.stringify(ends), ends);
-      };
-      if (answer.loops.nodes.some(({ upstream }) => upstream)) connect(urn);
-      const { totalCount, steps } = lineage;
-      const isHub = totalCount > steps.nodes.length;
-      for (const { entity } of isHub ? steps.nodes.slice(0, DRAWN_OF_HUB) : steps.nodes) {
+    for (const side of FLOWS.map((flow) => ({ urn, flow }))) {
+      const answer = answers.get(sideId(side));
+      const { totalCount = 0, steps } = answer?.entity?.lineage ?? {};
+      const neighbours = steps?.nodes.map(({ entity }) => entity) ?? [];
+      const isHub = totalCount > neighbours.length;
+      for (const entity of [
+        ...(isHub ? neighbours.slice(0, DRAWN_OF_HUB) : neighbours),
+        ...unknownBeside(side, path),
+      ]) {
         entities.set(entity.urn, entity);
-        connect(entity.urn);
+        connect(side, entity.urn);
       }
+      if (answer?.loops.nodes.some(({ upstream }) => upstream)) connect(side, urn);
       if (!isHub) continue;
-      hubs.push({ urn, flow, rest: totalCount - DRAWN_OF_HUB });
-      connect(sideId({ urn, flow }));
+      hubs.push({ ...side, rest: totalCount - DRAWN_OF_HUB });
+      connect(side, sideId(side));
     }
   }
   return { entities: [...entities.values()], hubs, arrows: [...arrows.values()] };
+}
+
+function unknownBeside({ urn, flow }: Side, path: Path | undefined): DrawnFragment[] {
+  const unknown = path?.walks.find((walk) => walk.flow === flow)?.unknown.nodes ?? [];
+  return unknown.filter(({ lineage }) => lineage?.steps.nodes.some(({ entity }) => entity.urn === urn));
 }
 
 /** How many of its neighbours on a side have no arrow yet. */

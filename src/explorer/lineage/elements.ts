@@ -1,47 +1,101 @@
 // A drawing, as React Flow takes it.
+import { MarkerType } from '@xyflow/react';
 import type { Arrow } from './arrow.js';
 import { type Drawing, undrawn } from './drawing.js';
-import { arrange, NODE } from './layout.js';
+import { arrange, type Ends, type Layout, NODE } from './layout.js';
+import { depthOf, heightWith } from './node-columns.js';
 import type { EntityNode, HubNode } from './nodes.js';
-import { sideId } from './view.js';
+import { isUnknown, type Path } from './path.js';
+import { type Place, sideId } from './view.js';
 
-interface Elements {
-  readonly nodes: (EntityNode | HubNode)[];
-  readonly edges: Arrow[];
+const HEAD = { type: MarkerType.ArrowClosed, width: 14, height: 14 } as const;
+const LIT_HEAD = { type: MarkerType.ArrowClosed, width: 11, height: 11, color: 'var(--accent)' } as const;
+
+export function elementsOf(
+  drawing: Drawing,
+  chosen: string | null,
+): { nodes: (EntityNode | HubNode)[]; edges: Arrow[] } {
+  const { entities, hubs, arrows, path } = drawing;
+  const ids = [...entities.map(({ urn }) => urn), ...hubs.map(sideId)];
+  const heights = new Map(ids.map((id) => [id, heightWith(path?.columns.get(id))]));
+  const layout = arrange(heights, arrows);
+  // With its size given, a node need not be measured again each time that it is made.
+  const at = (
+    id: string,
+  ): Pick<EntityNode, 'id' | 'position' | 'width' | 'height' | 'measured' | 'className'> => {
+    const size = { width: NODE.width, height: heights.get(id) };
+    return { id, position: layout.top(id), ...size, measured: size, className: standing(path, id) };
+  };
+  const nodes = [
+    ...entities.map((entity): EntityNode => {
+      const counts = {
+        UPSTREAM: undrawn(drawing, entity, 'UPSTREAM'),
+        DOWNSTREAM: undrawn(drawing, entity, 'DOWNSTREAM'),
+      };
+      return { ...at(entity.urn), type: 'entity', data: { entity, undrawn: counts, path } };
+    }),
+    ...hubs.map(({ rest, ...side }): HubNode => ({ ...at(sideId(side)), type: 'hub', data: { side, rest } })),
+  ];
+  return { nodes, edges: [...entityArrows(drawing, layout, chosen), ...columnArrows(drawing, layout)] };
 }
 
-export function elementsOf(drawing: Drawing, chosen: string | null): Elements {
-  const { entities, hubs, arrows } = drawing;
-  const ids = [...entities.map(({ urn }) => urn), ...hubs.map(sideId)];
-  const layout = arrange(new Map(ids.map((id) => [id, NODE.height])), arrows);
-  // With its size given, a node need not be measured again each time that it is made.
-  const at = (id: string): Pick<EntityNode, 'id' | 'position' | 'width' | 'height' | 'measured'> => {
-    const size = { width: NODE.width, height: NODE.height };
-    return { id, position: layout.top(id), ...size, measured: size };
-  };
-  const names = new Map(entities.map(({ urn, name }) => [urn, name]));
+function standing(path: Path | undefined, id: string): 'on-path' | 'unknown' | 'dimmed' | undefined {
+  if (!path) return undefined;
+  if (isUnknown(path, id)) return 'unknown';
+  return path.columns.has(id) ? 'on-path' : 'dimmed';
+}
+
+/** Where columns are linked, their arrows stand for that of their entities. */
+function entityArrows(drawing: Drawing, layout: Layout, chosen: string | null): Arrow[] {
+  const { arrows, path } = drawing;
+  const linked = new Set(path?.links.map(({ from, to }) => `${from.urn} ${to.urn}`));
+  return arrows
+    .filter((ends) => !linked.has(ends.join(' ')))
+    .map((ends) => {
+      const isLit = !path && ends.includes(chosen ?? '');
+      const standings = ends.map((id) => standing(path, id));
+      const isDimmed = path && (standings.includes('dimmed') || !standings.includes('unknown'));
+      return {
+        ...arrow(
+          ends,
+          layout.route(ends),
+          ends.map((id) => nameOf(drawing, id)),
+        ),
+        id: JSON.stringify(ends),
+        className: isLit ? 'lit' : isDimmed ? 'dimmed' : undefined,
+        markerEnd: isLit ? LIT_HEAD : HEAD,
+      };
+    });
+}
+
+function columnArrows(drawing: Drawing, layout: Layout): Arrow[] {
+  const { path } = drawing;
+  const depth = ({ urn, column }: Place): number => depthOf(column, path?.columns.get(urn));
+  const label = ({ urn, column }: Place): string => `${nameOf(drawing, urn)}.${column}`;
+  const all = (path?.links ?? []).map(({ from, to, kind }): Arrow => {
+    const ends = [from.urn, to.urn] as const;
+    return {
+      ...arrow(ends, layout.route(ends, [depth(from), depth(to)]), [label(from), label(to)]),
+      id: JSON.stringify([from, to]),
+      className: kind === 'INDIRECT' ? 'lit indirect' : 'lit',
+      markerEnd: LIT_HEAD,
+    };
+  });
+  // In a cycle both walks find the same link.
+  return [...new Map(all.map((one) => [one.id, one])).values()];
+}
+
+function arrow([source, target]: Ends, route: string, names: readonly string[]): Omit<Arrow, 'id'> {
   return {
-    nodes: [
-      ...entities.map((entity): EntityNode => {
-        const counts = {
-          UPSTREAM: undrawn(drawing, entity, 'UPSTREAM'),
-          DOWNSTREAM: undrawn(drawing, entity, 'DOWNSTREAM'),
-        };
-        return { ...at(entity.urn), type: 'entity', data: { entity, undrawn: counts } };
-      }),
-      ...hubs.map(
-        ({ rest, ...side }): HubNode => ({ ...at(sideId(side)), type: 'hub', data: { side, rest } }),
-      ),
-    ],
-    edges: arrows.map(([source, target]) => ({
-      id: `${source} ${target}`,
-      type: 'arrow',
-      source,
-      target,
-      data: { route: layout.route([source, target]) },
-      className: source === chosen || target === chosen ? 'lit' : undefined,
-      ariaRole: 'img',
-      ariaLabel: `${names.get(source) ?? 'more'} flows into ${names.get(target) ?? 'more'}`,
-    })),
+    type: 'arrow',
+    source,
+    target,
+    data: { route },
+    ariaRole: 'img',
+    ariaLabel: names.join(' flows into '),
   };
+}
+
+function nameOf({ entities }: Drawing, id: string): string {
+  return entities.find(({ urn }) => urn === id)?.name ?? 'more';
 }

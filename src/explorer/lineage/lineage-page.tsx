@@ -1,15 +1,17 @@
 import './lineage.css';
+import './path.css';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Frame } from '../entity/frame.js';
 import { Loading } from '../parts/states.js';
 import { Impact } from './impact.js';
 import { EntityPanel, NeighboursPanel } from './panels.js';
+import { PathCard } from './path-card.js';
 import { sideId, useView } from './view.js';
 
 const Canvas = lazy(() => import('./canvas.js'));
 
 export default function LineagePage(): ReactNode {
-  const { chosen, listed } = useView();
+  const { chosen, listed, traced } = useView();
   return (
     <Frame className="full">
       {(entity) => (
@@ -24,6 +26,7 @@ export default function LineagePage(): ReactNode {
             <Canvas />
           </Suspense>
           <div className="beside" key={chosen ?? (listed && sideId(listed))}>
+            {traced && <PathCard column={traced.column} />}
             {chosen && <EntityPanel urn={chosen} />}
             {listed && <NeighboursPanel side={listed} />}
             <Impact root={entity} />

@@ -5,9 +5,14 @@ import type { DrawnFragment, Flow } from '../generated/graphql.js';
 import { number, spelt } from '../parts/format.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { IS_COMPACT } from './layout.js';
+import { NodeColumns } from './node-columns.js';
+import { isUnknown, type Path } from './path.js';
 import { FLOWS, type Side, sideId, useView } from './view.js';
 
-export type EntityNode = Node<{ entity: DrawnFragment; undrawn: Record<Flow, number> }, 'entity'>;
+export type EntityNode = Node<
+  { entity: DrawnFragment; undrawn: Record<Flow, number>; path?: Path },
+  'entity'
+>;
 export type HubNode = Node<{ side: Side; rest: number }, 'hub'>;
 
 export const NODE_TYPES = { entity: EntityBox, hub: HubBox };
@@ -35,10 +40,12 @@ function Handles(): ReactNode {
   );
 }
 
-function EntityBox({ data: { entity, undrawn } }: NodeProps<EntityNode>): ReactNode {
+function EntityBox({ data: { entity, undrawn, path } }: NodeProps<EntityNode>): ReactNode {
   const view = useView();
   const { urn, type, name, location, status, deprecation } = entity;
-  const warning = status === 'REMOVED' ? 'Removed' : deprecation && 'Deprecated';
+  const doubt = path && isUnknown(path, urn) && 'Not traced';
+  const warning = doubt || (status === 'REMOVED' ? 'Removed' : deprecation && 'Deprecated');
+  const columns = path?.columns.get(urn);
   const isChosen = view.chosen === urn;
   return (
     <div className="node" data-root={urn === view.root} data-status={status}>
@@ -56,6 +63,7 @@ function EntityBox({ data: { entity, undrawn } }: NodeProps<EntityNode>): ReactN
           {warning || location.join(' / ') || spelt(type)}
         </span>
       </button>
+      {path && columns && <NodeColumns urn={urn} columns={columns} start={path.start} />}
       {urn !== view.root &&
         FLOWS.map((flow) => <Expander key={flow} side={{ urn, flow }} name={name} undrawn={undrawn[flow]} />)}
     </div>

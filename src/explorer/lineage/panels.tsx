@@ -1,12 +1,12 @@
 // What a click on the canvas opens.
-import { X } from 'lucide-react';
+import { Waypoints, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { ENTITY } from '../entity/entity.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
-import { counted, excerpt } from '../parts/format.js';
+import { columnExcerpt, counted, excerpt } from '../parts/format.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
 import { Notice, ShowMore, Waiting } from '../parts/states.js';
@@ -37,7 +37,7 @@ function Close(): ReactNode {
 }
 
 export function EntityPanel({ urn }: { urn: string }): ReactNode {
-  const { root } = useView();
+  const { root, traced, trace } = useView();
   const query = useData(ENTITY, { urn });
   const [most, setMost] = useState(COLUMNS_AT_ONCE);
   if (!query.data) return <Waiting {...query} />;
@@ -70,14 +70,25 @@ export function EntityPanel({ urn }: { urn: string }): ReactNode {
           )}
         </div>
         <dl className="panel-columns">
-          {columns.slice(0, most).map(({ id, name, dataType, descriptions: [winner] }) => (
-            <div key={id}>
-              <dt className="mono">
-                <span className="clip">{name}</span> <span className="count clip">{dataType}</span>
-              </dt>
-              <dd>{winner && excerpt(winner.text)}</dd>
-            </div>
-          ))}
+          {columns.slice(0, most).map(({ id, name, dataType, descriptions }) => {
+            const isTraced = traced?.urn === urn && traced.column === name;
+            return (
+              <div key={id}>
+                <dt className="mono">
+                  <button
+                    type="button"
+                    aria-label={`Path of ${name}`}
+                    aria-pressed={isTraced}
+                    onClick={() => trace(isTraced ? undefined : { urn, column: name })}
+                  >
+                    <Waypoints aria-hidden /> <span className="clip">{name}</span>
+                  </button>{' '}
+                  <span className="count clip">{dataType}</span>
+                </dt>
+                <dd>{columnExcerpt(descriptions)}</dd>
+              </div>
+            );
+          })}
         </dl>
         <ShowMore left={columns.length - most} onClick={() => setMost(most + COLUMNS_AT_ONCE)} />
       </div>

@@ -10,6 +10,12 @@ export interface Side {
   readonly flow: Flow;
 }
 
+/** One column of one entity. */
+export interface Place {
+  readonly urn: string;
+  readonly column: string;
+}
+
 export const FLOWS: readonly Flow[] = ['UPSTREAM', 'DOWNSTREAM'];
 const PARAM = { UPSTREAM: 'up', DOWNSTREAM: 'down' } as const;
 
@@ -21,6 +27,11 @@ export interface View {
   readonly chosen: string | null;
   /** The side whose neighbours are listed. */
   readonly listed?: Side;
+  /** The column whose path is lit. */
+  readonly traced?: Place;
+  /** Whether the path goes through joins and filters too. */
+  readonly followsRows: boolean;
+  trace(place: Place | undefined): void;
   setOpened(sides: readonly Side[]): void;
   choose(urn: string | undefined): void;
   list(side: Side): void;
@@ -31,6 +42,7 @@ export function useView(): View {
   const [, navigate] = useLocation();
   const root = params.get('urn') ?? '';
   const chosen = params.get('node');
+  const column = params.get('column');
   const flow = FLOWS.find((candidate) => params.has('side', PARAM[candidate]));
   const change = (changes: Params): void => navigate(addressWith(changes));
   const urnsOn = (sides: readonly Side[], wanted: Flow): string[] =>
@@ -42,6 +54,9 @@ export function useView(): View {
     ),
     chosen: flow ? null : chosen,
     listed: chosen && flow ? { urn: chosen, flow } : undefined,
+    traced: column ? { urn: params.get('of') ?? root, column } : undefined,
+    followsRows: !params.has('links', 'values'),
+    trace: (place) => change({ column: place?.column, of: place?.urn === root ? undefined : place?.urn }),
     setOpened: (sides) => change({ up: urnsOn(sides, 'UPSTREAM'), down: urnsOn(sides, 'DOWNSTREAM') }),
     choose: (node) => change({ node, side: undefined }),
     list: ({ urn, flow }) => change({ node: urn, side: PARAM[flow] }),

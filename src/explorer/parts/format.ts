@@ -42,3 +42,8 @@ export function excerpt(markdown: string): string {
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
     .replace(/^[#>]+ |\*\*|`/gm, '');
 }
+
+/** The same for the description of a column, which may not be its own. */
+export function columnExcerpt([winner]: readonly { text: string; origin: { kind: string } }[]): string {
+  return winner ? `${winner.origin.kind === 'INHERITED' ? 'Inherited: ' : ''}${excerpt(winner.text)}` : '';
+}

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { pageOf } from '../parts/addresses.js';
-import { counted, excerpt } from '../parts/format.js';
+import { columnExcerpt, counted } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
 import { Rest } from '../parts/states.js';
@@ -43,7 +43,7 @@ export default function ColumnsPage(): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {pages.items.map(({ id, name, dataType, description, entity }) => (
+            {pages.items.map(({ id, name, dataType, descriptions, entity }) => (
               <tr key={id}>
                 <td>
                   <Link className="mono" href={pageOf(entity, name)}>
@@ -55,7 +55,7 @@ export default function ColumnsPage(): ReactNode {
                   <EntityLink entity={entity} />
                   <div className="muted">{entity.location.join(' / ')}</div>
                 </td>
-                <td>{description && excerpt(description)}</td>
+                <td>{columnExcerpt(descriptions)}</td>
               </tr>
             ))}
           </tbody>

@@ -5,7 +5,7 @@ import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { LeafFragment, SchemaColumnFragment } from '../generated/graphql.js';
 import { pageOf } from '../parts/addresses.js';
-import { excerpt } from '../parts/format.js';
+import { columnExcerpt } from '../parts/format.js';
 import { ShowMore, Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 
@@ -14,7 +14,7 @@ graphql(`
 `);
 
 graphql(`
-  fragment SchemaColumn on Column { id name dataType description }
+  fragment SchemaColumn on Column { id name dataType descriptions { text origin { kind } } }
 `);
 
 const SCHEMA = graphql(`
@@ -90,7 +90,7 @@ function ColumnRow({ column, href }: { column: SchemaColumnFragment; href: strin
       {place && (
         <div id={id} role="tooltip" className="tooltip" style={beside(place)}>
           <strong>{column.name}</strong> <code>{column.dataType}</code>
-          <p>{column.description ? excerpt(column.description) : 'No description yet.'}</p>
+          <p>{columnExcerpt(column.descriptions) || 'No description yet.'}</p>
         </div>
       )}
     </li>

@@ -1,0 +1,99 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { addressWith } from '../parts/addresses.js';
+import { Card } from '../parts/card.js';
+import { counted, number } from '../parts/format.js';
+import { EntityLink, OwnerLink } from '../parts/links.js';
+import { Loading, Notice } from '../parts/states.js';
+import { type Path, usePath } from './path.js';
+import { useView } from './view.js';
+
+/** Says in words what the canvas lights up, and what it cannot. */
+export function PathCard({ column }: { column: string }): ReactNode {
+  const view = useView();
+  const { path, isLoading, error } = usePath(view);
+  const close = (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label="Hide the path"
+      onClick={() => view.trace(undefined)}
+    >
+      <X aria-hidden />
+    </button>
+  );
+  return (
+    <Card title={`Path of ${column}`} aside={close}>
+      <div className="stack tight path">
+        <div className="segments">
+          <Link href={addressWith({ links: undefined })} aria-current={view.followsRows}>
+            All links
+          </Link>
+          <Link href={addressWith({ links: 'values' })} aria-current={!view.followsRows}>
+            Values only
+          </Link>
+        </div>
+        <div className="row legend">
+          <span>Gives values</span>
+          {view.followsRows && <span className="indirect">Joins or filters</span>}
+        </div>
+        {isLoading && <Loading />}
+        {error && <Notice tone="danger">{error.message}</Notice>}
+        {path === null && <Notice tone="warning">There is no such column.</Notice>}
+        {path?.walks.map((walk) => (
+          <Walk key={walk.flow} walk={walk} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function Walk({
+  walk: { flow, totalCount, steps, unknown, owners },
+}: {
+  walk: Path['walks'][number];
+}): ReactNode {
+  const isDown = flow === 'DOWNSTREAM';
+  return (
+    <div>
+      <h3>
+        {isDown ? 'Goes into' : 'Comes from'}{' '}
+        {counted(totalCount, unknown.totalCount > 0 ? 'known column' : 'column')}
+      </h3>
+      {totalCount > steps.nodes.length && (
+        <p className="muted">The nearest {steps.nodes.length} are drawn.</p>
+      )}
+      {unknown.totalCount > 0 && (
+        <>
+          <p data-tone="warning">Not traced, and perhaps {isDown ? 'affected' : 'a source'}:</p>
+          <Some all={unknown}>
+            {unknown.nodes.map((entity) => (
+              <EntityLink key={entity.urn} entity={entity} />
+            ))}
+          </Some>
+        </>
+      )}
+      {isDown && owners.totalCount > 0 && (
+        <>
+          <p className="muted">Whom to tell:</p>
+          <Some all={owners}>
+            {owners.nodes.map(({ owner }) => (
+              <OwnerLink key={owner.urn} owner={owner} />
+            ))}
+          </Some>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Some({ all, children }: { all: { totalCount: number }; children: ReactNode[] }): ReactNode {
+  const left = all.totalCount - children.length;
+  return (
+    <div className="row">
+      {children}
+      {left > 0 && <span className="muted">and {number(left)} more</span>}
+    </div>
+  );
+}

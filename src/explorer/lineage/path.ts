@@ -1,0 +1,129 @@
+// A column's path: the columns that it comes from and goes into.
+import { useQueries } from '@tanstack/react-query';
+import { queryOf } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import type {
+  ColumnFlowKind,
+  ColumnPathQuery,
+  DrawnFragment,
+  Flow,
+  WalkFragment,
+} from '../generated/graphql.js';
+import { FLOWS, type Place, type View } from './view.js';
+
+// The page sizes bound what is drawn.
+graphql(`
+  fragment Walk on ColumnLineage {
+    totalCount
+    steps(first: 50) {
+      nodes {
+        column { name entity { ...Drawn } }
+        via { kind column { name entity { urn } } }
+      }
+    }
+    unknown(first: 12) {
+      totalCount
+      nodes { ...Drawn lineage(direction: $back, depth: 1) { steps(first: 25) { nodes { entity { urn } } } } }
+    }
+    owners(first: 10) { totalCount nodes { owner { ...Named } } }
+  }
+`);
+
+const PATH = graphql(`
+  query ColumnPath($urn: String!, $column: String!, $flow: Flow!, $back: Flow!, $kinds: [ColumnFlowKind!]) {
+    entity(urn: $urn) {
+      ...Drawn
+      column(name: $column) { name lineage(direction: $flow, kinds: $kinds) { ...Walk } }
+    }
+  }
+`);
+
+export interface ColumnLink {
+  readonly from: Place;
+  readonly to: Place;
+  readonly kind: ColumnFlowKind;
+}
+
+export interface Path {
+  readonly start: Place;
+  readonly walks: readonly (WalkFragment & { readonly flow: Flow })[];
+  readonly entities: readonly DrawnFragment[];
+  /** The names of each entity's columns on it, by URN. */
+  readonly columns: ReadonlyMap<string, readonly string[]>;
+  readonly links: readonly ColumnLink[];
+}
+
+interface Tracing {
+  /** Null when there is no such column. */
+  readonly path?: Path | null;
+  readonly isLoading: boolean;
+  readonly error?: Error;
+}
+
+export function usePath({ traced, followsRows }: View): Tracing {
+  const kinds: ColumnFlowKind[] | undefined = followsRows ? undefined : ['COPY', 'COMPUTED'];
+  const results = useQueries({
+    queries: FLOWS.flatMap((flow) => {
+      const back = flow === 'UPSTREAM' ? 'DOWNSTREAM' : 'UPSTREAM';
+      return traced ? queryOf(PATH, { ...traced, flow, back, kinds }) : [];
+    }),
+  });
+  const answers = results.flatMap(({ data }) => data ?? []);
+  return {
+    path: answers.length === FLOWS.length ? pathOf(answers) : undefined,
+    isLoading: results.some(({ isPending }) => isPending),
+    error: results.find(({ error }) => error)?.error ?? undefined,
+  };
+}
+
+function pathOf(answers: readonly ColumnPathQuery[]): Path | null {
+  const entity = answers[0]?.entity;
+  if (!entity?.column) return null;
+  const start = { urn: entity.urn, column: entity.column.name };
+  const walks = FLOWS.flatMap((flow, at) => {
+    const walk = answers[at]?.entity?.column?.lineage;
+    return walk ? { ...walk, flow } : [];
+  });
+  const reached = walks.flatMap(({ steps }) => steps.nodes.map(({ column }) => column));
+  const isReached = ({ urn, column }: Place): boolean =>
+    reached.some((other) => other.entity.urn === urn && other.name === column) ||
+    // A walk sets out from the columns nested in its start too.
+    (urn === start.urn && `${column}.`.startsWith(`${start.column}.`));
+
+  const links = walks.flatMap(({ flow, steps }) =>
+    steps.nodes.flatMap(({ column, via }) =>
+      via.flatMap(({ kind, column: other }) => {
+        const [near, far] = [placeOf(other), placeOf(column)];
+        if (!isReached(near)) return [];
+        return flow === 'DOWNSTREAM' ? { from: near, to: far, kind } : { from: far, to: near, kind };
+      }),
+    ),
+  );
+  const places = [start, ...reached.map(placeOf), ...links.flatMap(({ from, to }) => [from, to])];
+  const columns = [...Map.groupBy(places, ({ urn }) => urn)].map(
+    ([urn, own]) => [urn, [...new Set(own.map(({ column }) => column))]] as const,
+  );
+  return {
+    start,
+    walks,
+    entities: [entity, ...reached.map((column) => column.entity)],
+    columns: new Map(columns),
+    links,
+  };
+}
+
+function placeOf({ name, entity }: { name: string; entity: { urn: string } }): Place {
+  return { urn: entity.urn, column: name };
+}
+
+export function isUnknown({ walks }: Path, urn: string): boolean {
+  return walks.some(({ unknown }) => unknown.nodes.some((entity) => entity.urn === urn));
+}
+
+/** Whether there is more to it than was read. */
+export function isCut({ walks }: Path): boolean {
+  return walks.some(
+    ({ totalCount, steps, unknown }) =>
+      totalCount + unknown.totalCount > steps.nodes.length + unknown.nodes.length,
+  );
+}

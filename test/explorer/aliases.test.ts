@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { explorerAt, textOf } from '../support/browser.js';
+import { table, urn } from '../support/records.js';
+import { sharedServer, WITH_TOKENS } from '../support/server.js';
+
+const server = sharedServer(WITH_TOKENS);
+
+async function pageAs(role, path) {
+  const { token } = await server.as(`${role}@example.com`, role);
+  return explorerAt(server, path, { extraHTTPHeaders: { authorization: `Bearer ${token}` } });
+}
+
+test('an editor links and unlinks what they may edit, and a draft follows the entity to its new URN', async () => {
+  await server.ingest([table('sales_a'), table('sales_b', { owners: ['others'] }), table('sales_c')]);
+  const page = await pageAs('editor', `/entity?urn=${urn('sales_c')}`);
+  await page.button('Edit description').click();
+  await page.getByRole('textbox', { name: 'description' }).fill('Not saved yet.');
+  await page.button('Link').click();
+  await page.getByRole('textbox', { name: 'Its other name or URN' }).fill('sales');
+  expect(await page.getByRole('radio', { name: 'sales_b' }).isDisabled()).toBe(true);
+  await page.getByRole('radio', { name: 'sales_a' }).check();
+  await page.button('Make them one').click();
+  await page.waitForURL(`/entity?urn=${urn('sales_a')}`);
+  await textOf(page.locator('.aliases')).toBe(urn('sales_c'));
+  expect(await page.getByRole('textbox', { name: 'description' }).inputValue()).toBe('Not saved yet.');
+
+  page.on('dialog', (dialog) => dialog.accept());
+  await page.button(`Unlink ${urn('sales_c')}`).click();
+  await textOf(page.card('Also known as')).toContain('It has no other URN.');
+  expect((await server.entity(urn('sales_c'))).urn).toBe(urn('sales_c'));
+});
+
+test("an alias opens the entity's pages, which show its aliases, SQL and last run", async () => {
+  const properties = { sql: 'select 1 as one', last_run: { status: 'FAILED', at: '2020-01-01T00:00:00Z' } };
+  await server.ingest([table('main', { properties }), table('other'), table('reader', { reads: ['other'] })]);
+  await server.gql(`mutation { linkEntities(urn: "${urn('main')}", sameAs: "${urn('other')}") { urn } }`);
+  const page = await pageAs('reader', `/lineage?urn=${urn('other')}`);
+  await textOf(page.locator('.node strong')).toBe('main | reader');
+  await textOf(page.locator('.node[data-root=true] strong')).toBe('main');
+
+  await page.goto(`/entity?urn=${urn('other')}`);
+  await textOf(page.card('SQL')).toBe('SQL select 1 as one');
+  await textOf(page.card('Details')).toMatch(/Last run Failed \d+ years ago/);
+  await textOf(page.card('Also known as')).toBe(`Also known as ${urn('other')}`);
+  expect(await page.card('Also known as').getByRole('button').count()).toBe(0);
+  await page.goBack();
+  await page.locator('.canvas').waitFor();
+});
