@@ -31,7 +31,7 @@ function run(command) {
 
 unlessDone('node_modules/.installed', ['package-lock.json'], () => {
   console.error('Installing dependencies...');
-  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 });
 
 /** @param {string} folder */

@@ -1,4 +1,4 @@
-import type { Claim, Relation } from './claim.js';
+import type { Claim, ClaimBody, Relation } from './claim.js';
 import { tableOfUrn } from './table-name.js';
 import { textOrUndefined } from './text.js';
 import { urnHints } from './urn.js';
@@ -23,13 +23,18 @@ export function relationOf(urn: string, { body }: Pick<Claim, 'body'>): Relation
   const { source, scope, kind, name } = urnHints(urn);
   if (kind !== 'table' || !source || tableOfUrn(urn)) return undefined;
   const platform = platformOf(source);
+  return { platform, host: scope?.replace(/:\d+$/, ''), path: pathOf(platform, name, body) };
+}
+
+function pathOf(platform: string, inUrn: string, { name, properties }: ClaimBody): string[] {
+  const database = textOrUndefined(properties?.database);
+  const schema = textOrUndefined(properties?.schema) ?? (platform === 'postgres' ? 'public' : undefined);
+  // A name may itself have a dot in it.
+  const isSpeltOut =
+    platform === 'postgres' && inUrn.startsWith(`${database}.`) && inUrn.endsWith(`.${name}`);
+  if (isSpeltOut && database && properties?.schema && schema && name) return [database, schema, name];
   // BigQuery's has a colon after the project, and Redshift's starts with the cluster.
-  const parts = name.split(platform === 'bigquery' ? /[.:]/ : '.').slice(platform === 'redshift' ? 1 : 0);
-  const schema = textOrUndefined(body.properties?.schema) ?? (platform === 'postgres' ? 'public' : undefined);
+  const parts = inUrn.split(platform === 'bigquery' ? /[.:]/ : '.').slice(platform === 'redshift' ? 1 : 0);
   const lacksSchema = parts.length === 2 && schema && (platform === 'postgres' || schema !== parts[0]);
-  return {
-    platform,
-    host: scope?.replace(/:\d+$/, ''),
-    path: lacksSchema ? parts.toSpliced(1, 0, schema) : parts,
-  };
+  return lacksSchema ? parts.toSpliced(1, 0, schema) : parts;
 }

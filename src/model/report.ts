@@ -12,6 +12,8 @@ export interface Report {
   readonly urn: string;
   readonly body: Omit<ClaimBody, 'owners' | 'deprecation' | 'tags' | 'hiddenTags' | 'notSameAs'>;
   readonly edges: readonly Edge[];
+  /** Edges to what its own input lacks, such as a disabled model. They are not stored, but `impact` counts them. */
+  readonly dangling?: readonly Edge[];
   /** The feed that its format gives it, unless one is named. */
   readonly feed?: string;
   /** Set if it tells only a part, to be added to what its feed told before. `body` and `edges` are that part's. */

@@ -134,3 +134,20 @@ describe('a sheet', () => {
     });
   });
 });
+
+test('a sheet edits a column that only inherits its text, under a URN that has since become an alias', async () => {
+  const copy = { reads: ['origin'], properties: { ...columns('id'), sql: 'select id from origin' } };
+  await server.ingest([
+    table('origin', { properties: { columns: [{ name: 'id', description: 'Inherited.' }] } }),
+    table('heir', copy),
+    table('elder'),
+  ]);
+  const rows = parse((await server.run(['export', '--format', 'csv'])).stdout, { columns: true, bom: true });
+  const row = rows.find((each) => each.urn === urn('heir') && each.column === 'id');
+  await server.gql(`mutation { linkEntities(urn: "${urn('heir')}", sameAs: "${urn('elder')}") { id } }`);
+  expect((await server.entity(urn('elder'))).columns[0].description).toBe('Inherited.');
+
+  const sheet = stringify([{ ...row, description: 'Its own.' }], { header: true });
+  expect(await server.run(['edit', '-'], sheet)).toMatchObject({ code: 0, stderr: '' });
+  expect((await server.entity(urn('elder'))).columns[0].description).toBe('Its own.');
+});

@@ -203,6 +203,12 @@ test.runIf(onServers)(
   },
 );
 
+test('a model that is disabled breaks the exposure that still depends on it', async () => {
+  const after = await project('disabled');
+  expect(await after(without(NODES, MART))).toEqual(['DROPPED mart: board']);
+  expect(await after({ ...without(NODES, MART), [BOARD]: { reads: [STG] } })).toEqual(['DROPPED mart']);
+});
+
 test('a manifest that is cut short is no answer', async () => {
   const root = scratchTree({ 'manifest.json': JSON.stringify(manifest(NODES)).slice(0, -40) });
   expect(await server.run(['impact', root])).toMatchObject({

@@ -66,7 +66,7 @@ async function foresee(
   reports: readonly Report[],
 ): Promise<{ future: Future; others: Map<string, OtherFeeds> }> {
   const all = [...byFeed.values()];
-  const stated = reports.flatMap(({ edges }) => edges);
+  const stated = reports.flatMap(({ edges, dangling = [] }) => [...edges, ...dangling]);
   const kept = new Set(stated.map(edgeId));
   const withdrawn = all.flatMap((change) => change.withdrawn).filter((edge) => !kept.has(edgeId(edge)));
   const drops = all.flatMap((change) => change.findings).filter(isDrop);

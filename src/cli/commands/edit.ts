@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { BulkEditResult } from '../../catalog/edit.js';
+import type { SourcedText } from '../../model/claim.js';
 import { chunks, groupBy } from '../../model/collections.js';
 import { type Problem, quote } from '../../model/errors.js';
 import { type Current, compareRows, type RowEdit, touchedFields } from '../../sheet/compare.js';
@@ -16,7 +17,10 @@ interface Flags extends ClientFlags {
 
 const CURRENT = `query ($urns: [String!]) {
   entities(filter: { urns: $urns, statuses: [ACTIVE, PLACEHOLDER, REMOVED] }, first: 1000) {
-    nodes { urn version description owners { urn } tags columns { name path description tags } }
+    nodes {
+      urn aliases version description owners { urn } tags
+      columns { name path tags descriptions { text origin { kind } } }
+    }
   }
 }`;
 
@@ -54,16 +58,37 @@ export const editCommand: Command = clientCommand('edit')
     });
   });
 
+interface Node extends Current {
+  readonly urn: string;
+  readonly aliases: readonly string[];
+  readonly owners: readonly { readonly urn: string }[];
+  readonly columns: readonly (Current['columns'][number] & {
+    readonly descriptions: readonly SourcedText[];
+  })[];
+}
+
+/** By each of their URNs, since a sheet may be from before a link. */
 async function readCurrent(flags: Flags, urns: readonly string[]): Promise<Map<string, Current>> {
-  type Node = Current & { readonly urn: string; readonly owners: readonly { readonly urn: string }[] };
   const current = new Map<string, Current>();
   // Few at a time, so that wide tables stay within the work budget of a query.
   for (const some of chunks(urns, 50)) {
     const { entities } = await graphql<{ entities: { nodes: Node[] } }>(flags, CURRENT, { urns: some });
     for (const node of entities.nodes)
-      current.set(node.urn, { ...node, ownerUrns: node.owners.map(({ urn }) => urn) });
+      for (const urn of [node.urn, ...node.aliases]) current.set(urn, asExported(node));
   }
   return current;
+}
+
+/** A sheet has no inherited text. */
+function asExported(node: Node): Current {
+  return {
+    ...node,
+    ownerUrns: node.owners.map(({ urn }) => urn),
+    columns: node.columns.map((column) => ({
+      ...column,
+      description: column.descriptions.find(({ origin }) => origin.kind !== 'INHERITED')?.text,
+    })),
+  };
 }
 
 /** Each input has the version that was just read, so an edit made since then refuses the sheet too. */

@@ -7,21 +7,12 @@ import {
   walkColumns,
 } from '../../catalog/column-lineage/walk.js';
 import { STEPS_TO_SORT } from '../../graph/edge-lists.js';
-import type { OwnerCount } from '../../graph/lineage.js';
-import type { Flow } from '../../model/flow.js';
-import { type Page, pageOf } from '../../model/page.js';
+import { pageOf } from '../../model/page.js';
 import { queriesOf } from '../../model/sql.js';
 import { builder } from '../builder.js';
 import { connectionOf, Paging } from '../connection.js';
 import { ColumnRef, EntityConnection, EntityRef, merged } from '../refs.js';
-
-// These are defined with table lineage, and used here by name.
-declare module '../builder.js' {
-  interface Types {
-    Inputs: { Flow: Flow };
-    Objects: { OwnerCountConnection: Page<OwnerCount> };
-  }
-}
+import { Flow, OwnerCountConnection } from './lineage.js';
 
 const BY_DISTANCE_AND_COLUMN = new Paging(100, ['number', 'string', 'string', 'number']);
 const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
@@ -96,7 +87,7 @@ const ColumnLineageRef = builder.objectRef<ColumnWalk>('ColumnLineage').implemen
       },
     }),
     owners: t.field({
-      type: 'OwnerCountConnection',
+      type: OwnerCountConnection,
       description:
         'Whom to tell: the owners of the entities in `steps` and `unknown`, those who own most first.',
       args: BY_COUNT_AND_URN.args(t.arg),
@@ -116,7 +107,7 @@ builder.objectField(ColumnRef, 'lineage', (t) =>
     nullable: true,
     description: 'The columns that it comes from, or those that it goes into.',
     args: {
-      direction: t.arg({ type: 'Flow', required: true, description: 'Which way to walk.' }),
+      direction: t.arg({ type: Flow, required: true, description: 'Which way to walk.' }),
       depth: t.arg.int({ description: 'How many links to go at most; to the end when left out.' }),
       kinds: t.arg({
         type: [ColumnFlowKind],

@@ -9,7 +9,7 @@ import { CountRef } from './count.js';
 const BY_NUMBER_AND_URN = new Paging(100, ['number', 'string']);
 const BY_DISTANCES_AND_KEY = new Paging(100, ['number', 'number', 'string', 'string', 'string']);
 
-const Flow = builder.enumType('Flow', {
+export const Flow = builder.enumType('Flow', {
   description: 'A way along the edges that carry data: `derived_from`, `generates` and `consumed_by`.',
   values: {
     UPSTREAM: { description: 'To where the data comes from.' },
@@ -45,7 +45,7 @@ OwnerCountRef.implement({
 });
 
 const StepConnection = connectionOf(StepRef, 'steps', (step: Step) => step);
-const OwnerCountConnection = connectionOf(OwnerCountRef, 'owners', (owner: OwnerCount) => owner);
+export const OwnerCountConnection = connectionOf(OwnerCountRef, 'owners', (owner: OwnerCount) => owner);
 
 LineageRef.implement({
   description:

@@ -11,7 +11,7 @@ import { parseUrn } from '../../model/urn.js';
 import { objectIn, requiredText, textsIn, unquotedPath, withoutEmpty } from '../values.js';
 import type { Artifact } from './artifact.js';
 import { metaOf, tagsOf } from './docs.js';
-import { DBT, dbtUrn, kindOfId, packageOfId } from './names.js';
+import { DBT, dbtUrn, isEntityId, kindOfId, packageOfId } from './names.js';
 
 /** Before dbt 1.6 a manifest has only the MD5 of the name. Failing that, it is the package with the most nodes. */
 export function projectOf({ metadata, packages, nodes }: Artifact): string {
@@ -35,6 +35,8 @@ export function nodeReport(manifest: Artifact, scope: string, id: string, node: 
   const meta = metaOf(node);
   const owners = [meta.owner, node.owner, manifest.groups.get(group ?? '')?.owner].map(ownersIn);
   const edge = (type: string, targetUrn: string): Edge => ({ sourceUrn: urn, type, targetUrn, source: DBT });
+  const edgeTo = (parent: string): Edge => edge('derived_from', dbtUrn(scope, parent));
+  const parents = textsIn(objectIn(node.depends_on).nodes).filter(isEntityId);
 
   return {
     urn,
@@ -67,13 +69,12 @@ export function nodeReport(manifest: Artifact, scope: string, id: string, node: 
       sql: sqlOf(platform, node),
     },
     edges: [
-      ...textsIn(objectIn(node.depends_on).nodes)
-        .filter((parent) => manifest.nodes.has(parent))
-        .map((parent) => edge('derived_from', dbtUrn(scope, parent))),
+      ...parents.filter((parent) => manifest.nodes.has(parent)).map(edgeTo),
       ...(owners.find((some) => some.length > 0) ?? []).map((owner) =>
         edge(OWNED_BY, parseUrn(`urn:dbt:${scope}:user:${owner}`, "its owner's URN")),
       ),
     ],
+    dangling: parents.filter((parent) => !manifest.nodes.has(parent)).map(edgeTo),
   };
 }
 

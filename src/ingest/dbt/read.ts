@@ -39,14 +39,14 @@ function* readProject(manifest: Artifact, others: readonly Artifact[], named?: s
   const feed = dbtFeed(project, scope);
   yield* readNodes(manifest, others, feed, (id) => {
     const node = found(manifest.node(id), 'a node');
-    const { urn, body, edges } = nodeReport(manifest, scope, id, node);
+    const { body, ...report } = nodeReport(manifest, scope, id, node);
     const observed = others.reduce<DbtObservation>((sum, other) => foldDbt(sum, observe(other, scope, id)), {
       format: 'dbt',
       id,
       scope,
       manifest: manifestDocs(node),
     });
-    return { urn, body: dbtBody(body, observed), edges, feed: parseFeedName(feed), observed };
+    return { ...report, body: dbtBody(body, observed), feed: parseFeedName(feed), observed };
   });
 }
 
