@@ -16,8 +16,8 @@ export async function benchLoad(bench: Bench): Promise<{ comparisons: Comparison
     const rows = await bareCopy(bench, copy);
     databaseUrl = await freshDatabase(bench, 'metagraph');
     await withServer(bench, databaseUrl, async (url) => {
-      assert.equal((await timed(first, () => ingest(bench, url))).created, rows);
-      assert.equal((await timed(again, () => ingest(bench, url))).unchanged, rows);
+      assert.equal((await timed(first, () => ingest(bench.file, url))).created, rows);
+      assert.equal((await timed(again, () => ingest(bench.file, url))).unchanged, rows);
     });
   }
   const comparisons = [
@@ -27,7 +27,7 @@ export async function benchLoad(bench: Bench): Promise<{ comparisons: Comparison
   return { comparisons, databaseUrl };
 }
 
-async function ingest({ file }: Bench, url: string): Promise<{ created: number; unchanged: number }> {
+export async function ingest(file: string, url: string): Promise<{ created: number; unchanged: number }> {
   const { stdout } = await promisify(execFile)(process.execPath, [
     CLI,
     'ingest',

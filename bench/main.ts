@@ -9,6 +9,7 @@ import { benchLineage } from './lineage.js';
 import { benchLoad } from './load.js';
 import { printTable } from './report.js';
 import { benchSearch } from './search.js';
+import { benchSize } from './size.js';
 
 const { values } = parseArgs({
   options: { entities: { type: 'string', default: '100000' }, rounds: { type: 'string', default: '3' } },
@@ -28,10 +29,11 @@ try {
   const { comparisons, databaseUrl } = await benchLoad(bench);
   const lineage = await benchLineage(bench, databaseUrl);
   const search = await benchSearch(bench, databaseUrl);
+  const size = await benchSize(bench);
   console.log(
     `\n${values.entities} entities; Node ${process.version}; ${cpus().length} cores of ${cpus()[0]?.model}\n`,
   );
-  printTable([...comparisons, ...lineage, ...search]);
+  printTable([...comparisons, ...lineage, ...search, ...size]);
 } finally {
   await postgres.stop();
   rmSync(folder, { recursive: true, force: true });

@@ -10,7 +10,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       generation uuid not null default gen_random_uuid(),
       revision bigint not null default 0,
       clock timestamptz not null default 'epoch',
-      tree_location text
+      tree_location text,
+      -- Feeds' versions that ended by this revision may be gone.
+      expired_through bigint not null default 0
     );
     insert into catalog default values;
 
@@ -20,6 +22,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       author text,
       entity_ids integer[] not null
     );
+    create index revisions_at on revisions (at);
+    create index revisions_entities on revisions using gin (entity_ids);
 
     -- The id and URN last until a purge. The rest is a projection of the claims, for lists and search.
     create table entities (
@@ -66,6 +70,16 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index clues_entity on clues (entity_id);
     create index clues_key on clues (key);
 
+    -- The versions of main_id.
+    create table groupings (
+      entity_id integer not null,
+      main_id integer not null,
+      valid_from bigint not null,
+      valid_to bigint,
+      primary key (entity_id, valid_from)
+    );
+    create index groupings_main on groupings (main_id);
+
     create table words (word text collate "C" primary key);
 
     -- Compressing bodies of a few kilobytes would take longer than all the rest of a load.
@@ -82,6 +96,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       id bigint generated always as identity,
       primary key (entity_id, id)
     ) with (toast_tuple_target = 8160);
+    create index claims_ended on claims (valid_to) where valid_to is not null;
 
     -- What changes on every run, apart from the claims so that it makes no versions.
     create table sightings (
@@ -123,6 +138,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     );
     create index edges_target on edges (target_id);
     create index edges_other_subject on edges (subject_id) where subject_id <> source_id;
+    create index edges_ended on edges (valid_to) where valid_to is not null;
     create index edges_loose on edges (feed) where part = 'loose' and valid_to is null;
 
     create table feeds (

@@ -7,6 +7,7 @@ const PARTS = [
   'app',
   'config',
   'http',
+  'mcp',
   'graphql',
   'catalog',
   'graph',

@@ -3,6 +3,7 @@ import { cp, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { type Catalog, closeCatalog, openCatalog } from './catalog/catalog.js';
+import { keepExpiring } from './catalog/history/expire.js';
 import { ingest } from './catalog/ingest.js';
 import { checkLocation, IN_DATA_FOLDER, moveTree } from './catalog/tree/location.js';
 import type { Config } from './config.js';
@@ -31,7 +32,9 @@ const EXAMPLES = inPackage('examples');
 export async function startApp(config: Config, log: Logger, onQuery?: QueryListener): Promise<App> {
   const server = await listen(config.host, config.port);
   const opened: (() => unknown)[] = [];
+  let stopping: AbortController | undefined;
   const close = async (): Promise<void> => {
+    stopping?.abort();
     await server.close();
     for (const closePart of opened.toReversed()) await closePart();
   };
@@ -54,6 +57,9 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
       log,
     });
     opened.push(() => closeCatalog(catalog));
+    stopping = catalog.stopping;
+    const expiring = keepExpiring(catalog, config.historyMs, log);
+    opened.push(() => expiring);
     await prepareTree(catalog, config, log);
     await catalog.watcher.start();
     for (const file of [...(config.example ? [join(EXAMPLES, 'catalog.yaml')] : []), ...config.load]) {
@@ -64,7 +70,7 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     const gate = new Gate(config.access, catalog.tokens);
     if (!loopbackOnly && gate.isOpen)
       log.warn(`anyone who can reach ${server.url} can read and change the catalog`);
-    server.serve(createHandler(catalog, gate, { loopbackOnly, corsOrigins: config.corsOrigins }, log));
+    server.serve(createHandler({ catalog, gate, settings: { ...config, loopbackOnly }, log }));
     return { url: server.url, close };
   } catch (error) {
     await close();

@@ -14,10 +14,13 @@ export interface Config {
   readonly pipelines?: string;
   readonly pipelinesMoved: boolean;
   readonly fileTtlMs: number;
+  /** How long a feed's version is kept after it has ended. */
+  readonly historyMs: number;
   readonly load: readonly string[];
   readonly example: boolean;
   readonly corsOrigins: readonly string[];
   readonly access: AccessSettings;
+  readonly mcpEdits: boolean;
   /** What the AWS SDK does not work out by itself. */
   readonly s3: S3ClientConfig;
 }
@@ -30,6 +33,7 @@ export interface ServeFlags {
   readonly pipelines?: string;
   readonly pipelinesMoved?: boolean;
   readonly fileTtl?: string;
+  readonly historyDays?: string;
   readonly load?: readonly string[];
   readonly example?: boolean;
   readonly corsOrigin?: readonly string[];
@@ -42,6 +46,7 @@ export interface ServeFlags {
   readonly oidcDefaultRole?: string;
   readonly rateLimit?: string;
   readonly allowUnauthenticated?: boolean;
+  readonly mcpEdits?: boolean;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -65,9 +70,14 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     pipelines: parsePipelines(flags.pipelines ?? variable('PIPELINES')),
     pipelinesMoved:
       flags.pipelinesMoved ?? parseSwitch(variable('PIPELINES_MOVED'), 'METAGRAPH_PIPELINES_MOVED'),
-    fileTtlMs: parseTtl(flags.fileTtl ?? variable('FILE_TTL') ?? '5') * 1000,
+    fileTtlMs:
+      parseAmount(flags.fileTtl ?? variable('FILE_TTL') ?? '5', '--file-ttl', 'seconds', 86_400) * 1000,
+    historyMs:
+      parseAmount(flags.historyDays ?? variable('HISTORY_DAYS') ?? '400', '--history-days', 'days', 100_000) *
+      86_400_000,
     load: flags.load ?? list('LOAD'),
     example,
+    mcpEdits: flags.mcpEdits ?? parseSwitch(variable('MCP_EDITS'), 'METAGRAPH_MCP_EDITS'),
     corsOrigins: (flags.corsOrigin ?? list('CORS_ORIGIN')).map(parseOrigin),
     s3: {
       // A store other than Amazon's seldom has a host name for each bucket.
@@ -137,9 +147,9 @@ function parsePort(text: string): number {
   throw badInput(`--port must be a number from 0 to 65535, but is ${quote(text)}`);
 }
 
-function parseTtl(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 86_400) return Number(text);
-  throw badInput(`--file-ttl must be a number of seconds from 0 to 86400, but is ${quote(text)}`);
+function parseAmount(text: string, flag: string, unit: string, most: number): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= most) return Number(text);
+  throw badInput(`${flag} must be a number of ${unit} from 0 to ${most}, but is ${quote(text)}`);
 }
 
 function parseSwitch(text: string | undefined, name: string): boolean {

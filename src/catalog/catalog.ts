@@ -24,6 +24,8 @@ export interface Catalog {
   /** The tree is the default one in the data folder, so nobody else looks after it. */
   readonly ownsTree: boolean;
   readonly watcher: TreeWatcher;
+  /** Tells whatever would go on for ever to end. */
+  readonly stopping: AbortController;
 }
 
 export interface CatalogParts {
@@ -61,6 +63,7 @@ export async function openCatalog({
     tree,
     watcher,
     ownsTree,
+    stopping: new AbortController(),
     get graph() {
       return follower.graph;
     },

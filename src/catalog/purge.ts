@@ -2,10 +2,12 @@ import { type Actor, permit } from '../model/access.js';
 import { badInput, Refusal } from '../model/errors.js';
 import { idsOfUrns, readNodes, urnsOfEntities } from '../store/entities.js';
 import { type Erased, eraseFeed, eraseUnnamed, eraseUrn } from '../store/erase.js';
+import { versionGroupings } from '../store/history/groupings.js';
 import { currentPosition, recordRevision, startGeneration } from '../store/revisions.js';
 import { forgetUnusedWords } from '../store/search/words.js';
 import type { Transaction } from '../store/tables.js';
 import type { Catalog } from './catalog.js';
+import type { Draft } from './write/draft.js';
 import { reproject } from './write/project.js';
 import { relink } from './write/relink.js';
 
@@ -26,7 +28,7 @@ export async function purge(
   const { count, revision, generation } = await writer.writeAhead(async (draft) => {
     const { trx, moment } = draft;
     const { subjects, named } = await erase(trx, target);
-    await rebuild(trx, named);
+    await rebuild(draft, named);
     await forgetUnusedWords(trx);
     await recordRevision(trx, moment, [], actor.name);
     // Ids are free again, and every server's index holds URNs and names.
@@ -52,7 +54,7 @@ async function erase(trx: Transaction, { urn = '', feed }: PurgeTarget): Promise
   return { subjects: members.slice(0, 1).map(({ id }) => id), named: [...new Set(named.flat())] };
 }
 
-async function rebuild(trx: Transaction, ids: readonly number[]): Promise<void> {
+async function rebuild({ trx, moment }: Draft, ids: readonly number[]): Promise<void> {
   const nodes = await readNodes(trx, ids);
   const urns = nodes.map(({ urn }) => urn);
   const regrouped = await relink(trx, [], urns);
@@ -61,4 +63,9 @@ async function rebuild(trx: Transaction, ids: readonly number[]): Promise<void> 
     nodes.map(({ id }) => id),
   );
   await reproject(trx, urns, new Set(regrouped.map(({ urn }) => urn)));
+  await versionGroupings(
+    trx,
+    moment,
+    [...nodes, ...regrouped].map(({ id }) => id),
+  );
 }

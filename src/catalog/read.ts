@@ -1,4 +1,4 @@
-import { Refusal } from '../model/errors.js';
+import { quote, Refusal } from '../model/errors.js';
 import { type Merged, merge, withMainOwners } from '../model/merge.js';
 import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
@@ -44,6 +44,12 @@ export async function readEntities(catalog: Catalog, urns: readonly string[]): P
 /** The pipeline tables that these are, or are linked to. */
 export function tablesAmong({ graph }: Catalog, urns: readonly string[]): TableName[] {
   return [...new Set(urns.map((urn) => graph.mainUrn(urn)))].flatMap((urn) => tableOfUrn(urn) ?? []);
+}
+
+export async function readEntity(catalog: Catalog, urn: string): Promise<Entity> {
+  const entity = (await readEntities(catalog, [urn])).get(urn);
+  if (!entity) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
+  return entity;
 }
 
 export async function readTable(catalog: Catalog, table: TableName): Promise<Entity> {

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf, withoutPassword } from '../model/errors.js';
 import { backupCommand } from './commands/backup.js';
+import { changesCommand } from './commands/changes.js';
 import { checkCommand } from './commands/check.js';
 import { driftCommand } from './commands/drift.js';
 import { editCommand } from './commands/edit.js';
@@ -33,6 +34,7 @@ for (const command of [
   serveCommand,
   ingestCommand,
   impactCommand,
+  changesCommand,
   feedsCommand,
   pruneCommand,
   scanCommand,

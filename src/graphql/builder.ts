@@ -1,4 +1,7 @@
 import SchemaBuilder from '@pothos/core';
+import { GraphQLError } from 'graphql';
+import { messageOf } from '../model/errors.js';
+import { parseTime } from '../model/time.js';
 import type { Context } from './context.js';
 
 export interface Types {
@@ -18,11 +21,19 @@ builder.queryType({ description: 'Reads the catalog.' });
 builder.mutationType({
   description: 'Changes the catalog. A change is durable and visible before its reply is sent.',
 });
+builder.subscriptionType({ description: 'Follows the catalog, over Server-Sent Events.' });
 
 builder.scalarType('JSON', { description: 'Any JSON value.', serialize: (value) => value });
 builder.scalarType('DateTime', {
   description: 'A moment in UTC, as in `2026-03-01T09:30:00.000Z`.',
   serialize: (value) => value.toISOString(),
+  parseValue(value) {
+    try {
+      return parseTime(value, 'a DateTime');
+    } catch (error) {
+      throw new GraphQLError(messageOf(error));
+    }
+  },
 });
 
 type WithoutNulls<Input> = { [Key in keyof Input]: Exclude<Input[Key], null> };

@@ -36,7 +36,7 @@ export function connectionOf<Item, Node extends object, Whole extends Page<Item>
   node: ObjectRef<SchemaTypes, Node>,
   plural: string,
   load: (item: Item, context: Context) => Node | Promise<Node>,
-  name: string = `${node.name}Connection`,
+  { name = `${node.name}Connection`, isCounted = true }: { name?: string; isCounted?: boolean } = {},
 ): ObjectRef<SchemaTypes, Whole> {
   // Pothos cannot check a resolver against a type that is still generic.
   const type = node as unknown as ObjectRef<SchemaTypes, object>;
@@ -73,12 +73,16 @@ export function connectionOf<Item, Node extends object, Whole extends Page<Item>
         description: 'How to get the next page.',
         resolve: (page) => page,
       }),
-      totalCount: t.int({
+    }),
+  });
+  if (isCounted) {
+    builder.objectField(ConnectionRef, 'totalCount', (t) =>
+      t.int({
         description: `How many ${plural} there are, on all the pages.`,
         resolve: (page) => page.total(),
       }),
-    }),
-  });
+    );
+  }
   return ConnectionRef;
 }
 

@@ -12,6 +12,7 @@ import { COST } from './budget.js';
 import { builder } from './builder.js';
 import type { Context } from './context.js';
 import { widthOf } from './query-shape.js';
+import './types/change.js';
 import './types/column.js';
 import './types/column-lineage.js';
 import './types/column-list.js';

@@ -1,30 +1,28 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import type { Logger } from 'pino';
-import type { Catalog } from '../catalog/catalog.js';
 import { refusalOf } from '../catalog/health.js';
+import type { Caller } from '../graphql/context.js';
 import { createGraphQLHandler } from '../graphql/yoga.js';
 import type { Actor } from '../model/access.js';
-import { codeOf, quote, type Refusal } from '../model/errors.js';
-import type { Gate } from './access/gate.js';
-import { corsHeaders, foreignReason, type OriginPolicy } from './origin.js';
+import { codeOf, quote, type Refusal, UNEXPECTED } from '../model/errors.js';
+import { corsHeaders, foreignReason } from './origin.js';
 import { errorReply, refusalReply, send } from './reply.js';
-import { matchPath, type Reply } from './route.js';
+import { matchPath, type Reply, type Service } from './route.js';
 import { OPEN_ROUTES, ROUTES } from './routes/index.js';
 
 const REVISION = 'Metagraph-Revision';
 
-export function createHandler(
-  catalog: Catalog,
-  gate: Gate,
-  policy: OriginPolicy,
-  log: Logger,
-): RequestListener {
+export function createHandler(service: Service): RequestListener {
+  const { catalog, gate, settings, log } = service;
   const graphql = createGraphQLHandler(catalog, log, REVISION);
 
   async function admit(request: IncomingMessage): Promise<Actor> {
     const actor = await gate.admit(request);
     await catalog.follower.reach(Number(request.headers[REVISION.toLowerCase()] ?? 0));
     return actor;
+  }
+
+  function callerOf(actor: Actor, request: IncomingMessage, response: ServerResponse): Caller {
+    return { actor, hasLeft: () => response.destroyed, check: () => gate.checkAgain(request) };
   }
 
   /** Undefined when Yoga has answered. */
@@ -34,7 +32,7 @@ export function createHandler(
   ): Promise<Reply | undefined> {
     const { method, headers } = request;
     const isPage = method === 'GET' && headers.accept?.includes('text/html');
-    const caller = isPage ? undefined : await admit(request);
+    const caller = isPage ? undefined : callerOf(await admit(request), request, response);
     if (/^application\/x-www-form-urlencoded/i.test(headers['content-type'] ?? '')) {
       return {
         status: 415,
@@ -56,12 +54,12 @@ export function createHandler(
   async function answerRoute(request: IncomingMessage, path: string, query: URLSearchParams): Promise<Reply> {
     const method = request.method === 'HEAD' ? 'GET' : request.method;
     const open = matches(OPEN_ROUTES, path).find(({ route }) => route.method === method);
-    if (open) return open.route.handle({ catalog, gate, request, query, params: open.params });
+    if (open) return open.route.handle({ ...service, request, query, params: open.params });
 
     const { route, params } = matches(ROUTES, path).find(({ route }) => route.method === method) ?? {};
     if (route && params) {
       const handled = admit(request).then((actor) =>
-        route.handle({ catalog, gate, actor, request, query, params }),
+        route.handle({ ...service, actor, request, query, params }),
       );
       return route.refuse ? handled.catch(refusingWith(route.refuse)) : handled;
     }
@@ -77,7 +75,7 @@ export function createHandler(
     // The query is left out of the log, since people put tokens there.
     const logFailure = (err: unknown): void => log.error({ err }, `${request.method} ${path} failed`);
     const answer = async (): Promise<Reply | undefined> => {
-      const foreign = foreignReason(request, policy);
+      const foreign = foreignReason(request, settings);
       if (foreign) return errorReply(403, 'FORBIDDEN', foreign);
       if (request.method === 'OPTIONS') return { status: 204 };
       if (path === '/graphql') return answerGraphQL(request, response).catch(refusingWith(refuseGraphQL));
@@ -85,14 +83,11 @@ export function createHandler(
     };
 
     response.setHeader('X-Content-Type-Options', 'nosniff');
-    for (const [name, value] of Object.entries(corsHeaders(request, policy))) response.setHeader(name, value);
+    for (const [name, value] of Object.entries(corsHeaders(request, settings)))
+      response.setHeader(name, value);
     const reply = await answer().catch((error) => {
       logFailure(error);
-      return errorReply(
-        500,
-        'INTERNAL_SERVER_ERROR',
-        'unexpected error; the log of the server has the cause',
-      );
+      return errorReply(500, 'INTERNAL_SERVER_ERROR', UNEXPECTED);
     });
     if (!reply || response.headersSent) return;
     send(response.setHeader(REVISION, catalog.follower.position.revision), reply).catch((error) => {

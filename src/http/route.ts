@@ -1,13 +1,26 @@
 import type { IncomingMessage } from 'node:http';
+import type { Logger } from 'pino';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Actor } from '../model/access.js';
 import { badInput, quote, type Refusal } from '../model/errors.js';
 import { parseTableName, type TableName } from '../model/table-name.js';
 import type { Gate } from './access/gate.js';
+import type { OriginPolicy } from './origin.js';
 
-export interface OpenCall {
+export interface HttpSettings extends OriginPolicy {
+  /** Whether assistants are offered the tool that edits. */
+  readonly mcpEdits: boolean;
+}
+
+/** What every call shares. */
+export interface Service {
   readonly catalog: Catalog;
   readonly gate: Gate;
+  readonly settings: HttpSettings;
+  readonly log: Logger;
+}
+
+export interface OpenCall extends Service {
   readonly request: IncomingMessage;
   /** Still percent-encoded. */
   readonly params: Readonly<Record<string, string>>;

@@ -31,6 +31,9 @@ export class TooFast extends Refusal {
   }
 }
 
+/** All that a caller is told of a bug. */
+export const UNEXPECTED = 'unexpected error; the log of the server has the cause';
+
 export function badInput(message: string): Refusal {
   return new Refusal('BAD_USER_INPUT', message);
 }

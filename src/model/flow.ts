@@ -6,6 +6,12 @@ export type Flow = 'UPSTREAM' | 'DOWNSTREAM';
 /** The end of an edge that data leaves; null for an edge that carries none. */
 export type UpstreamEnd = 'source' | 'target' | null;
 
+/** The types of edge by the end that they may carry data to. */
+export const FLOW_TYPES = {
+  towardsSource: ['derived_from', 'consumed_by'],
+  towardsTarget: ['generates', 'consumed_by'],
+} as const;
+
 export function upstreamEnd(edge: EdgeKey): UpstreamEnd {
   switch (edge.type) {
     case 'derived_from':

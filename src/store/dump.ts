@@ -22,6 +22,7 @@ const TABLES: Readonly<Record<keyof Tables, number>> = {
   revisions: 2000,
   entities: 500,
   clues: 2000,
+  groupings: 2000,
   words: 5000,
   claims: 200,
   sightings: 500,

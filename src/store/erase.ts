@@ -75,7 +75,8 @@ export async function eraseUnnamed(trx: Transaction, ids: readonly number[]): Pr
         and not exists (select from edges where target_id = e.id)
         and not exists (select from edges where subject_id = e.id and subject_id <> source_id)
       returning e.id
-    ), clue as (delete from clues where entity_id in (select id from gone))
+    ), clue as (delete from clues where entity_id in (select id from gone)),
+    grouping as (delete from groupings where entity_id in (select id from gone) or main_id in (select id from gone))
     -- Their ids may be given out again.
     update revisions set entity_ids = array(select unnest(entity_ids) except select id from gone)
     where exists (select from unnest(entity_ids) as id where id in (select id from gone))

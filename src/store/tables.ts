@@ -20,7 +20,13 @@ interface Versioned {
 }
 
 export interface Tables {
-  catalog: { generation: string; revision: number; clock: Date; tree_location: string | null };
+  catalog: {
+    generation: string;
+    revision: number;
+    clock: Date;
+    tree_location: string | null;
+    expired_through: number;
+  };
   revisions: { revision: number; at: Date; author: string | null; entity_ids: number[] };
   entities: {
     id: number;
@@ -48,6 +54,7 @@ export interface Tables {
     updated_at: Date;
   };
   clues: { entity_id: number; key: string; role: ClueRole; host: string | null; is_live: boolean };
+  groupings: { entity_id: number; main_id: number; valid_from: number; valid_to: number | null };
   words: { word: string };
   claims: Versioned & { entity_id: number; body: Jsonb<ClaimBody> };
   sightings: {

@@ -37,10 +37,9 @@ const EVENT = { eventTime: '2026-01-01T00:00:00Z', job: { namespace: 'n', name: 
 /** Who may call each, and with what body and query. */
 const CALLS = {
   ...Object.fromEntries(
-    ['', 'search', 'columns', 'entity', 'lineage', 'owner', 'signed-in', 'assets/:name'].map((page) => [
-      `GET /${page}`,
-      [ANYONE],
-    ]),
+    ['', 'search', 'columns', 'entity', 'lineage', 'history', 'owner', 'signed-in', 'assets/:name'].map(
+      (page) => [`GET /${page}`, [ANYONE]],
+    ),
   ),
   'GET /healthz': [ANYONE],
   'GET /readyz': [ANYONE],
@@ -62,6 +61,7 @@ const CALLS = {
   'POST /api/v1/lineage/batch': [INGESTERS, [EVENT]],
   'GET /api/v1/impact': [SIGNED_IN, undefined, `?urn=${URN}`],
   'POST /api/v1/impact': [SIGNED_IN, table('posted')],
+  'POST /mcp': [SIGNED_IN, { jsonrpc: '2.0', id: 1, method: 'tools/list' }],
   'POST /api/v1/prune': [INGESTERS, undefined, '?feed=test&unseen_for=7d'],
   'POST /api/v1/scan': [INGESTERS],
   'POST /api/v1/reindex': [ADMIN],

@@ -25,7 +25,7 @@ test('every type, field, argument and enum value has a description', () => {
   ).toEqual([]);
 });
 
-test.runIf(hasShared)('the schema breaks nothing in the parts of the contract that are served', () => {
-  const [served] = readFileSync(join(SHARED, 'contract.graphql'), 'utf8').split(/^# -+ identity/m);
-  expect(findBreakingChanges(buildSchema(served), schema)).toEqual([]);
+test.runIf(hasShared)('the schema breaks nothing in the contract', () => {
+  const contract = buildSchema(readFileSync(join(SHARED, 'contract.graphql'), 'utf8'));
+  expect(findBreakingChanges(contract, schema)).toEqual([]);
 });

@@ -61,6 +61,7 @@ export async function readEverything(server) {
     search(text: "ordres") { totalCount nodes { entity { urn } matchedColumns } owners { value count } }
     columns(filter: {tags: ["pk"]}) { totalCount }
     coverage(by: OWNER) { key columns documentedColumns }
+    changes(first: 1000) { nodes { id at field before after entity { urn } origin ${ORIGIN} } }
     browse { value count }
     feeds { name entityCount lastReportedAt lastError }
   }`);

@@ -4,13 +4,12 @@ import type { Downstream } from '../../model/impact.js';
 import type { Catalog } from '../catalog.js';
 import { columnsOf } from '../column-lineage/column-set.js';
 import { walkColumns } from '../column-lineage/walk.js';
-import { type Entity, readEntities } from '../read.js';
+import { type Entity, readEntity } from '../read.js';
 import { describeHits, type Hit, type Hits, whomToTell } from './affected.js';
 
 /** All that is downstream of an entity, or of one of its columns, however much that is. */
 export async function listDownstream(catalog: Catalog, urn: string, column?: string): Promise<Downstream> {
-  const entity = (await readEntities(catalog, [urn])).get(urn);
-  if (!entity) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
+  const entity = await readEntity(catalog, urn);
   const { affected, unknown } =
     column === undefined
       ? { affected: below(catalog, urn), unknown: [] }

@@ -11,6 +11,7 @@ import {
   sourcesOfEdgesTo,
 } from '../../store/edges.js';
 import { readNodes } from '../../store/entities.js';
+import { versionGroupings } from '../../store/history/groupings.js';
 import { overlapped } from '../../store/overlapped.js';
 import { entityInserts, type Projection } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
@@ -50,6 +51,7 @@ export async function commit(draft: Draft): Promise<Committed> {
   const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
   if (draft.rebuilt.size === 0 && !differences.some(makesVersion)) return { rows };
 
+  await versionGroupings(trx, moment, stored.movedIds);
   // The index has an edge under the main URNs of its ends.
   const storedIds = new Set([...stored.ids, ...(await sourcesOfEdgesTo(trx, stored.movedIds))]);
   const update = await indexUpdate(trx, fresh, edges, storedIds);

@@ -26,6 +26,7 @@ export const serveCommand: Command = new Command('serve')
     '--file-ttl <seconds>',
     'how old the copy of a .meta.yaml may get before it is checked (default: 5)',
   )
+  .option('--history-days <days>', "how long feeds' old versions are kept (default: 400)")
   .option('--load <file>', 'ingest this file before serving; may be repeated', repeated)
   .option('--example', 'load the example catalog, by default into .metagraph-example')
   .option(
@@ -42,6 +43,7 @@ export const serveCommand: Command = new Command('serve')
   .option('--oidc-default-role <role>', 'for someone whose claim names none (default: reader)')
   .option('--rate-limit <count>', 'requests a second for each caller, with authentication on (default: 3000)')
   .option('--allow-unauthenticated', 'listen beyond loopback with no authentication')
+  .option('--mcp-edits', 'let assistants edit documentation through /mcp')
   .addHelpText('after', '\nEach flag has a variable: METAGRAPH_PORT, METAGRAPH_DATABASE_URL and so on.')
   .action(async (flags: ServeFlags) => {
     const config = readConfig(flags, process.env);

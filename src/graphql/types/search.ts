@@ -26,12 +26,9 @@ HitRef.implement({
   }),
 });
 
-const SearchConnection = connectionOf<Hit, Hit, SearchResult>(
-  HitRef,
-  'hits',
-  (hit) => hit,
-  'SearchConnection',
-);
+const SearchConnection = connectionOf<Hit, Hit, SearchResult>(HitRef, 'hits', (hit) => hit, {
+  name: 'SearchConnection',
+});
 
 for (const [facet, values] of [
   ['types', 'types'],

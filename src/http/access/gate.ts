@@ -1,5 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { TOKEN_PREFIX, type Tokens } from '../../catalog/access/tokens.js';
 import { type Actor, ANONYMOUS } from '../../model/access.js';
 import { Refusal } from '../../model/errors.js';
@@ -36,8 +36,7 @@ export class Gate {
 
   async admit({ headers, socket }: IncomingMessage): Promise<Actor> {
     if (this.isOpen) return ANONYMOUS;
-    const [, token] = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
-    const actor = await this.#holderOf(token).catch((error) => {
+    const actor = await this.#holderOf(headers).catch((error) => {
       this.#limit.count(`from ${socket.remoteAddress}`);
       throw error;
     });
@@ -45,7 +44,16 @@ export class Gate {
     return actor;
   }
 
-  async #holderOf(token: string | undefined): Promise<Actor> {
+  /** For a request that lasts. A provider or database that does not answer is no reason to end it. */
+  async checkAgain({ headers }: IncomingMessage): Promise<void> {
+    if (this.isOpen) return;
+    await this.#holderOf(headers).catch((error) => {
+      if (error instanceof Refusal && error.code === 'UNAUTHENTICATED') throw error;
+    });
+  }
+
+  async #holderOf({ authorization = '' }: IncomingHttpHeaders): Promise<Actor> {
+    const [, token] = /^Bearer +(\S+)$/i.exec(authorization) ?? [];
     if (!token)
       throw new Refusal(
         'UNAUTHENTICATED',

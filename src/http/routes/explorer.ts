@@ -7,7 +7,7 @@ import { quote, Refusal } from '../../model/errors.js';
 import type { OpenCall, OpenRoute, Reply } from '../route.js';
 
 const BUILT = inPackage('dist/explorer');
-const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/owner', '/signed-in'];
+const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/history', '/owner', '/signed-in'];
 
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',

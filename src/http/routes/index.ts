@@ -5,6 +5,7 @@ import { healthRoutes } from './health.js';
 import { impactRoutes } from './impact.js';
 import { ingestRoute } from './ingest.js';
 import { lineageRoutes } from './lineage.js';
+import { mcpRoute } from './mcp.js';
 import { metaFileRoutes, metaSchemaRoute } from './meta-file.js';
 import { metadataRoutes } from './metadata.js';
 import { ratRoutes } from './rat.js';
@@ -25,4 +26,5 @@ export const ROUTES: readonly Route[] = [
   ...transferRoutes,
   ...upkeepRoutes,
   ...tokenRoutes,
+  mcpRoute,
 ];

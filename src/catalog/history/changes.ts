@@ -1,0 +1,95 @@
+import type { Meter } from '../../graph/edge-lists.js';
+import type { Graph } from '../../graph/graph.js';
+import { badInput, type Refusal } from '../../model/errors.js';
+import { flowEnds } from '../../model/flow.js';
+import { type Keyed, type Page, type PageRequest, toPage } from '../../model/page.js';
+import { type Horizon, readHorizon } from '../../store/history/expiry.js';
+import { edgesDuring, revisionAt, type Span } from '../../store/history/revisions.js';
+import { currentPosition } from '../../store/revisions.js';
+import type { Catalog } from '../catalog.js';
+import { readEntity } from '../read.js';
+import { type Change, scanChanges } from './scan.js';
+
+export interface ChangeFilter {
+  readonly urn?: string;
+  readonly upstreamOf?: string;
+  readonly since?: Date;
+  readonly until?: Date;
+}
+
+/** An edge read from the database, in steps of a walk. */
+const STEPS_TO_READ = 25;
+
+/** Newest first. With no `since`, it goes on past the horizon with the edits alone. */
+export async function listChanges(
+  catalog: Catalog,
+  filter: ChangeFilter,
+  page: PageRequest,
+  meter: Meter,
+): Promise<Page<Change>> {
+  const { db, follower } = catalog;
+  const { urn, upstreamOf, since, until } = filter;
+  if (urn !== undefined && upstreamOf !== undefined) throw badInput('give "urn" or "upstreamOf", not both');
+  if (since && until && since > until) throw badInput('"since" is later than "until"');
+  const asked = urn ?? upstreamOf;
+  // Reading it also takes in a change to its file.
+  if (asked !== undefined) await readEntity(catalog, asked);
+
+  const [horizon, { revision }] = await Promise.all([readHorizon(db), currentPosition(db)]);
+  await follower.reach(revision);
+  if (horizon.at && [since, until].some((time) => time && horizon.at && time <= horizon.at))
+    throw expired(horizon);
+  const span = {
+    from: since ? (await revisionAt(db, new Date(since.getTime() - 1))) + 1 : 1,
+    to: until ? await revisionAt(db, until) : revision,
+  };
+  const urns =
+    upstreamOf === undefined
+      ? urn !== undefined && [urn]
+      : await upstreamDuring(catalog, upstreamOf, span, meter);
+  const ids = urns ? oldestIds(catalog.graph, urns) : undefined;
+
+  const items: Keyed<Change>[] = [];
+  const scan = { ...span, ids, editsThrough: horizon.revision, order: 'desc', after: page.after } as const;
+  for await (const change of scanChanges(db, scan, meter)) {
+    if (items.push({ item: change, key: change.key }) > page.first) break;
+  }
+  return toPage(items, page, () => items.length);
+}
+
+export function expired({ at }: Horizon): Refusal {
+  return badInput(
+    `the feeds' history up to ${at?.toISOString()} has expired (--history-days); ask for a later time`,
+  );
+}
+
+/** An entity's history is that of the first of its URNs that the catalog knew. */
+export function oldestIds(graph: Graph, urns: readonly string[]): number[] {
+  const mains = new Set(urns.flatMap((urn) => graph.idOf(urn) ?? []));
+  return [...mains].map((id) => graph.membersOf(id).reduce((a, b) => Math.min(a, b)));
+}
+
+/** The index has only the edges that hold now, and one that has ended is the usual cause. */
+async function upstreamDuring(
+  { db, graph }: Catalog,
+  start: string,
+  span: Span,
+  meter: Meter,
+): Promise<string[]> {
+  const reached = new Set([graph.mainUrn(start)]);
+  for (let level = [...reached]; level.length > 0; ) {
+    const ids = level.flatMap((urn) => graph.urnsOf(urn)).flatMap((urn) => graph.ownIdOf(urn) ?? []);
+    const edges = await edgesDuring(db, ids, span);
+    meter(STEPS_TO_READ * (1 + edges.length));
+    const flows = edges.flatMap(
+      ({ sourceUrn, type, targetUrn }) =>
+        flowEnds({ sourceUrn: graph.mainUrn(sourceUrn), type, targetUrn: graph.mainUrn(targetUrn) }) ?? [],
+    );
+    const inputs = flows.filter(
+      ({ upstream, downstream }) => reached.has(downstream) && !reached.has(upstream),
+    );
+    level = [...new Set(inputs.map(({ upstream }) => upstream))];
+    for (const urn of level) reached.add(urn);
+  }
+  return [...reached];
+}

@@ -1,0 +1,28 @@
+import { type ExecutionResult, GraphQLError } from 'graphql';
+import type { Logger } from 'pino';
+import { refusalOf } from '../catalog/health.js';
+import { UNEXPECTED } from '../model/errors.js';
+import type { Context } from './context.js';
+
+/** No data at all: half an answer could be taken for the truth. */
+export async function refusalOnceSpent({ budget }: Context): Promise<ExecutionResult> {
+  const { message, code } = await budget.spent;
+  return { data: null, errors: [new GraphQLError(message, { extensions: { code } })] };
+}
+
+/** Gives each error a code, and hides what a bug says. */
+export function explain(error: unknown, log: Logger): GraphQLError {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) {
+    error.extensions.code ??= 'BAD_USER_INPUT';
+    return error;
+  }
+  const refusal = refusalOf(cause);
+  if (!refusal) log.error({ err: cause }, 'a GraphQL request failed');
+  const place = error instanceof GraphQLError ? { nodes: error.nodes, path: error.path } : {};
+  return new GraphQLError(refusal?.message ?? UNEXPECTED, {
+    ...place,
+    extensions: { code: refusal?.code ?? 'INTERNAL_SERVER_ERROR' },
+  });
+}

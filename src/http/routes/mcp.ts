@@ -1,0 +1,27 @@
+import { readJsonObject } from '../body.js';
+import type { Route } from '../route.js';
+
+export const mcpRoute: Route = {
+  method: 'POST',
+  path: '/mcp',
+  async handle({ catalog, actor, request, settings, log }) {
+    const body = await readJsonObject(request);
+    const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [
+      name,
+      String(value),
+    ]);
+    // The SDK is large, and most servers never need it.
+    const { answerMcp } = await import('../../mcp/server.js');
+    const response = await answerMcp(new Request('http://localhost/mcp', { method: 'POST', headers }), body, {
+      catalog,
+      actor,
+      allowsEdits: settings.mcpEdits,
+      logFailure: (err) => log.error({ err }, 'an MCP tool failed'),
+    });
+    return {
+      status: response.status,
+      headers: Object.fromEntries(response.headers),
+      bytes: new Uint8Array(await response.arrayBuffer()),
+    };
+  },
+};

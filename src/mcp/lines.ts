@@ -1,0 +1,31 @@
+// Whatever is cut says so, or an assistant would take the part for the whole.
+import { z } from 'zod';
+
+export const URN = z.string().describe("An entity's URN, as search gives it.");
+
+export function limitOf(usual: number): z.ZodDefault<z.ZodNumber> {
+  return z.number().int().min(1).max(200).default(usual).describe('The most to list.');
+}
+
+export function shortened(text: string, most: number): string {
+  return text.length > most
+    ? `${text.slice(0, most).toWellFormed()}… [cut: ${text.length} characters in all]`
+    : text;
+}
+
+/** On one line, for an item of a list. */
+export function excerpt(text: string): string {
+  return shortened(text.replace(/\s+/g, ' ').trim(), 200);
+}
+
+/** `total` is how many there are, of which the items are the first. */
+export function listed(title: string, items: readonly string[], total: number, hint: string): string[] {
+  const rest = total > items.length ? [`[cut: ${items.length} of ${total} shown; ${hint}]`] : [];
+  return [`${title} (${total})${total > 0 ? ':' : ''}`, ...items.map((item) => `- ${item}`), ...rest];
+}
+
+/** The first few, on one line. */
+export function joined(items: readonly string[], most = 20): string {
+  const rest = items.length > most ? ` [cut: ${items.length - most} more]` : '';
+  return items.slice(0, most).join(', ') + rest;
+}

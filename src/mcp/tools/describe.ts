@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { columnsOf } from '../../catalog/column-lineage/column-set.js';
+import { Derivations } from '../../catalog/column-lineage/derivations.js';
+import { inheritedText } from '../../catalog/column-lineage/inherit.js';
+import type { EntityColumn } from '../../catalog/columns.js';
+import { readEntity } from '../../catalog/read.js';
+import type { SourcedText } from '../../model/claim.js';
+import { lastRunOf } from '../../model/last-run.js';
+import { writtenOwner } from '../../model/owner.js';
+import { queriesOf } from '../../model/sql.js';
+import { excerpt, joined, limitOf, listed, shortened, URN } from '../lines.js';
+import { type Tool, tool } from '../tool.js';
+
+export const describeTool: Tool = tool({
+  name: 'describe',
+  description:
+    'Tells what one entity is: its description, owners, tags, deprecation, last run, columns with their types and descriptions, and the SQL that builds it.',
+  input: {
+    urn: URN,
+    column: z
+      .string()
+      .optional()
+      .describe('Lists only the columns whose name has this in it, and their descriptions whole.'),
+    limit: limitOf(100),
+  },
+  async run({ urn, column = '', limit }, { catalog }) {
+    const entity = await readEntity(catalog, urn);
+    const [description] = entity.descriptions;
+    const run = lastRunOf(entity.claims);
+    const facts = {
+      status: entity.status !== 'ACTIVE' && entity.status,
+      deprecated: entity.deprecation && shortened(entity.deprecation.text, 1000),
+      'other URNs': joined(entity.aliases),
+      owners: joined(entity.owners.urns.map(writtenOwner)) || 'none',
+      tags: joined(textsOf(entity.tags)),
+      url: entity.url,
+      'last run': run && `${run.status} at ${run.at}`,
+      version: entity.version,
+      description: description ? shortened(description.text, 4000) : 'none',
+    };
+
+    const columns = columnsOf(entity).all.filter(({ name }) =>
+      name.toLowerCase().includes(column.toLowerCase()),
+    );
+    const derivations = new Derivations(catalog, () => {});
+    const lines = await Promise.all(
+      columns.slice(0, limit).map(async (each) => {
+        const said = each.descriptions[0] ?? (await inheritedText(derivations, each));
+        return lineOf(each, said, column ? (text) => shortened(text, 4000) : excerpt);
+      }),
+    );
+    const [query] = queriesOf(entity.claims);
+    return [
+      `${entity.urn} (${entity.type} ${entity.name})`,
+      ...Object.entries(facts).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
+      ...listed('Columns', lines, columns.length, 'give column, or raise limit'),
+      ...(query && !column ? ['SQL:', shortened(query.text, 3000)] : []),
+    ];
+  },
+});
+
+function lineOf(
+  { name, dataType, tags, inSchema }: EntityColumn,
+  said: SourcedText | undefined,
+  shorten: (text: string) => string,
+): string {
+  const notes = [...textsOf(tags), ...(inSchema === false ? ['not in the schema'] : [])];
+  const head = [name, dataType, notes.length > 0 && `[${joined(notes)}]`].filter(Boolean).join(' ');
+  if (!said) return head;
+  return `${head}: ${shorten(said.text)}${said.origin.kind === 'INHERITED' ? ' (inherited)' : ''}`;
+}
+
+function textsOf(all: readonly SourcedText[]): string[] {
+  return all.map(({ text }) => text);
+}

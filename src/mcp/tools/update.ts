@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { editEntities } from '../../catalog/edit.js';
+import { readEntity } from '../../catalog/read.js';
+import { badInput } from '../../model/errors.js';
+import { URN } from '../lines.js';
+import { type Tool, tool } from '../tool.js';
+
+const DROPS = 'An empty text drops the edit, so that what a file or a feed says shows again.';
+
+export const updateTool: Tool = tool({
+  name: 'update_documentation',
+  description:
+    "Edits an entity's description, its columns' descriptions or its tags, in the caller's name. Only what is given changes, and it wins over files and feeds. Call describe first.",
+  writes: true,
+  input: {
+    urn: URN,
+    description: z.string().optional().describe(`The whole new description, in Markdown. ${DROPS}`),
+    columns: z
+      .array(z.strictObject({ name: z.string(), description: z.string() }))
+      .optional()
+      .describe(DROPS),
+    addTags: z.array(z.string()).optional(),
+    removeTags: z.array(z.string()).optional(),
+    ifVersion: z
+      .string()
+      .optional()
+      .describe("The version that describe gave, so as not to overwrite someone's newer edit."),
+  },
+  async run(edit, { catalog, actor }) {
+    // A misspelt URN must not bring a pipeline table into being.
+    await readEntity(catalog, edit.urn);
+    const { changed, rejected, warnings } = await editEntities(catalog, actor, [edit], false);
+    if (rejected[0]) throw badInput(rejected[0].reason);
+    const { version } = await readEntity(catalog, edit.urn);
+    return [
+      `${changed > 0 ? 'Saved' : 'Nothing changed'}; the version is ${version}`,
+      ...warnings.map(({ reason }) => `warning: ${reason}`),
+    ];
+  },
+});

@@ -1,0 +1,100 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { columns, range, table, urn } from '../support/records.js';
+import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
+
+const server = sharedServer({ ...WITH_TOKENS, mcpEdits: true });
+
+async function assistant({ url, token }) {
+  const client = new Client({ name: 'test', version: '0' });
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', url), { requestInit: { headers } }));
+  onTestFinished(() => client.close());
+  return {
+    tools: async () => (await client.listTools()).tools,
+    async call(name, input) {
+      const { content, isError } = await client.callTool({ name, arguments: input });
+      return (isError ? 'error: ' : '') + content[0].text;
+    },
+  };
+}
+
+test('an assistant finds a table, reads it, follows it and learns what changed', async () => {
+  const stored = { columns: [{ name: 'net', data_type: 'numeric', description: 'After VAT.' }] };
+  await server.ingest([
+    table('sales', { description: 'Each sale.', properties: stored }),
+    table('report', {
+      reads: ['sales'],
+      owners: ['finance'],
+      properties: { ...columns('amount'), sql: 'select net as amount from sales' },
+    }),
+  ]);
+  const { call } = await assistant(await server.as('assistant', 'reader'));
+  expect(await call('search', { text: 'vat' })).toBe(
+    `Matches (1):\n- ${urn('sales')} (table sales) | Each sale. | matching columns: net`,
+  );
+  expect(await call('describe', { urn: urn('report') })).toContain(
+    '- amount text: After VAT. (inherited)\nSQL:\nselect net',
+  );
+  expect(await call('lineage', { urn: urn('report'), direction: 'UPSTREAM' })).toBe(
+    `UPSTREAM (1):\n- hop 1: ${urn('sales')}`,
+  );
+  expect(await call('lineage', { urn: urn('report'), direction: 'UPSTREAM', column: 'amount' })).toContain(
+    'column net (COPY)',
+  );
+  expect(await call('impact', { urn: urn('sales'), column: 'net' })).toContain(
+    `hop 1: ${urn('report')} column amount (table; finance)`,
+  );
+  expect(await call('changes', { urn: urn('report'), upstream: true })).toContain(
+    `${urn('sales')} columns.net: added (numeric) (feed test)`,
+  );
+});
+
+test('each answer that is cut says so', async () => {
+  const wide = { description: 'x '.repeat(5000), properties: columns(...range(150).map((n) => `c${n}`)) };
+  await server.ingest([table('hub', wide), ...range(60).map((n) => table(`spoke${n}`, { reads: ['hub'] }))]);
+  const { call } = await assistant(server);
+  const hub = { urn: urn('hub') };
+  expect(await call('search', { text: 'spoke' })).toContain('[cut: 10 of 60 shown');
+  expect(await call('describe', hub)).toMatch(/\[cut: 10000 characters in all\].*\[cut: 100 of 150 shown/s);
+  expect(await call('lineage', { ...hub, direction: 'DOWNSTREAM' })).toContain('[cut: 50 of 60 shown');
+  expect(await call('impact', hub)).toContain('[cut: 30 of 60 shown');
+  expect(await call('changes', hub)).toContain('[cut: the newest 50 shown');
+});
+
+test('a mistake is named', async () => {
+  const { call } = await assistant(server);
+  expect(await call('describe', { urn: 'orders' })).toBe('error: no entity has the URN "orders"');
+  expect(await call('changes', { since: 'yesterday' })).toMatch(/^error: "since" must be/);
+  expect(await call('search', { text: 'a', type: 'table' })).toMatch(/^error: .*"type/s);
+});
+
+test("an edit needs the caller's own right, and is made in their name", async () => {
+  await server.ingest([table('documented')]);
+  await server.edit({ urn: urn('documented'), owners: ['owner@example.com'] });
+  const update = async (name, role, more = {}) =>
+    (await assistant(await server.as(name, role))).call('update_documentation', {
+      urn: urn('documented'),
+      description: 'New.',
+      ...more,
+    });
+  expect(await update('owner@example.com', 'reader')).toMatch(/^error: .* may not edit/);
+  expect(await update('other@example.com', 'editor')).toMatch(/^error: .* ask its owner, owner@example.com/);
+  expect(await update('owner@example.com', 'editor', { ifVersion: '0' })).toMatch(
+    /^error: .* has been edited since/,
+  );
+  expect(await update('owner@example.com', 'editor')).toMatch(/^Saved/);
+  expect((await server.entity(urn('documented'))).descriptions).toEqual([
+    { text: 'New.', origin: { kind: 'EDIT', name: 'owner@example.com' } },
+  ]);
+  await expect(assistant({ url: server.url })).rejects.toThrow(/needs a token/);
+});
+
+test('unless it is turned on, no tool edits', async () => {
+  const { tools, call } = await assistant(await testServer());
+  expect((await tools()).map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual(
+    ['search', 'describe', 'lineage', 'impact', 'changes'].map((name) => [name, true]),
+  );
+  expect(await call('update_documentation', { urn: 'urn:a' })).toMatch(/^error: .*not found/);
+});

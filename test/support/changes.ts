@@ -1,0 +1,51 @@
+import { createClient } from 'graphql-sse';
+import { onTestFinished } from 'vitest';
+
+export const CHANGE = 'id at entity { urn } field before after origin { kind name }';
+
+/** All of them, oldest first, read in small pages. */
+export async function changesOf(server, filter, first = 7) {
+  const all = [];
+  for (let after = null, more = true; more; ) {
+    const { changes } = await server.gql(
+      `query ($filter: ChangeFilter, $after: String) {
+        changes(filter: $filter, first: ${first}, after: $after) { nodes { ${CHANGE} } pageInfo { hasNextPage endCursor } }
+      }`,
+      { filter, after },
+    );
+    all.push(...changes.nodes);
+    [more, after] = [changes.pageInfo.hasNextPage, changes.pageInfo.endCursor];
+  }
+  return all.reverse();
+}
+
+/** A time after every write so far, and before the next. */
+export async function mark() {
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  const time = new Date().toISOString();
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  return time;
+}
+
+/** Returns once it is listening. */
+export function listen(server, variables = {}, selection = CHANGE) {
+  const headers = server.token ? { authorization: `Bearer ${server.token}` } : {};
+  const client = createClient({ url: `${server.url}/graphql`, headers, retryAttempts: 0 });
+  onTestFinished(() => client.dispose());
+  const query = `subscription ($urns: [String!], $after: ID) { changes(urns: $urns, after: $after) { ${selection} } }`;
+  const heard = { changes: [], errors: [], hasEnded: false, stop: () => client.dispose() };
+  return new Promise<typeof heard>((resolve, reject) =>
+    client.subscribe(
+      { query, variables },
+      {
+        next({ data, errors = [] }) {
+          if (data) heard.changes.push(data.changes);
+          heard.errors.push(...errors.map(({ message, extensions }) => `${extensions.code}: ${message}`));
+        },
+        error: reject,
+        complete: () => Object.assign(heard, { hasEnded: true }),
+      },
+      { connected: () => resolve(heard) },
+    ),
+  );
+}
