@@ -5,6 +5,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { cache } from './api/client.js';
+import { stayLive } from './api/live.js';
 import { Gate } from './session/gate.js';
 import { Shell } from './shell/shell.js';
 
@@ -17,3 +18,4 @@ createRoot(document.getElementById('root') ?? document.body).render(
     </QueryClientProvider>
   </StrictMode>,
 );
+stayLive();

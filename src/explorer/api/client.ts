@@ -29,21 +29,23 @@ export const cache = new QueryClient({
   },
 });
 
-const REVISION = 'Metagraph-Revision';
-/** Sent back, so that whichever server answers has seen our own edits. */
-let revision = 0;
+export const REVISION = 'Metagraph-Revision';
+/** Of the answers so far. The last is sent back, so that whichever server answers has seen our own edits. */
+export const revisions: { first?: number; last: number } = { last: 0 };
 
-export async function request<Result, Variables>(
+export async function post<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: Variables,
   signal?: AbortSignal,
-): Promise<Result> {
+  accept = 'application/json',
+): Promise<Response> {
   const token = storedToken();
   const response = await fetch('/graphql', {
     method: 'POST',
     headers: {
+      Accept: accept,
       'Content-Type': 'application/json',
-      [REVISION]: String(revision),
+      [REVISION]: String(revisions.last),
       ...(token && { Authorization: `Bearer ${token}` }),
     },
     body: JSON.stringify({ query: operation.toString(), variables }),
@@ -51,13 +53,23 @@ export async function request<Result, Variables>(
   }).catch(() => {
     throw new ApiError('the server cannot be reached');
   });
-  revision = Math.max(revision, Number(response.headers.get(REVISION)));
+  revisions.last = Math.max(revisions.last, Number(response.headers.get(REVISION)));
+  revisions.first ??= revisions.last;
+  return response;
+}
+
+export async function request<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: Variables,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const response = await post(operation, variables, signal);
   const { data, errors }: Answer<Result> = await response.json().catch(() => ({}));
   if (errors?.[0]) {
     const { message, extensions } = errors[0];
     const error = new ApiError(message, extensions?.code);
     if (response.status === 401)
-      demandSignIn({ reason: token ? error.message : undefined, provider: extensions?.oidc });
+      demandSignIn({ reason: storedToken() ? error.message : undefined, provider: extensions?.oidc });
     throw error;
   }
   if (!data) throw new ApiError(`the server answered with status ${response.status}`);

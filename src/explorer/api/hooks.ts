@@ -36,7 +36,7 @@ export function useData<Result, Variables>(
 }
 
 interface Connection<Item> {
-  readonly totalCount: number;
+  readonly totalCount?: number;
   readonly nodes: readonly Item[];
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor?: string | null };
 }

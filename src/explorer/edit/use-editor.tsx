@@ -15,8 +15,7 @@ export interface Editing {
 }
 
 export function useEditor(entity: Entity, field: Field): Editing {
-  const keyOf = (urn: string): string => `${field.label} ${urn}`;
-  const [draft, setDraft] = useDraft(keyOf(entity.urn), entity.aliases.map(keyOf));
+  const [draft, setDraft] = useDraft(entity, field);
   const button = useRef<HTMLButtonElement>(null);
   const wasOpen = useRef(false);
   useEffect(() => {

@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useDropped } from '../edit/dropped.js';
-import { ownText } from '../edit/fields.js';
+import { columnDescription, columnTags, ownText } from '../edit/fields.js';
+import { storedDraft } from '../edit/use-draft.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -58,7 +59,7 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
         </thead>
         <tbody>
           {[...shown, ...vanished].map((column) => (
-            <ColumnRow key={column.id} entity={entity} column={column} isChosen={column.name === chosen} />
+            <ColumnRow key={column.name} entity={entity} column={column} isChosen={column.name === chosen} />
           ))}
         </tbody>
       </table>
@@ -68,11 +69,16 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
   );
 }
 
-/** A column that was only documented goes with its edit, but needs a row for the undo. */
-function useVanished({ columns }: Entity): Column[] {
-  const names = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
-  return names
-    .filter((name) => !columns.some((column) => column.name === name))
+/** Columns that are gone but need a row: for the undo of a dropped edit, or for text that is being typed. */
+function useVanished(entity: Entity): Column[] {
+  const seen = useRef(new Set<string>()).current;
+  const present = new Set(entity.columns.map(({ name }) => name));
+  for (const name of present) seen.add(name);
+  const dropped = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
+  const isTyped = (name: string): boolean =>
+    [columnDescription(name), columnTags(name)].some((field) => storedDraft(entity, field));
+  return [...new Set([...seen, ...dropped])]
+    .filter((name) => !present.has(name) && (dropped.includes(name) || isTyped(name)))
     .map((name) => ({
       id: name,
       name,

@@ -96,6 +96,7 @@ function Tabs({ entity: { urn, type, upstream, downstream } }: { entity: Entity 
             </span>
           </>,
         )}
+      {tab('/history', 'History')}
     </nav>
   );
 }

@@ -40,11 +40,11 @@ export function Waiting({ error, refetch }: { error: Error | null; refetch: () =
   );
 }
 
-export function ShowMore({ left, onClick }: { left: number; onClick: () => void }): ReactNode {
-  if (left <= 0) return null;
+export function ShowMore({ left, onClick }: { left?: number; onClick: () => void }): ReactNode {
+  if (left !== undefined && left <= 0) return null;
   return (
     <button type="button" className="link show-more" onClick={onClick}>
-      Show more <span className="muted">({number(left)} left)</span>
+      Show more {left && <span className="muted">({number(left)} left)</span>}
     </button>
   );
 }
@@ -52,7 +52,8 @@ export function ShowMore({ left, onClick }: { left: number; onClick: () => void 
 /** The end of a paged list. */
 export function Rest({ pages }: { pages: Pages<unknown> }): ReactNode {
   if (pages.error || !pages.first) return <Waiting error={pages.error} refetch={pages.retry} />;
-  return pages.more && <ShowMore left={Math.max(1, pages.total - pages.items.length)} onClick={pages.more} />;
+  const left = pages.total - pages.items.length;
+  return pages.more && <ShowMore left={left > 0 ? left : undefined} onClick={pages.more} />;
 }
 
 export function Blank({ title, children }: { title: string; children: ReactNode }): ReactNode {

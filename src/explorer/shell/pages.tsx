@@ -7,6 +7,7 @@ import { SearchPage } from '../search/search-page.js';
 const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
 const ColumnsPage = lazy(() => import('../search/columns-page.js'));
+const HistoryPage = lazy(() => import('../history/history-page.js'));
 const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
 
 /** A class, since only one can catch a page's failure, such as a script that did not load. */
@@ -33,6 +34,7 @@ export class Pages extends Component<object, { error?: unknown }> {
           <Route path="/columns" component={ColumnsPage} />
           <Route path="/entity" component={EntityPage} />
           <Route path="/lineage" component={LineagePage} />
+          <Route path="/history" component={HistoryPage} />
           <Route path="/owner" component={OwnerPage} />
           <Route>
             <Blank title="There is no such page">

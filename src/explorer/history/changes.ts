@@ -1,0 +1,50 @@
+import { graphql } from '../generated/gql.js';
+import type { ChangedFragment } from '../generated/graphql.js';
+
+graphql(`
+  fragment Changed on Change { id at field before after origin { ...Credit } entity { ...Named } }
+`);
+
+export const CHANGES = graphql(`
+  query Changes($filter: ChangeFilter, $after: String) {
+    changes(filter: $filter, after: $after) {
+      nodes { ...Changed }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export type Change = ChangedFragment;
+
+export interface Subject {
+  readonly kind: 'text' | 'code' | 'word' | 'words' | 'urns' | 'column';
+  /** The end of its field's name. */
+  readonly aspect: string;
+  readonly column?: string;
+}
+
+const KINDS: ReadonlyMap<string, Subject['kind']> = new Map([
+  ['description', 'text'],
+  ['deprecation', 'text'],
+  ['sql', 'code'],
+  ['tags', 'words'],
+  ['aliases', 'words'],
+  ['owners', 'urns'],
+]);
+
+/** A column's name may have dots, and may itself end in `.description`; only a column's own value is an object. */
+export function subjectOf({ field, before, after }: Change): Subject {
+  const value = before ?? after;
+  const [, group, rest = ''] = /^(columns|edges)\.(.*)$/s.exec(field) ?? [];
+  if (group === 'edges') return { kind: 'urns', aspect: rest };
+  if (!group) return { kind: KINDS.get(field) ?? 'word', aspect: field };
+  if (typeof value === 'object' && !Array.isArray(value))
+    return { kind: 'column', aspect: 'column', column: rest };
+  const aspect = rest.slice(rest.lastIndexOf('.') + 1);
+  return { kind: KINDS.get(aspect) ?? 'word', aspect, column: rest.slice(0, -aspect.length - 1) };
+}
+
+/** A value as a list of texts, whether it is one, several or none. */
+export function textsOf(value: unknown): string[] {
+  return [value ?? []].flat().map(String);
+}

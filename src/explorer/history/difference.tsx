@@ -1,0 +1,88 @@
+import { diffLines, diffWordsWithSpace } from 'diff';
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useOwners } from '../api/names.js';
+import { EntityLink } from '../parts/links.js';
+import { type Change, subjectOf, textsOf } from './changes.js';
+
+const MOST_LISTED = 30;
+/** Of the lines of a query that stayed, this many are shown on each side of a difference. */
+const CONTEXT = 2;
+
+export function Difference({ change }: { change: Change }): ReactNode {
+  const { kind } = subjectOf(change);
+  const [before, after] = [textsOf(change.before), textsOf(change.after)];
+  if (kind === 'column') {
+    const { dataType = '' } = Object(change.after ?? change.before);
+    return (
+      <p>
+        {change.after ? <ins>Added</ins> : <del>Dropped</del>} <code>{dataType}</code>
+      </p>
+    );
+  }
+  if (kind === 'words' || kind === 'urns')
+    return <Items before={before} after={after} areUrns={kind === 'urns'} />;
+  if (kind !== 'word') return <Text before={before.join()} after={after.join()} isCode={kind === 'code'} />;
+  return (
+    <p className="row mono">
+      {before.length > 0 && <del>{before}</del>}
+      {before.length > 0 && <ArrowRight role="img" aria-label="became" />}
+      <ins>{after[0] ?? 'unknown'}</ins>
+    </p>
+  );
+}
+
+function Items({
+  before,
+  after,
+  areUrns,
+}: {
+  before: string[];
+  after: string[];
+  areUrns: boolean;
+}): ReactNode {
+  const [had, has] = [new Set(before), new Set(after)];
+  const changed = [...before.filter((item) => !has.has(item)), ...after.filter((item) => !had.has(item))];
+  const shown = changed.slice(0, MOST_LISTED);
+  const named = useOwners(areUrns ? shown : []);
+  if (changed.length === 0) return <p className="muted">In another order.</p>;
+  return (
+    <p className="row">
+      {shown.map((item) => {
+        const Mark = has.has(item) ? 'ins' : 'del';
+        return (
+          <Mark key={item} className="item">
+            {has.has(item) ? '+' : '−'}{' '}
+            {areUrns ? <EntityLink entity={named(item)} /> : <span className="clip">{item}</span>}
+          </Mark>
+        );
+      })}
+      {changed.length > shown.length && (
+        <span className="muted">and {changed.length - shown.length} more</span>
+      )}
+    </p>
+  );
+}
+
+function Text({ before, after, isCode }: { before: string; after: string; isCode: boolean }): ReactNode {
+  // Texts with little in common read better whole, and would take long to compare.
+  const parts = (isCode ? diffLines : diffWordsWithSpace)(before, after, { maxEditLength: 200 }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  const Block = isCode ? 'pre' : 'p';
+  return (
+    <Block className="text">
+      {parts.map(({ value, added, removed }, at) => {
+        const Mark = (added && 'ins') || (removed && 'del') || 'span';
+        return value && <Mark key={at}>{isCode && Mark === 'span' ? folded(value) : value}</Mark>;
+      })}
+    </Block>
+  );
+}
+
+function folded(text: string): string {
+  const lines = text.split('\n');
+  if (lines.length <= 2 * CONTEXT + 2) return text;
+  return [...lines.slice(0, CONTEXT), '…', ...lines.slice(-CONTEXT - 1)].join('\n');
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { usePages } from '../api/hooks.js';
+import type { Entity } from '../entity/entity.js';
+import { graphql } from '../generated/gql.js';
+import { Card } from '../parts/card.js';
+import { counted, number } from '../parts/format.js';
+import { EntityLink } from '../parts/links.js';
+import { Rest } from '../parts/states.js';
+import { Time } from '../parts/time.js';
+
+const RUNS = graphql(`
+  query Runs($urn: String!, $after: String) {
+    entity(urn: $urn) {
+      lineage(direction: UPSTREAM) {
+        steps(first: 1000, after: $after) {
+          totalCount
+          nodes { distance entity { ...Named lastRun { status at } } }
+          pageInfo { hasNextPage endCursor }
+        }
+      }
+    }
+  }
+`);
+
+/** Of the entity and all upstream of it. A run that failed changes nothing, so the history cannot show it. */
+export function FailedRuns({ entity }: { entity: Entity }): ReactNode {
+  const pages = usePages(RUNS, { urn: entity.urn }, ({ entity }) => entity?.lineage?.steps);
+  const failed = [{ distance: 0, entity }, ...pages.items].filter(
+    ({ entity }) => entity.lastRun?.status === 'FAILED',
+  );
+  return (
+    <Card title="Failed last runs">
+      <ul className="failed-runs">
+        {failed.map(({ distance, entity }) => (
+          <li key={entity.urn}>
+            <EntityLink entity={entity} />{' '}
+            <span className="count">{distance > 0 && counted(distance, 'hop')}</span>
+            <span data-tone="danger">Failed {entity.lastRun && <Time at={entity.lastRun.at} />}</span>
+          </li>
+        ))}
+      </ul>
+      {pages.first && (failed.length === 0 || pages.more) && (
+        <p className="muted">
+          {failed.length === 0 && 'None is known to have failed. '}
+          {pages.more && `Only the nearest ${number(pages.items.length)} have been looked at.`}
+        </p>
+      )}
+      <Rest pages={pages} />
+    </Card>
+  );
+}
