@@ -66,7 +66,8 @@ function Items({
 
 function Text({ before, after, isCode }: { before: string; after: string; isCode: boolean }): ReactNode {
   // Texts with little in common read better whole, and would take long to compare.
-  const parts = (isCode ? diffLines : diffWordsWithSpace)(before, after, { maxEditLength: 200 }) ?? [
+  const limit = { maxEditLength: 200 };
+  const parts = (isCode ? diffLines(before, after, limit) : diffWordsWithSpace(before, after, limit)) ?? [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
   ];
