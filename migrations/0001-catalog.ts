@@ -106,8 +106,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       fingerprint text not null,
       seen_at timestamptz not null,
       latest jsonb,
+      -- When latest last changed, which servers with a cache need to know.
+      refreshed_at timestamptz,
       primary key (entity_id, feed, part)
     ) with (fillfactor = 70);
+    create index sightings_refreshed on sightings (refreshed_at) where refreshed_at is not null;
 
     -- What a stream of events has said of an entity so far. Its claim is made from this.
     create table observations (

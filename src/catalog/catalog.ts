@@ -6,6 +6,7 @@ import type { Database } from '../store/database.js';
 import { releaseFeeds } from '../store/feeds.js';
 import type { Db } from '../store/tables.js';
 import { Tokens } from './access/tokens.js';
+import type { DossierCache } from './dossier-cache.js';
 import { Follower } from './follower.js';
 import { Intake } from './reports/intake.js';
 import { TreeWatcher } from './tree/watcher.js';
@@ -15,6 +16,7 @@ import { Writer } from './write/writer.js';
 export interface Catalog {
   readonly db: Db;
   readonly graph: Graph;
+  readonly cache: DossierCache;
   readonly follower: Follower;
   readonly writer: Writer;
   readonly intake: Intake;
@@ -49,12 +51,13 @@ export async function openCatalog({
   const { db } = database;
   // With no other server about, a lease can only be that of a process that was killed.
   if (database.exclusive) await releaseFeeds(db);
-  const follower = new Follower(db, log);
+  const follower = new Follower(db, database.exclusive, log);
   await follower.start();
   const writer = new Writer(database, follower);
   const watcher = new TreeWatcher({ db, writer, tree, identity: treeIdentity }, fileTtlMs, log);
   return {
     db,
+    cache: follower.cache,
     follower,
     writer,
     intake: new Intake(writer),

@@ -9,9 +9,12 @@ import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
 import { allEntityIds, readNodes, type StoredNode } from '../store/entities.js';
 import { changedSince, currentPosition, type Position } from '../store/revisions.js';
 import type { Db, Transaction } from '../store/tables.js';
+import { DossierCache } from './dossier-cache.js';
 import { OneAtATime } from './one-at-a-time.js';
 
 const POLL_MS = 250;
+/** How long a write on another server may go unnoticed. Stated in docs/faults.md. */
+const STALE_MS = 1000;
 const ENTITIES_AT_ONCE = 5000;
 
 export interface IndexUpdate {
@@ -20,11 +23,14 @@ export interface IndexUpdate {
   readonly edges: readonly OutgoingEdge[];
 }
 
-/** Keeps the graph index in step with the database. */
+/** Keeps the graph index and the cache in step with the database. */
 export class Follower {
   graph = new Graph();
   /** What the index shows. */
   position: Position = { generation: '', revision: 0 };
+  /** When, by `performance.now()`, it last showed all that the database had. */
+  confirmedAt = 0;
+  readonly cache: DossierCache;
   readonly #catchUp = new OneAtATime(() => this.#readChanges());
   readonly #poll = new OneAtATime(() => this.#pollOnce());
   #timer?: NodeJS.Timeout;
@@ -34,11 +40,20 @@ export class Follower {
 
   constructor(
     private readonly db: Db,
+    /** No other server writes, so there is nothing to miss. */
+    private readonly isAlone: boolean,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.cache = new DossierCache(db, this);
+  }
+
+  get isCurrent(): boolean {
+    return this.isAlone || performance.now() < this.confirmedAt + STALE_MS;
+  }
 
   async start(): Promise<void> {
     await this.#catchUp.run();
+    await this.#confirm();
     this.#timer = setInterval(() => this.#poll.run(), POLL_MS).unref();
   }
 
@@ -62,17 +77,29 @@ export class Follower {
       await this.#catchUp.run();
   }
 
+  /** For a client that has seen this revision elsewhere, and perhaps newer latest values, which make none. */
+  async join(revision: number): Promise<void> {
+    if (!this.isAlone) await Promise.all([this.reach(revision), this.cache.sweep()]);
+  }
+
   async stop(): Promise<void> {
     clearInterval(this.#timer);
     await this.#poll.idle();
     await this.#catchUp.idle();
   }
 
+  async #confirm(): Promise<void> {
+    const began = performance.now();
+    await this.cache.sweep();
+    const { revision, generation } = await currentPosition(this.db);
+    if (revision !== this.position.revision || generation !== this.position.generation)
+      await this.#catchUp.run();
+    this.confirmedAt = began;
+  }
+
   async #pollOnce(): Promise<void> {
     try {
-      const { revision, generation } = await currentPosition(this.db);
-      if (revision !== this.position.revision || generation !== this.position.generation)
-        await this.#catchUp.run();
+      await this.#confirm();
       this.#failing = false;
     } catch (error) {
       if (!this.#failing)
@@ -89,6 +116,8 @@ export class Follower {
         const [graph, ids] = this.leadsTo(position)
           ? [this.graph, await changedSince(trx, this.position.revision)]
           : [new Graph(), await allEntityIds(trx)];
+        if (graph === this.graph) this.cache.forget(ids);
+        else this.cache.clear();
         await reread(trx, graph, ids);
         this.graph = graph;
         this.position = position;

@@ -2,7 +2,7 @@ import { quote, Refusal } from '../model/errors.js';
 import { type Merged, merge, withMainOwners } from '../model/merge.js';
 import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
-import { byEachUrn, readDossiers, type StoredDossier } from '../store/dossiers.js';
+import { byEachUrn, type StoredDossier } from '../store/dossiers.js';
 import { readTableRows, type StoredTableRow } from '../store/table-metadata.js';
 import type { Catalog } from './catalog.js';
 import { adoptRows } from './table-rows.js';
@@ -17,10 +17,28 @@ export interface Entity extends Merged {
 
 /** The entities as clients see them, by the URNs asked for: claims, `.meta.yaml` and `table_metadata`, merged. */
 export async function readEntities(catalog: Catalog, urns: readonly string[]): Promise<Map<string, Entity>> {
-  const { db, watcher, writer } = catalog;
+  const entities = new Map<string, Entity>();
+  const others: string[] = [];
+  for (const urn of urns) {
+    const entity = cachedEntity(catalog, urn);
+    if (entity) entities.set(urn, entity);
+    else others.push(urn);
+  }
+  if (others.length > 0)
+    for (const [urn, entity] of await fetchEntities(catalog, others)) entities.set(urn, entity);
+  return entities;
+}
+
+export function cachedEntity(catalog: Catalog, urn: string): Entity | undefined {
+  const dossier = catalog.cache.find(urn);
+  return dossier && toEntity(catalog, dossier, undefined);
+}
+
+async function fetchEntities(catalog: Catalog, urns: readonly string[]): Promise<Map<string, Entity>> {
+  const { db, cache, watcher, writer } = catalog;
   const tables = tablesAmong(catalog, urns);
   await watcher.revalidate(tables);
-  const [stored, rows] = await Promise.all([readDossiers(db, urns), readTableRows(db, tables)]);
+  const [stored, rows] = await Promise.all([cache.fetch(urns), readTableRows(db, tables)]);
   let dossiers = byEachUrn(stored);
 
   const behind = tables.filter((table) => {
@@ -31,7 +49,7 @@ export async function readEntities(catalog: Catalog, urns: readonly string[]): P
   });
   if (behind.length > 0) {
     await writer.write((draft) => adoptRows(draft, behind));
-    dossiers = byEachUrn(await readDossiers(db, urns));
+    dossiers = byEachUrn(await cache.fetch(urns));
   }
   return new Map(
     urns.flatMap((urn) => {

@@ -17,7 +17,8 @@ export function createHandler(service: Service): RequestListener {
 
   async function admit(request: IncomingMessage): Promise<Actor> {
     const actor = await gate.admit(request);
-    await catalog.follower.reach(Number(request.headers[REVISION.toLowerCase()] ?? 0));
+    const revision = request.headers[REVISION.toLowerCase()];
+    if (revision) await catalog.follower.join(Number(revision));
     return actor;
   }
 

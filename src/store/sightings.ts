@@ -34,8 +34,21 @@ export async function saveSightings(trx: Transaction, at: Date, seen: readonly S
     insert into sightings (entity_id, feed, part, fingerprint, latest, seen_at)
     select entity_id, feed, part, fingerprint, latest, ${at} from ${asRows(seen)}
     on conflict (entity_id, feed, part) do update
-      set fingerprint = excluded.fingerprint, latest = excluded.latest, seen_at = excluded.seen_at
+      set fingerprint = excluded.fingerprint, latest = excluded.latest, seen_at = excluded.seen_at,
+        refreshed_at = case when sightings.latest is distinct from excluded.latest
+          then excluded.seen_at else sightings.refreshed_at end
   `.execute(trx);
+}
+
+/** The entities whose latest values have changed since a time by the catalog's clock, and that clock now. */
+export function refreshedSince(db: Db, since: Date | null): Promise<{ clock: Date; ids: number[] }> {
+  return db
+    .selectFrom('catalog')
+    .select([
+      'clock',
+      sql<number[]>`array(select entity_id from sightings where refreshed_at > ${since})`.as('ids'),
+    ])
+    .executeTakeFirstOrThrow();
 }
 
 export async function deleteSightings(trx: Transaction, keys: readonly SightingKey[]): Promise<void> {

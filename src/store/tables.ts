@@ -64,6 +64,7 @@ export interface Tables {
     fingerprint: string;
     seen_at: Date;
     latest: Jsonb<JsonObject | null>;
+    refreshed_at: Date | null;
   };
   observations: { feed: string; urn: string; state: Jsonb<JsonObject> };
   edges: Versioned & {

@@ -54,9 +54,7 @@ test('500 tables with owners, columns and edges cost no more SQL than 5, and no 
           (node) => node.entity.edges.nodes.length === 2 && node.columns[0].description === 'Key.',
         ),
       ).toHaveLength(first);
-      const sql = server.statements.filter(
-        (statement) => !statement.startsWith('select "revision", "generation"'),
-      ).length;
+      const sql = server.statements.filter((statement) => !statement.endsWith('from "catalog"')).length;
       tries.push({ sql, s3: proxy?.requests.length ?? 0 });
     }
     return { sql: Math.min(...tries.map(({ sql }) => sql)), s3: Math.min(...tries.map(({ s3 }) => s3)) };

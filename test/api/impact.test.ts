@@ -89,7 +89,9 @@ describe('of records', () => {
       code: 0,
       stdout: expect.stringContaining('only with --full'),
     });
-    expect(server.statements.filter((text) => /sightings/.test(text))).not.toEqual([]);
+    expect(
+      server.statements.filter((text) => /sightings/.test(text) && !text.includes('refreshed_at')),
+    ).not.toEqual([]);
     expect(server.statements.filter((text) => /\b(insert|update|delete|lock)\b/.test(text))).toEqual([]);
   });
 

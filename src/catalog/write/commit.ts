@@ -26,6 +26,8 @@ import type { Difference } from './subject.js';
 export interface Committed {
   /** Undefined when nothing changed, which makes no revision. */
   readonly update?: IndexUpdate;
+  /** The older entities that read differently now. */
+  readonly changedIds: readonly number[];
   /** Roughly how many rows were written. */
   readonly rows: number;
 }
@@ -49,7 +51,7 @@ export async function commit(draft: Draft): Promise<Committed> {
   const regrouped = await relinkChanged(draft, differences, fresh);
   const stored = await projectStored(draft, differences, edges, regrouped);
   const rows = 1 + draft.otherRows + 3 * differences.length + edges.length;
-  if (draft.rebuilt.size === 0 && !differences.some(makesVersion)) return { rows };
+  if (draft.rebuilt.size === 0 && !differences.some(makesVersion)) return { rows, changedIds: stored.ids };
 
   await versionGroupings(trx, moment, stored.movedIds);
   // The index has an edge under the main URNs of its ends.
@@ -61,7 +63,7 @@ export async function commit(draft: Draft): Promise<Committed> {
     update.nodes.map((node) => node.id),
     draft.author,
   );
-  return { rows, update };
+  return { rows, changedIds: stored.ids, update };
 }
 
 /** A value that changes on every run does not, and so makes no revision either. */

@@ -1,0 +1,85 @@
+import { getHeapStatistics } from 'node:v8';
+import { LRUCache } from 'lru-cache';
+import type { Graph } from '../graph/graph.js';
+import { tableOfUrn } from '../model/table-name.js';
+import {
+  membersOf,
+  packDossier,
+  readDossiers,
+  type StoredDossier,
+  unpackDossier,
+} from '../store/dossiers.js';
+import { refreshedSince } from '../store/sightings.js';
+import type { Db } from '../store/tables.js';
+import { OneAtATime } from './one-at-a-time.js';
+
+/** Node sizes its heap by the machine or the container. Stated in docs/performance.md. */
+const SHARE_OF_HEAP = 0.4;
+const ENTRY_BYTES = 100;
+
+/** The claims of the entities read lately, by main id. As text they take a third of the room, and the collector no time. */
+export class DossierCache {
+  hits = 0;
+  misses = 0;
+  readonly #packed = new LRUCache<number, string>({
+    maxSize: Math.floor(getHeapStatistics().heap_size_limit * SHARE_OF_HEAP),
+    sizeCalculation: (text) => ENTRY_BYTES + text.length * (/[\u0100-\uffff]/.test(text) ? 2 : 1),
+  });
+  /** What was being read while something was forgotten may be from before that change. */
+  #forgettings = 0;
+  #sweptThrough: Date | null = null;
+  readonly #sweep = new OneAtATime(async () => {
+    const { clock, ids } = await refreshedSince(this.db, this.#sweptThrough);
+    this.forget(ids);
+    this.#sweptThrough = clock;
+  });
+
+  constructor(
+    private readonly db: Db,
+    private readonly index: { readonly graph: Graph; readonly isCurrent: boolean },
+  ) {}
+
+  get bytes(): number {
+    return this.#packed.calculatedSize;
+  }
+
+  /** Undefined unless it is here, and nothing can have changed it unnoticed. */
+  find(urn: string): StoredDossier | undefined {
+    const id = this.index.graph.idOf(urn);
+    const packed = id !== undefined && this.index.isCurrent ? this.#packed.get(id) : undefined;
+    if (packed === undefined) return undefined;
+    const dossier = unpackDossier(packed);
+    // The index may have yet to learn of an unlinking or a restore.
+    if (dossier.urn !== urn && !membersOf(dossier).some((member) => member.urn === urn)) return undefined;
+    this.hits += 1;
+    return dossier;
+  }
+
+  /** From the database. A pipeline table is not kept, since others may change its file and its row at any time. */
+  async fetch(urns: readonly string[]): Promise<StoredDossier[]> {
+    const before = this.#forgettings;
+    const dossiers = await readDossiers(this.db, urns);
+    this.misses += urns.length;
+    for (const dossier of this.#forgettings === before ? dossiers : [])
+      if (!tableOfUrn(dossier.urn)) this.#packed.set(dossier.id, packDossier(dossier));
+    return dossiers;
+  }
+
+  forget(ids: readonly number[]): void {
+    if (ids.length > 0) this.#forgettings += 1;
+    for (const id of ids) {
+      this.#packed.delete(id);
+      this.#packed.delete(this.index.graph.mainOf(id));
+    }
+  }
+
+  clear(): void {
+    this.#forgettings += 1;
+    this.#packed.clear();
+  }
+
+  /** Forgets those whose latest values have changed, since that makes no revision. */
+  sweep(): Promise<void> {
+    return this.#sweep.run();
+  }
+}
