@@ -196,6 +196,8 @@ test('the walks and inherited text of 200 tables cost no more SQL than those of 
     ]),
   );
   async function reads(type, first, fields) {
+    // It empties the cache.
+    await own.run(['reindex']);
     own.statements.length = 0;
     const { entities } = await own.gql(
       `{ entities(filter: { types: ["${type}"] }, first: ${first}) { nodes { columns { ${fields} } } } }`,
