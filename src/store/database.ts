@@ -1,4 +1,4 @@
-import { Kysely, PostgresDialect, sql } from 'kysely';
+import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely';
 import pg from 'pg';
 import { codeOf } from '../model/errors.js';
 import type { Db, Tables, Transaction } from './tables.js';
@@ -15,7 +15,7 @@ export interface Database {
 
 export type QueryListener = (statement: string) => void;
 
-export function connect(config: pg.PoolConfig, onQuery?: QueryListener): Db {
+export function createPool(config: pg.PoolConfig): pg.Pool {
   const types = new pg.TypeOverrides();
   // Revisions and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -23,6 +23,10 @@ export function connect(config: pg.PoolConfig, onQuery?: QueryListener): Db {
   // A lost connection fails its query, and the pool replaces it. Unheard, it would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
+  return pool;
+}
+
+export function connect(pool: PostgresPool, onQuery?: QueryListener): Db {
   return new Kysely<Tables>({
     dialect: new PostgresDialect({ pool }),
     log: onQuery && ((event) => onQuery(event.query.sql)),
@@ -35,6 +39,9 @@ export function connect(config: pg.PoolConfig, onQuery?: QueryListener): Db {
  */
 export const PREFER_INDEXES = sql`set_config('enable_seqscan', 'off', true) || set_config('jit', 'off', true)`;
 
+/** For a transaction that takes a lock: a server that freezes in it must not hold up the others for ever. */
+export const END_IF_FROZEN = sql`set_config('idle_in_transaction_session_timeout', '2min', true)`;
+
 /** Runs reads that must all see the same revision. */
 export function inSnapshot<Result>(db: Db, read: (trx: Transaction) => Promise<Result>): Promise<Result> {
   return db
@@ -46,10 +53,13 @@ export function inSnapshot<Result>(db: Db, read: (trx: Transaction) => Promise<R
     });
 }
 
-const OUTAGE_CODES = /^(08|53|57P|58|25006$|ECONN|EPIPE$|ETIMEDOUT$|EHOSTUNREACH$|ENOTFOUND$|EAI_AGAIN$)/;
-const OUTAGE_MESSAGES = /^Connection terminated|^timeout exceeded when trying to connect|is not queryable$/;
+const OUTAGE_CODES =
+  /^(08|53|57|58|25006$|25P0[34]$|55P03$|ECONN|EPIPE$|ETIMEDOUT$|E(HOST|NET)(UNREACH|DOWN)$|ENOTFOUND$|EAI_AGAIN$)/;
+// The last is a Unix socket that is gone.
+const OUTAGE_MESSAGES =
+  /^Connection terminated|^timeout exceeded when trying to connect|is not queryable$|^connect ENOENT/;
 
-/** Whether the database was unreachable or out of room, as opposed to a fault in our SQL. */
+/** Whether the database was unreachable, held up or out of room, as opposed to a fault in our SQL. */
 export function isOutage(error: unknown): boolean {
   return (
     error instanceof Error && (OUTAGE_CODES.test(codeOf(error) ?? '') || OUTAGE_MESSAGES.test(error.message))

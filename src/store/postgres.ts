@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import { badInput, messageOf, Refusal } from '../model/errors.js';
-import { connect, type Database, type QueryListener } from './database.js';
+import { connect, createPool, type Database, type QueryListener } from './database.js';
 import type { Db } from './tables.js';
 import { type Chores, startUpkeep } from './upkeep.js';
+import { Watchdog } from './watchdog.js';
 
 /** Each search reads through the index's new entries until they are sorted in, which the writer would do in its turn. */
 const CHORES: Chores = {
@@ -13,16 +14,14 @@ const CHORES: Chores = {
 
 export async function openPostgres(url: string, onQuery?: QueryListener): Promise<Database> {
   const place = placeOf(url);
-  const db = connect(
-    {
-      connectionString: url,
-      max: 10,
-      connectionTimeoutMillis: 5000,
-      keepAlive: true,
-      application_name: 'metagraph',
-    },
-    onQuery,
-  );
+  const config = {
+    connectionString: url,
+    max: 10,
+    connectionTimeoutMillis: 5000,
+    keepAlive: true,
+    application_name: 'metagraph',
+  };
+  const db = connect(new Watchdog(createPool(config), config), onQuery);
   try {
     await checkServer(db);
   } catch (error) {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import { messageOf, Refusal } from '../../model/errors.js';
-import { connect, type Database, type QueryListener } from '../database.js';
+import { connect, createPool, type Database, type QueryListener } from '../database.js';
 import { type Chores, startUpkeep } from '../upkeep.js';
 import { lockFolder } from './lock.js';
 import { WorkerSocket } from './socket.js';
@@ -41,7 +41,7 @@ export async function openEmbedded(dataFolder: string, onQuery?: QueryListener):
 
   // PGlite has one connection, and the pool's queue is what keeps transactions apart.
   const db = connect(
-    { stream: () => new WorkerSocket(running), max: 1, idleTimeoutMillis: 0, ...NO_ENVIRONMENT },
+    createPool({ stream: () => new WorkerSocket(running), max: 1, idleTimeoutMillis: 0, ...NO_ENVIRONMENT }),
     onQuery,
   );
   const upkeep = startUpkeep(db, CHORES);
