@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { PREFER_INDEXES } from './database.js';
+import { END_IF_FROZEN, PREFER_INDEXES } from './database.js';
 import type { Db, Transaction } from './tables.js';
 
 /** The revision that a write will have, and its time. */
@@ -9,26 +9,27 @@ export interface Moment {
 }
 
 export interface Position {
-  /** Changes with a restore or a purge, when ids and revisions start to mean something else. */
+  /** Changes whenever ids and revisions may start to mean something else. */
   readonly generation: string;
   readonly revision: number;
 }
 
+/**
+ * A restore or a purge changes the first part. A database that has been started anew may be a standby or a snapshot
+ * that lacks the last writes, and would give out their revisions and ids again.
+ */
+const GENERATION = sql<string>`concat(generation, ' ', extract(epoch from pg_postmaster_start_time()))`.as(
+  'generation',
+);
+
 /** Takes the catalog's lock until the transaction ends. Each write's time is later than the one before. */
 export function lockCatalog(trx: Transaction): Promise<Moment & Position> {
-  return (
-    trx
-      .updateTable('catalog')
-      .set({ clock: sql`greatest(date_trunc('milliseconds', clock_timestamp()), clock + interval '1 ms')` })
-      .returning([sql<number>`revision + 1`.as('revision'), 'clock as at', 'generation'])
-      // A server that freezes with the lock must not hold up the others for ever.
-      .returning(
-        sql`${PREFER_INDEXES} || set_config('idle_in_transaction_session_timeout', '2min', true)`.as(
-          'settings',
-        ),
-      )
-      .executeTakeFirstOrThrow()
-  );
+  return trx
+    .updateTable('catalog')
+    .set({ clock: sql`greatest(date_trunc('milliseconds', clock_timestamp()), clock + interval '1 ms')` })
+    .returning([sql<number>`revision + 1`.as('revision'), 'clock as at', GENERATION])
+    .returning(sql`${PREFER_INDEXES} || ${END_IF_FROZEN}`.as('settings'))
+    .executeTakeFirstOrThrow();
 }
 
 /** Records which entities a write changed, or changed the outgoing edges of. */
@@ -55,7 +56,7 @@ export async function startGeneration(trx: Transaction, at: Date): Promise<void>
 }
 
 export function currentPosition(db: Db): Promise<Position> {
-  return db.selectFrom('catalog').select(['revision', 'generation']).executeTakeFirstOrThrow();
+  return db.selectFrom('catalog').select(['revision', GENERATION]).executeTakeFirstOrThrow();
 }
 
 export async function changedSince(db: Db, revision: number): Promise<number[]> {
