@@ -54,7 +54,11 @@ export async function openCatalog({
   const follower = new Follower(db, database.exclusive, log);
   await follower.start();
   const writer = new Writer(database, follower);
-  const watcher = new TreeWatcher({ db, writer, tree, identity: treeIdentity }, fileTtlMs, log);
+  const watcher = new TreeWatcher(
+    { db, writer, tree, identity: treeIdentity, exclusive: database.exclusive },
+    fileTtlMs,
+    log,
+  );
   return {
     db,
     cache: follower.cache,

@@ -92,7 +92,9 @@ describe('of records', () => {
     expect(
       server.statements.filter((text) => /sightings/.test(text) && !text.includes('refreshed_at')),
     ).not.toEqual([]);
-    expect(server.statements.filter((text) => /\b(insert|update|delete|lock)\b/.test(text))).toEqual([]);
+    // Apart from the background scan's lease.
+    const own = server.statements.filter((text) => !text.includes('full_report_id'));
+    expect(own.filter((text) => /\b(insert|update|delete|lock)\b/.test(text))).toEqual([]);
   });
 
   test('input that is refused, cut short or empty exits 2, and a new feed says that it is', async () => {

@@ -25,6 +25,8 @@ export interface TreeParts {
   readonly tree: Tree;
   /** The name under which the database remembers this tree. */
   readonly identity: string;
+  /** No other server can be using the database. */
+  readonly exclusive: boolean;
 }
 
 /** The stored copies as they were before the listing was made. */

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { TreeUnavailable } from '../../files/tree.js';
+import { TIME_LIMIT_MS, TreeUnavailable } from '../../files/tree.js';
 import { messageOf, type Problem, Refusal } from '../../model/errors.js';
 import { folderOf, type TableName, tableUrn } from '../../model/table-name.js';
 import { folderStates } from '../../store/pipeline-folders.js';
@@ -8,6 +9,7 @@ import { TreeFeedStatus } from './feed-status.js';
 import { WATCHED_FILES } from './fetch-folder.js';
 import { lacks, type ScanResult, scanTree } from './scan.js';
 import { storeChanged, type TreeParts } from './sync.js';
+import { unlessScanning } from './turn.js';
 
 interface Check {
   readonly startedAt: number;
@@ -16,7 +18,7 @@ interface Check {
 
 /** Decides when the pipeline tree is looked at: for a view whose copy is old, and in the background. */
 export class TreeWatcher {
-  readonly #scans = new OneAtATime(() => this.scan(false));
+  readonly #scans = new OneAtATime(() => this.#scanUnlessTaken(false));
   /** By URN, the looks at single folders since the last scan. */
   readonly #checks = new Map<string, Check>();
   readonly #status: TreeFeedStatus;
@@ -40,12 +42,24 @@ export class TreeWatcher {
     return this.parts.identity;
   }
 
-  /** Scans now and from then on, resting long enough that a large tree takes a tenth of the time at most. */
-  async start(): Promise<void> {
+  /** Scans now and from then on. */
+  start(): Promise<void> {
+    return this.#scanAndRest(() => this.scan(false));
+  }
+
+  /** Rests long enough that a large tree takes a tenth of the time at most. */
+  async #scanAndRest(scan: () => Promise<unknown>): Promise<void> {
     const startedAt = performance.now();
-    await this.#scans.run().catch((error) => this.#warn([messageOf(error)]));
-    const rest = Math.max(this.ttlMs, 1000, Math.min(60_000, 9 * (performance.now() - startedAt)));
-    if (!this.#stopped) this.#timer = setTimeout(() => this.start(), rest).unref();
+    await scan().catch((error) => this.#warn([messageOf(error)]));
+    // Waiting for a store that hangs is no work, and must not put off finding that it is back.
+    const workMs = performance.now() - startedAt - (this.#hangs ? TIME_LIMIT_MS : 0);
+    const rest = Math.max(this.ttlMs, 1000, Math.min(60_000, 9 * workMs));
+    if (!this.#stopped)
+      this.#timer = setTimeout(() => this.#scanAndRest(() => this.#scans.run()), rest).unref();
+  }
+
+  get #hangs(): boolean {
+    return this.#failure instanceof TreeUnavailable && this.#failure.timedOut;
   }
 
   async stop(): Promise<void> {
@@ -54,14 +68,26 @@ export class TreeWatcher {
     await this.#scans.idle();
   }
 
+  /** Waits for its turn, if a scan is running on another server. */
   async scan(force: boolean): Promise<ScanResult> {
+    for (;;) {
+      const result = await this.#scanUnlessTaken(force);
+      if (result) return result;
+      await sleep(100);
+    }
+  }
+
+  async #scanUnlessTaken(force: boolean): Promise<ScanResult | undefined> {
     const startedAt = performance.now();
     for (const [urn, check] of this.#checks)
       if (check.startedAt < startedAt - this.ttlMs) this.#checks.delete(urn);
-    const result = await this.#noteFailure(scanTree(this.parts, force)).catch(async (error) => {
+    const result = await unlessScanning(this.parts, () =>
+      this.#noteFailure(scanTree(this.parts, force)),
+    ).catch(async (error) => {
       if (error instanceof Refusal) await this.#status.failed(error.message);
       throw error;
     });
+    if (!result) return undefined;
     await this.#status.scanned(result);
     this.#skipped = result.skipped;
     this.#scannedAt = Math.max(this.#scannedAt, startedAt);
@@ -81,8 +107,7 @@ export class TreeWatcher {
     const startedAt = performance.now();
     const oldest = startedAt - ttlMs;
     // A store that hangs would make every view wait. The background scan finds out when it is back.
-    const hangs = this.#failure instanceof TreeUnavailable && this.#failure.timedOut;
-    if (tables.length === 0 || this.#scannedAt > oldest || hangs) return;
+    if (tables.length === 0 || this.#scannedAt > oldest || this.#hangs) return;
 
     const stale = tables.filter(
       (table) => (this.#checks.get(tableUrn(table))?.startedAt ?? oldest) <= oldest,
