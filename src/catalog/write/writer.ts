@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { Graph } from '../../graph/graph.js';
-import type { Database } from '../../store/database.js';
+import { type Database, isOutage } from '../../store/database.js';
 import { lockCatalog, type Position } from '../../store/revisions.js';
 import type { Transaction } from '../../store/tables.js';
 import type { Follower } from '../follower.js';
@@ -9,11 +9,15 @@ import { Draft } from './draft.js';
 
 export type Change<Result> = (draft: Draft) => Promise<Result>;
 
+const OUTAGE_WAIT_MS = 5000;
+
 /** The one write path. Writes take turns: here in a queue, and among servers on the catalog's lock. */
 export class Writer {
   // Waiting here and not on the lock leaves the pool's connections to the readers.
   readonly #turn = pLimit(1);
   #written?: Position;
+  /** Why the last write failed, if that was the database's fault. */
+  #outage?: unknown;
 
   constructor(
     private readonly database: Database,
@@ -29,7 +33,7 @@ export class Writer {
 
   /** Returns once the change is durable. For batches, which wait for `shown` only after the last. */
   writeAhead<Result>(change: Change<Result>): Promise<Result> {
-    return this.#turn(async () => {
+    return this.#inTurn(async () => {
       // Or a slow batch would pass for the end of a load.
       this.database.upkeep.pause();
       const { result, moment, update, changedIds, rows } = await this.database.db
@@ -60,7 +64,7 @@ export class Writer {
 
   /** Runs a change to see what it would do, and keeps none of it. */
   rehearse<Result>(change: Change<Result>): Promise<Result> {
-    return this.#turn(async () => {
+    return this.#inTurn(async () => {
       const undo = new Error('rehearsed');
       let result: [Result] | undefined;
       try {
@@ -77,6 +81,19 @@ export class Writer {
 
   drain(): Promise<void> {
     return this.#turn(() => {});
+  }
+
+  /** A write that has waited long for one that met an outage fails with it, or each would time out in its turn. */
+  #inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
+    const deadline = performance.now() + OUTAGE_WAIT_MS;
+    return this.#turn(() => {
+      if (this.#outage && performance.now() > deadline) throw this.#outage;
+      this.#outage = undefined;
+      return write().catch((error) => {
+        if (isOutage(error)) this.#outage = error;
+        throw error;
+      });
+    });
   }
 
   async #begin(trx: Transaction): Promise<Draft> {
