@@ -1,11 +1,20 @@
-// Throwaway PostgreSQL and MinIO servers on loopback, for the tests and the benchmark.
-import { execFileSync, spawn } from 'node:child_process';
+// Throwaway PostgreSQL, PgBouncer and MinIO servers on loopback, for the tests and the benchmark.
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 
 export interface Service {
   readonly url: string;
@@ -14,32 +23,89 @@ export interface Service {
 
 export const MINIO_KEYS = { accessKeyId: 'metagraph', secretAccessKey: 'metagraph-test' } as const;
 
-export async function startPostgres(): Promise<Service> {
+export interface Postgres extends Service {
+  readonly port: number;
+  /** Runs `pg_ctl` on it, to stop, start or promote it. */
+  control(...args: string[]): Promise<unknown>;
+}
+
+// PostgreSQL and PgBouncer refuse to run as root.
+const isRoot = process.getuid?.() === 0;
+const run = promisify(execFile);
+
+/** A new database, or a streaming standby of another. */
+export async function startPostgres(
+  options: { within?: string; standbyOf?: Postgres } = {},
+): Promise<Postgres> {
   const debian = '/usr/lib/postgresql';
   const versions = existsSync(debian) ? readdirSync(debian).sort((a, b) => Number(b) - Number(a)) : [];
-  const pgCtl = findProgram(
-    'pg_ctl',
-    versions.map((version) => join(debian, version, 'bin')),
-  );
-  const folder = mkdtempSync(join(tmpdir(), 'metagraph-postgres-'));
-  // PostgreSQL refuses to run as root.
-  const isRoot = process.getuid?.() === 0;
+  const programs = versions.map((version) => join(debian, version, 'bin'));
+  const folder = mkdtempSync(join(options.within ?? tmpdir(), 'metagraph-postgres-'));
   if (isRoot) chmodSync(folder, 0o777);
-  const control = (...args: string[]): void => {
-    const [program, before] = isRoot ? ['runuser', ['-u', 'postgres', '--', pgCtl]] : [pgCtl, []];
-    execFileSync(program, [...before, '-D', join(folder, 'data'), ...args], { cwd: folder, stdio: 'pipe' });
+  const data = join(folder, 'data');
+  const onData = (name: string, ...args: string[]): Promise<unknown> => {
+    const path = findProgram(name, programs);
+    const [program, before] = isRoot ? ['runuser', ['-u', 'postgres', '--', path]] : [path, []];
+    return run(program, [...before, '-D', data, ...args], { cwd: folder });
   };
+  const control = (...args: string[]): Promise<unknown> =>
+    onData('pg_ctl', '-l', join(folder, 'log'), ...args);
 
+  await (options.standbyOf
+    ? onData(
+        'pg_basebackup',
+        '-d',
+        options.standbyOf.url,
+        '--write-recovery-conf',
+        '--checkpoint=fast',
+        '--no-sync',
+      )
+    : onData('initdb', '--auth=trust', '--username=postgres', '--encoding=UTF8', '--no-locale', '--no-sync'));
   const port = await freePort();
-  control('initdb', '-o', '--auth=trust --username=postgres --encoding=UTF8 --no-locale --no-sync');
-  control('start', '--wait', '-l', join(folder, 'log'), '-o', `-h 127.0.0.1 -p ${port} -k ${folder}`);
+  appendFileSync(
+    join(data, 'postgresql.conf'),
+    `listen_addresses = '127.0.0.1'\nport = ${port}\nunix_socket_directories = ''\n`,
+  );
+  await control('start');
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    port,
+    control,
     async stop() {
-      control('stop', '--mode=immediate');
+      if (existsSync(join(data, 'postmaster.pid'))) await control('stop', '--mode=immediate');
       rmSync(folder, { recursive: true, force: true });
     },
   };
+}
+
+/** In transaction mode, before the PostgreSQL at this port. */
+export async function startPgBouncer(target: number): Promise<Service & { readonly port: number }> {
+  const program = findProgram('pgbouncer', ['/usr/sbin']);
+  const folder = mkdtempSync(join(tmpdir(), 'metagraph-pgbouncer-'));
+  chmodSync(folder, 0o755);
+  const port = await freePort();
+  const settings = [
+    '[databases]',
+    `postgres = host=127.0.0.1 port=${target} user=postgres`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = any',
+    'pool_mode = transaction',
+    // So that whatever relies on a session fails at once.
+    'server_round_robin = 1',
+    'server_login_retry = 1',
+    'server_connect_timeout = 3',
+  ];
+  const file = join(folder, 'pgbouncer.ini');
+  writeFileSync(file, `${settings.join('\n')}\n`);
+  const child = spawn(program, [...(isRoot ? ['-u', 'postgres'] : []), file], { stdio: 'ignore' });
+  const stop = await onceReady('PgBouncer', child, folder, async () => {
+    const socket = connect(port, '127.0.0.1');
+    return once(socket, 'connect').finally(() => socket.destroy());
+  });
+  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, port, stop };
 }
 
 export async function startMinio(): Promise<Service> {
@@ -57,20 +123,30 @@ export async function startMinio(): Promise<Service> {
       MINIO_CALLHOME_ENABLE: 'off',
     },
   });
-  const exited = once(minio, 'exit');
+  const url = `http://${address}`;
+  const isReady = async (): Promise<boolean> => (await fetch(`${url}/minio/health/cluster`)).ok;
+  return { url, stop: await onceReady('MinIO', minio, folder, isReady) };
+}
+
+/** Gives the function that ends the process and deletes its folder. */
+async function onceReady(
+  name: string,
+  child: ChildProcess,
+  folder: string,
+  isReady: () => Promise<unknown>,
+): Promise<() => Promise<void>> {
+  const exited = once(child, 'exit');
   const stop = async (): Promise<void> => {
-    minio.kill('SIGKILL');
+    child.kill('SIGKILL');
     await exited;
     rmSync(folder, { recursive: true, force: true });
   };
-
-  const url = `http://${address}`;
-  for (let tries = 0; tries < 300 && minio.exitCode === null; tries += 1) {
-    if ((await fetch(`${url}/minio/health/cluster`).catch(() => undefined))?.ok) return { url, stop };
+  for (let tries = 0; tries < 300 && child.exitCode === null; tries += 1) {
+    if (await isReady().catch(() => false)) return stop;
     await sleep(100);
   }
   await stop();
-  throw new Error('MinIO did not start');
+  throw new Error(`${name} did not start`);
 }
 
 export function findProgram(name: string, otherFolders: readonly string[] = []): string {
