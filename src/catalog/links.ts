@@ -19,11 +19,10 @@ interface Pair {
   setLink(from: string, to: string, body: ClaimBody | null): void;
 }
 
-/** Makes two entities one. It takes back every unlink that would keep them apart. */
+/** Makes two entities one, or confirms that they are. It takes back every unlink that would keep them apart. */
 export function linkEntities(catalog: Catalog, actor: Actor, urn: string, sameAs: string): Promise<Entity> {
   return changeLink(catalog, actor, [urn, sameAs], ({ draft, one, other, setLink }) => {
-    if (one.urns.includes(sameAs)) return;
-    if (one.table && other.table) {
+    if (one.table && other.table && !one.urns.includes(sameAs)) {
       const tables = `${tableLabel(one.table)} and ${tableLabel(other.table)}`;
       throw new Refusal('CONFLICT', `${tables} are two pipeline tables, which are never one entity`);
     }

@@ -76,6 +76,8 @@ export interface ClaimBody {
   readonly tags?: readonly string[];
   readonly hiddenTags?: readonly string[];
   readonly columns?: readonly ColumnDoc[];
+  /** dbt read its column list from the database. Otherwise that has only what people documented. */
+  readonly isCatalogued?: true;
   readonly relation?: Relation;
   readonly sql?: Sql;
   readonly lineage?: ReportedLineage;

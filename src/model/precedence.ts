@@ -1,4 +1,4 @@
-import type { Claim, ClaimKind, Slot } from './claim.js';
+import type { Claim, ClaimBody, ClaimKind, Slot } from './claim.js';
 import { compareText } from './text.js';
 
 const KINDS: readonly ClaimKind[] = ['EDIT', 'FILE', 'FEED'];
@@ -26,9 +26,19 @@ export function inOrderOfSay(claims: readonly Claim[]): Claim[] {
 
 /** For column lists and types, where the warehouse knows best. Takes claims in order of say. */
 export function inOrderOfSchema(claims: readonly Claim[]): Claim[] {
-  return claims.toSorted(
-    (a, b) => Number(writesDocs(a, a.body.source)) - Number(writesDocs(b, b.body.source)),
-  );
+  return claims.toSorted((a, b) => schemaRank(a) - schemaRank(b));
+}
+
+/** Whether a column list, if it gives one, is taken to be the whole. */
+export function listsEveryColumn({ source, isCatalogued }: ClaimBody): boolean {
+  return source !== 'dbt' || isCatalogued === true;
+}
+
+/** The database's own list, then dbt's copy of it, then an event's, which may have only what its job touched. */
+function schemaRank(claim: Claim): number {
+  const { source, isCatalogued } = claim.body;
+  if (writesDocs(claim, source)) return isCatalogued ? 1 : 3;
+  return source === 'openlineage' ? 2 : 0;
 }
 
 function writesDocs(slot: Slot, source: string | undefined): boolean {

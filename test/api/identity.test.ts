@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { datasetEvent } from '../support/openlineage.js';
 import { columns, edge, inFolder, table, urn } from '../support/records.js';
 import { sharedServer, testServer } from '../support/server.js';
 import { onServers } from '../support/storage.js';
@@ -34,8 +35,8 @@ const warehouse = (scope, name, more) =>
   table(name, { urn: `urn:postgres:${scope}:table:shop.${name}`, source: 'postgres', ...more });
 const model = (project, name) => `urn:dbt:${project}:model:model.${project}.${name}`;
 
-async function manifest(project, name, node = {}) {
-  const id = `model.${project}.${name}`;
+async function manifest(project, name, node = {}, kind = 'model') {
+  const id = `${kind}.${project}.${name}`;
   const { status } = await server.post(
     JSON.stringify({
       metadata: {
@@ -46,7 +47,7 @@ async function manifest(project, name, node = {}) {
       nodes: {
         [id]: {
           unique_id: id,
-          resource_type: 'model',
+          resource_type: kind,
           name,
           relation_name: `"shop"."public"."${name}"`,
           ...node,
@@ -94,6 +95,37 @@ test('with production and staging as candidates neither is linked, until one is 
   expect(await urnsOf(model('b', 'refunds'))).toHaveLength(1);
   await server.ingest([], '?feed=staging&full=true&force=true');
   expect(await urnsOf(model('b', 'refunds'))).toEqual([model('b', 'refunds'), prod.entity.urn]);
+});
+
+test("a database's columns are not hidden by an event that has some of them", async () => {
+  const stored = warehouse('prod', 'people', { properties: columns('id', 'name', 'email') });
+  const schema = { fields: [{ name: 'email', description: 'Told.' }] };
+  await server.ingest([stored, datasetEvent(1, 'shop.public.people', { schema })]);
+  expect(await server.entity(stored.entity.urn)).toMatchObject({
+    columns: [{ name: 'id' }, { name: 'name' }, { name: 'email', description: 'Told.' }],
+    properties: columns('id', 'name', 'email'),
+  });
+});
+
+test("another project's source joins a model and its table, which keep the model's URN", async () => {
+  const stored = warehouse('prod', 'meshed');
+  await server.ingest([stored]);
+  await manifest('upper', 'meshed');
+  await manifest('lower', 'meshed', {}, 'source');
+  expect(await urnsOf(stored.entity.urn)).toEqual([
+    model('upper', 'meshed'),
+    'urn:dbt:lower:source:source.lower.meshed',
+    stored.entity.urn,
+  ]);
+});
+
+test('an automatic link that a person confirms outlasts a second candidate', async () => {
+  const prod = warehouse('prod', 'confirmed');
+  await server.ingest([prod]);
+  await manifest('d', 'confirmed');
+  await link(model('d', 'confirmed'), prod.entity.urn);
+  await server.ingest([warehouse('staging', 'confirmed')]);
+  expect(await urnsOf(prod.entity.urn)).toEqual([model('d', 'confirmed'), prod.entity.urn]);
 });
 
 test('an automatic link is undone for good, until a person links the two', async () => {

@@ -66,19 +66,22 @@ test("dbt's compiled code is followed through an ephemeral model, and its raw co
   expect(await walk('more')).toMatchObject({ steps: [], unknown: ['raw'] });
 });
 
-test('a column that dbt does not document still passes through a star', async () => {
-  const server = await testServer();
-  const models = {
-    'model.shop.base': { columns: { id: { name: 'id', description: 'The key.' } } },
-    'model.shop.all': { reads: ['model.shop.base'], compiled_code: 'select * from db.main.base' },
-    'model.shop.top': { reads: ['model.shop.all'], compiled_code: 'select more from db.main."all"' },
-  };
-  await server.post(JSON.stringify(manifest(models)));
-  expect(await columnWalk(server, dbtUrn('model.shop.top'), 'more', 'UPSTREAM')).toMatchObject({
-    steps: ['all.more', 'base.more'],
-    unknown: [],
-  });
-});
+test.each([undefined, 'int'])(
+  'a column that dbt does not document passes through a star, with types %s',
+  async (data_type) => {
+    const server = await testServer();
+    const models = {
+      'model.shop.base': { columns: { id: { name: 'id', description: 'The key.', data_type } } },
+      'model.shop.all': { reads: ['model.shop.base'], compiled_code: 'select * from db.main.base' },
+      'model.shop.top': { reads: ['model.shop.all'], compiled_code: 'select more from db.main."all"' },
+    };
+    await server.post(JSON.stringify(manifest(models)));
+    expect(await columnWalk(server, dbtUrn('model.shop.top'), 'more', 'UPSTREAM')).toMatchObject({
+      steps: ['all.more', 'base.more'],
+      unknown: [],
+    });
+  },
+);
 
 test('a walk goes on from one tool to the next, through a table that each names in its own way', async () => {
   const server = await testServer();

@@ -40,7 +40,7 @@ test('the groups do not depend on the order of the clues, and keep apart what mu
     .filter(([one, , other]) => one !== other);
   const automatic = fc.tuple(
     urn,
-    fc.constantFrom('dbt', 'warehouse', 'openlineage'),
+    fc.constantFrom('dbt', 'source', 'warehouse', 'openlineage'),
     fc.constantFrom('table t', 'table u'),
   );
   const clues = fc.uniqueArray(fc.oneof(stated, automatic), { selector: String, maxLength: 12 });
@@ -57,4 +57,29 @@ test('the groups do not depend on the order of the clues, and keep apart what mu
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test.each([
+  ['db.example.com', 'staging.example.com', false],
+  ['127.0.0.1', 'staging', false],
+  ['10.0.0.1', '10.0.0.12', false],
+  ['prod', 'staging.example.com', true],
+  ['localhost', '127.0.0.1', true],
+  ['127.0.0.1', '[::1]', true],
+  ['db.example.com', 'DB', true],
+])('a table in the scope %s and a dataset on the host %s are one: %s', (scope, host, isOne) => {
+  const two = [
+    clue('table', 'warehouse', 'table t', { host: scope }),
+    clue('event', 'openlineage', 'table t', { host }),
+  ];
+  expect(sorted(two)).toEqual(isOne ? ['event table'] : []);
+  expect(sorted([...two, clue('model', 'dbt')])).toEqual([isOne ? 'event model table' : 'model table']);
+});
+
+test('sources join the one table that they point at, and never each other', () => {
+  const sources = [clue('s1', 'source'), clue('s2', 'source')];
+  const table = clue('table', 'warehouse');
+  expect(sorted(sources)).toEqual([]);
+  expect(sorted([...sources, table, clue('model', 'dbt')])).toEqual(['model s1 s2 table']);
+  expect(sorted([...sources, table, clue('staging', 'warehouse')])).toEqual([]);
 });

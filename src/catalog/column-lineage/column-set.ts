@@ -1,5 +1,7 @@
-import type { ColumnFlowKind } from '../../model/claim.js';
+import { type ColumnFlowKind, propertiesOf } from '../../model/claim.js';
 import { columnFinder, mergeColumns } from '../../model/merge-columns.js';
+import { inOrderOfSchema, listsEveryColumn } from '../../model/precedence.js';
+import { columnListIn } from '../../model/reported-columns.js';
 import type { EntityColumn } from '../columns.js';
 import type { Entity } from '../read.js';
 
@@ -23,8 +25,8 @@ export class ColumnSet {
   get schema(): { readonly names: readonly string[]; readonly complete: boolean } {
     if (!this.#schema) {
       const reported = this.all.filter(({ inSchema, path }) => inSchema && path.length === 1);
-      const isDbt = this.entity.claims.some(({ body }) => body.source === 'dbt');
-      const complete = reported.length > 0 && (!isDbt || reported.every(({ dataType }) => dataType));
+      const lister = inOrderOfSchema(this.entity.claims).find((claim) => columnListIn(propertiesOf(claim)));
+      const complete = reported.length > 0 && !!lister && listsEveryColumn(lister.body);
       this.#schema = { names: reported.map(({ name }) => name), complete };
     }
     return this.#schema;

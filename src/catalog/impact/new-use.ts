@@ -1,5 +1,6 @@
 import type { ClaimBody } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
+import { listsEveryColumn } from '../../model/precedence.js';
 import { relationOf } from '../../model/relation.js';
 import type { Report } from '../../model/report.js';
 import { reportedColumns } from '../../model/reported-columns.js';
@@ -95,8 +96,7 @@ export class NewUses {
     const columns = reportedColumns(report?.body.properties ?? {}).flatMap((column) =>
       column.path.slice(0, 1),
     );
-    const isListed =
-      report?.observed?.format === 'dbt' ? report.observed.catalog !== undefined : columns.length > 0;
+    const isListed = !!report && columns.length > 0 && listsEveryColumn(report.body);
     return {
       names: [...(before?.names ?? []), ...(path ? [path] : [])],
       columns: [...new Set([...(before?.columns ?? []), ...columns])],

@@ -34,6 +34,7 @@ export function dbtBody(body: Report['body'], { manifest, catalog, run }: DbtObs
     description: manifest?.description ?? built?.description,
     properties,
     columns: withStrays(properties, strays),
+    isCatalogued: built?.columns.length ? true : undefined,
   };
 }
 

@@ -11,8 +11,11 @@ import { urnHints } from '../urn.js';
 export type LinkRole = 'feed' | 'file' | 'person' | 'apart';
 /** Each tool has a URN of its own for one table. */
 export const TOOLS = ['dbt', 'openlineage', 'warehouse'] as const;
-/** A `name` is an owner as somebody wrote it, and an `owner` a team or user that a feed reports. */
-export type ClueRole = LinkRole | (typeof TOOLS)[number] | 'name' | 'owner';
+/**
+ * A `source` is dbt's pointer to a table that something else builds. A `name` is an owner as somebody wrote it, and
+ * an `owner` a team or user that a feed reports.
+ */
+export type ClueRole = LinkRole | (typeof TOOLS)[number] | 'source' | 'name' | 'owner';
 
 export interface Clue {
   readonly key: string;
@@ -70,8 +73,9 @@ function isReported({ claims }: Pick<Merged, 'claims'>): boolean {
   return claims.some(({ kind }) => kind === 'FEED');
 }
 
-function toolOf(urn: string): ClueRole {
-  return TOOLS.find((tool) => urn.startsWith(`urn:${tool}:`)) ?? 'warehouse';
+export function toolOf(urn: string): ClueRole {
+  const tool = TOOLS.find((each) => urn.startsWith(`urn:${each}:`)) ?? 'warehouse';
+  return tool === 'dbt' && urn.includes(':source:source.') ? 'source' : tool;
 }
 
 /** A written owner has one name, so that it can never join two who are reported. */

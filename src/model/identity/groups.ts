@@ -2,6 +2,7 @@ import { groupBy } from '../collections.js';
 import { tableOfUrn } from '../table-name.js';
 import { compareText } from '../text.js';
 import { type Clue, type LinkRole, ownerKey, TOOLS } from './clues.js';
+import { areOnOtherHosts, hostOf } from './hosts.js';
 
 export interface HeldClue extends Clue {
   readonly urn: string;
@@ -75,8 +76,11 @@ function ownerLinks(holders: readonly HeldClue[]): Link['ends'][] {
 }
 
 /** Where a tool has two tables of the name, as in production and staging, only a host can tell which is meant. */
-function tableLinks(holders: readonly HeldClue[]): Link['ends'][] {
-  const onHosts = groupBy(holders, ({ host }) => host?.toLowerCase());
+function tableLinks(all: readonly HeldClue[]): Link['ends'][] {
+  const [table, another] = candidates(all, 'warehouse');
+  // What is on another host is no candidate at all, or dbt, which names none, would join the two.
+  const holders = table && !another ? all.filter((holder) => !areOnOtherHosts(holder, table)) : all;
+  const onHosts = groupBy(holders, hostOf);
   onHosts.delete(undefined);
   const certain = oneOfEachTool(holders);
   return (certain ? [certain] : [...onHosts.values()].map((some) => oneOfEachTool(some) ?? [])).flatMap(
@@ -86,7 +90,11 @@ function tableLinks(holders: readonly HeldClue[]): Link['ends'][] {
 
 function oneOfEachTool(holders: readonly HeldClue[]): string[] | undefined {
   const byTool = TOOLS.map((tool) => candidates(holders, tool));
-  return byTool.some((some) => some.length > 1) ? undefined : byTool.flat().map(({ urn }) => urn);
+  if (byTool.some((some) => some.length > 1)) return undefined;
+  const tables = byTool.flat();
+  // Any number of sources may point at a table, and none is a table itself.
+  const sources = tables.length > 0 ? candidates(holders, 'source') : [];
+  return [...tables.map(({ urn }) => urn), ...sources.map(({ urn }) => urn).sort(compareText)];
 }
 
 /** A removed one keeps its link, and with it its documentation, until another takes its place. */

@@ -5,7 +5,7 @@ import type { Dossier } from '../merge.js';
 import { bySay, inOrderOfSay } from '../precedence.js';
 import { tableOfUrn } from '../table-name.js';
 import { compareText } from '../text.js';
-import { isWrittenOwner } from './clues.js';
+import { isWrittenOwner, toolOf } from './clues.js';
 
 /** The start of the part of a person's link or unlink. It is stored. */
 export const LINK_PART = 'link ';
@@ -17,6 +17,7 @@ export function mainFirst<Member extends Dossier>(members: readonly Member[]): M
     said(member).flatMap(({ body }) => (body.renamedTo ? [[member.urn, body.renamedTo] as const] : [])),
   );
   const [oldNames, newNames] = [new Set(renames.map(([from]) => from)), new Set(renames.map(([, to]) => to))];
+  const isBuiltByDbt = members.some(({ urn, lastWords }) => toolOf(urn) === 'dbt' && lastWords.length === 0);
   const ranked = members.map((member) => {
     const { urn } = member;
     const feed = inOrderOfSay(said(member)).find(({ kind }) => kind === 'FEED');
@@ -27,6 +28,7 @@ export function mainFirst<Member extends Dossier>(members: readonly Member[]): M
       isWrittenOwner({ urn, claims: said(member) }),
       !feed,
       member.lastWords.length > 0,
+      isBuiltByDbt && toolOf(urn) === 'source',
     ];
     return { member, feed, faults: faults.map(Number).join('') };
   });
