@@ -1,69 +1,97 @@
 import assert from 'node:assert/strict';
 import type pg from 'pg';
-import { ask } from './graphql.js';
+import { ourDatabase, plainDatabase } from './databases.js';
+import { ask } from './http.js';
 import { type Comparison, timed } from './report.js';
-import { type Bench, withClient, withServer } from './setup.js';
+import { type Bench, type Server, withClient, withServer } from './setup.js';
 
-const START = 'urn:bigquery:acme:table:acme:tier0.t0';
-const QUERY = `{ entity(urn: "${START}") {
+const [LARGE, MIDDLING, SMALL] = ['tier0.t0', 'tier8.t20', 'tier10.t300'];
+const PATIENCE_MS = 15_000;
+
+const QUERY = `query ($urn: String!) { entity(urn: $urn) {
   lineage(direction: DOWNSTREAM) { totalCount steps(first: 100) { nodes { entity { name } } } }
 } }`;
+const START = 'select id from entities where urn = $1';
+const UNION = `with recursive reached (id) as (
+  ${START} union select downstream from reached join flows on upstream = id
+) select count(*)::int - 1 as count from reached`;
+const PATHS = `with recursive paths (id, path) as (
+  select id, array[id] from (${START}) as start
+  union all select downstream, path || downstream from paths join flows on upstream = id where downstream <> all(path)
+) select count(distinct id)::int - 1 as count from paths`;
 
 interface Answer {
   readonly count: number;
   readonly names: readonly string[];
 }
 
-export function benchLineage(bench: Bench, databaseUrl: string): Promise<Comparison[]> {
-  console.error('walking');
-  return withClient(new URL('baseline', bench.postgresUrl).href, async (client) => {
-    await makePlainTables(client);
-    await withClient(databaseUrl, (ours) => ours.query('vacuum analyze'));
-    await client.query('checkpoint');
-    return withServer(bench, databaseUrl, async (url) => {
-      const expected = await levelByLevel(client);
-      for (let warmUp = 0; warmUp < 50; warmUp += 1) await overHttp(url);
-
-      const [ours, theirs]: [number[], number[]] = [[], []];
-      for (let round = 0; round < 7 * bench.rounds; round += 1) {
-        assert.deepEqual(await timed(theirs, () => levelByLevel(client)), expected);
-        assert.deepEqual(await timed(ours, () => overHttp(url)), expected);
-      }
-      const work = `Lineage of ${expected.count.toLocaleString('en')} entities, over HTTP`;
-      return [{ work, ours, baseline: 'one SQL query a level', theirs, target: 1 / 20 }];
-    });
-  });
+export async function benchLineage(bench: Bench): Promise<Comparison[]> {
+  const [plainUrl, ourUrl] = [await plainDatabase(bench), await ourDatabase(bench)];
+  return withClient(plainUrl, (client) =>
+    withServer(bench, ourUrl, async (server) => {
+      await client.query(`set statement_timeout = ${PATIENCE_MS}`);
+      const comparisons: Comparison[] = [];
+      for (const table of [LARGE, MIDDLING, SMALL])
+        comparisons.push(...(await compare(bench, client, server, table)));
+      return comparisons;
+    }),
+  );
 }
 
-async function overHttp(url: string): Promise<Answer> {
-  const { totalCount, steps } = (await ask(url, QUERY)).entity.lineage;
+async function compare(
+  bench: Bench,
+  client: pg.Client,
+  server: Server,
+  table: string,
+): Promise<Comparison[]> {
+  const urn = `urn:bigquery:acme:table:acme:${table}`;
+  const expected = await levelByLevel(client, urn);
+  for (let warmUp = 0; warmUp < 200; warmUp += 1) await overHttp(server, urn);
+
+  const [ours, levels, union, paths]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (let round = 0; round < 7 * bench.rounds; round += 1) {
+    assert.deepEqual(await timed(levels, () => levelByLevel(client, urn)), expected);
+    assert.deepEqual(await timed(ours, () => overHttp(server, urn)), expected);
+  }
+  const count = async (query: string): Promise<void> =>
+    assert.equal((await client.query(query, [urn])).rows[0].count, expected.count);
+  for (let round = 0; round < bench.rounds; round += 1) {
+    await timed(union, () => count(UNION));
+    if (!paths.includes(PATIENCE_MS))
+      await timed(paths, () => count(PATHS)).catch((error) => {
+        assert.match(error.message, /statement timeout/);
+        paths.push(PATIENCE_MS);
+      });
+  }
+  const work = `Lineage of ${expected.count.toLocaleString('en')} entities`;
+  return [
+    {
+      work,
+      ours,
+      baseline: 'one SQL query a level',
+      theirs: levels,
+      target: table === LARGE ? 1 / 20 : undefined,
+    },
+    { work, ours, baseline: 'a recursive `UNION`', theirs: union },
+    {
+      work,
+      ours,
+      baseline: `recursive paths${paths.includes(PATIENCE_MS) ? ', given up' : ''}`,
+      theirs: paths,
+    },
+  ];
+}
+
+async function overHttp(server: Server, urn: string): Promise<Answer> {
+  const { totalCount, steps } = (await ask(server, QUERY, { urn })).entity.lineage;
   return {
     count: totalCount,
     names: steps.nodes.map((step: { entity: { name: string } }) => step.entity.name),
   };
 }
 
-/** The baseline's own tables, made from the copied file: integer keys, and an index that covers the walk. */
-async function makePlainTables(client: pg.Client): Promise<void> {
-  await client.query(`
-    create table entities as
-      select row_number() over (order by record #>> '{entity,urn}' collate "C")::int as id,
-        record #>> '{entity,urn}' as urn, record #>> '{entity,name}' as name
-      from records;
-    alter table entities add primary key (id), add unique (urn);
-    create table flows as
-      select upstream.id as upstream, downstream.id as downstream
-      from records, jsonb_array_elements(record -> 'edges') as edge, entities upstream, entities downstream
-      where edge ->> 'type' in ('generates', 'derived_from')
-        and upstream.urn = edge ->> (case edge ->> 'type' when 'generates' then 'source_urn' else 'target_urn' end)
-        and downstream.urn = edge ->> (case edge ->> 'type' when 'generates' then 'target_urn' else 'source_urn' end);
-    alter table flows add primary key (upstream, downstream);
-  `);
-  await client.query('vacuum analyze');
-}
-
-async function levelByLevel(client: pg.Client): Promise<Answer> {
-  const start: number = (await client.query('select id from entities where urn = $1', [START])).rows[0].id;
+async function levelByLevel(client: pg.Client, urn: string): Promise<Answer> {
+  const start: number = (await client.query(START, [urn])).rows[0].id;
   const seen = new Set([start]);
   const nearest: number[] = [];
   for (let level = [start]; level.length > 0; ) {

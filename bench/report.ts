@@ -4,10 +4,26 @@ export interface Comparison {
   readonly baseline: string;
   readonly theirs: readonly number[];
   /** Milliseconds when left out. */
-  readonly unit?: 'bytes';
-  /** The most that our figure may be, as a share of the baseline's. */
+  readonly unit?: keyof typeof UNITS;
+  /** Our figure as a share of the baseline's: the least for a rate, and otherwise the most. */
   readonly target?: number;
 }
+
+const UNITS = {
+  ms: {
+    figure: (ms: number) => (ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(ms < 1 ? 2 : 1)} ms`),
+    ratio: (share: number) =>
+      share >= 1 ? `${share.toFixed(2)} times as long` : `${(1 / share).toFixed(1)} times faster`,
+  },
+  bytes: {
+    figure: (bytes: number) => `${(bytes / 1e6).toLocaleString('en', { maximumSignificantDigits: 4 })} MB`,
+    ratio: (share: number) => `${share.toFixed(2)} times as large`,
+  },
+  rate: {
+    figure: (rate: number) => `${Math.round(rate).toLocaleString('en')} a second`,
+    ratio: (share: number) => `${share.toFixed(2)} times as many`,
+  },
+};
 
 export async function timed<Result>(times: number[], work: () => Promise<Result>): Promise<Result> {
   const start = performance.now();
@@ -16,33 +32,17 @@ export async function timed<Result>(times: number[], work: () => Promise<Result>
   return result;
 }
 
-export function printTable(comparisons: readonly Comparison[]): void {
-  console.log('| work | Metagraph | baseline | its figure | ratio | target |\n|---|---|---|---|---|---|');
-  for (const { work, ours, baseline, theirs, unit, target } of comparisons) {
-    const [figure, ratio] = unit === 'bytes' ? [size, sizeRatio] : [duration, timeRatio];
-    const share = median(ours) / median(theirs);
-    const verdict = target ? `${ratio(target)}: ${share <= target ? 'met' : 'MISSED'}` : '';
-    const cells = [work, figure(median(ours)), baseline, figure(median(theirs)), ratio(share), verdict];
-    console.log(`| ${cells.join(' | ')} |`);
-  }
+export const HEADING =
+  '| work | Metagraph | baseline | its figure | ratio | target |\n|---|---|---|---|---|---|';
+
+export function rowOf({ work, ours, baseline, theirs, unit = 'ms', target }: Comparison): string {
+  const { figure, ratio } = UNITS[unit];
+  const [our, their] = [quantile(ours, 0.5), quantile(theirs, 0.5)];
+  const isMet = target && (unit === 'rate' ? our >= target * their : our <= target * their);
+  const verdict = target ? `${target < 1 ? `1/${1 / target}` : target}: ${isMet ? 'met' : 'MISSED'}` : '';
+  return `| ${[work, figure(our), baseline, figure(their), ratio(our / their), verdict].join(' | ')} |`;
 }
 
-function median(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? Number.NaN;
-}
-
-function duration(ms: number): string {
-  return ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(1)} ms`;
-}
-
-function size(bytes: number): string {
-  return `${(bytes / 2 ** 20).toFixed(2)} MB`;
-}
-
-function sizeRatio(share: number): string {
-  return `${share.toFixed(3)} times as large`;
-}
-
-function timeRatio(share: number): string {
-  return share >= 1 ? `${share.toFixed(1)} times as long` : `${(1 / share).toFixed(1)} times faster`;
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
 }

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import type pg from 'pg';
-import { ask } from './graphql.js';
+import { ourDatabase, plainDatabase } from './databases.js';
+import { ask, type Data } from './http.js';
 import { type Comparison, timed } from './report.js';
-import { type Bench, withClient, withServer } from './setup.js';
+import { type Bench, type Server, withClient, withServer } from './setup.js';
 
 /** What is typed, and the same for `to_tsquery`. */
 const SEARCHES: readonly (readonly [text: string, tsquery: string])[] = [
@@ -23,15 +24,15 @@ const FACETED = hits(
 const BARE = `select urn, name from documents, to_tsquery('simple', $1) query
   where words @@ query order by ts_rank(words, query) desc limit 20`;
 
-export function benchSearch(bench: Bench, databaseUrl: string): Promise<Comparison[]> {
-  console.error('searching');
-  return withClient(new URL('baseline', bench.postgresUrl).href, async (client) => {
+export async function benchSearch(bench: Bench): Promise<Comparison[]> {
+  const databaseUrl = await ourDatabase(bench);
+  return withClient(await plainDatabase(bench), async (client) => {
     await makeDocuments(client);
-    return withServer(bench, databaseUrl, async (url) => {
-      await checkColumn(client, url, 'refund_amount');
-      for (let warmUp = 0; warmUp < 200; warmUp += 1) await ask(url, FACETED, { text: `t${warmUp}0` });
+    return withServer(bench, databaseUrl, async (server) => {
+      await checkColumn(client, server, 'refund_amount');
+      for (let warmUp = 0; warmUp < 200; warmUp += 1) await ask(server, FACETED, { text: `t${warmUp}0` });
       const each: Measured[] = [];
-      for (const [text, tsquery] of SEARCHES) each.push(await measure(bench, client, url, text, tsquery));
+      for (const [text, tsquery] of SEARCHES) each.push(await measure(bench, client, server, text, tsquery));
 
       const together = (way: 'plain' | 'faceted' | 'bare'): number[] =>
         (each[0]?.[way] ?? []).map((_, round) => each.reduce((sum, one) => sum + (one[way][round] ?? 0), 0));
@@ -55,7 +56,7 @@ interface Measured {
 async function measure(
   bench: Bench,
   client: pg.Client,
-  url: string,
+  server: Server,
   text: string,
   tsquery: string,
 ): Promise<Measured> {
@@ -65,14 +66,14 @@ async function measure(
   const times: Measured = { work, plain: [], faceted: [], bare: [] };
   for (let round = 0; round < 7 * bench.rounds; round += 1) {
     await timed(times.bare, () => client.query(BARE, [tsquery]));
-    assert.equal((await timed(times.plain, () => ask(url, PLAIN, { text }))).search.totalCount, count);
-    assert.equal((await timed(times.faceted, () => ask(url, FACETED, { text }))).search.totalCount, count);
+    assert.equal((await timed(times.plain, () => ask(server, PLAIN, { text }))).search.totalCount, count);
+    assert.equal((await timed(times.faceted, () => ask(server, FACETED, { text }))).search.totalCount, count);
   }
   return times;
 }
 
 /** A search for a column's name finds the tables that have it, and no others. */
-async function checkColumn(client: pg.Client, url: string, name: string): Promise<void> {
+async function checkColumn(client: pg.Client, server: Server, name: string): Promise<void> {
   const { rows } = await client.query(
     "select record #>> '{entity,urn}' as urn from records where record #> '{entity,properties,columns}' @> $1",
     [JSON.stringify([{ name }])],
@@ -82,8 +83,7 @@ async function checkColumn(client: pg.Client, url: string, name: string): Promis
     search(text: $name, first: 1000, after: $after) { nodes { entity { urn } } pageInfo { endCursor } }
   }`;
   for (let after: string | null = ''; after !== null; ) {
-    const { nodes, pageInfo }: Awaited<ReturnType<typeof ask>> = (await ask(url, query, { name, after }))
-      .search;
+    const { nodes, pageInfo }: Data = (await ask(server, query, { name, after })).search;
     for (const { entity } of nodes) found.push(entity.urn);
     after = pageInfo.endCursor;
   }

@@ -1,17 +1,47 @@
-import { spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, createReadStream, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
 import pg from 'pg';
 
 export interface Bench {
   readonly postgresUrl: string;
   readonly folder: string;
+  readonly entities: number;
   /** The catalog, as NDJSON. */
   readonly file: string;
   readonly rounds: number;
 }
 
-export const CLI = join(import.meta.dirname, '../src/cli/main.js');
+export interface Server {
+  readonly url: string;
+  /** An admin's, unless it is another's server. */
+  readonly token?: string;
+  residentBytes(): number;
+}
+
+export const ADMIN_TOKEN = 'the-token-of-the-benchmark';
+const CLI = join(import.meta.dirname, '../src/cli/main.js');
+
+export function makeCatalog(folder: string, entities: number): string {
+  const file = join(folder, `catalog-${entities}.ndjson`);
+  const output = openSync(file, 'w');
+  execFileSync(process.execPath, ['bench/make-catalog.mjs', String(entities)], {
+    stdio: ['ignore', output, 'inherit'],
+  });
+  closeSync(output);
+  return file;
+}
+
+export async function firstLines(file: string, count: number): Promise<string[]> {
+  const lines: string[] = [];
+  const input = createReadStream(file);
+  for await (const line of createInterface({ input })) if (lines.push(line) === count) break;
+  input.destroy();
+  return lines;
+}
 
 export async function withClient<Result>(
   url: string,
@@ -24,36 +54,74 @@ export async function withClient<Result>(
 
 /** An empty database, after a checkpoint so that no contender pays for the writes of the one before. */
 export async function freshDatabase({ postgresUrl }: Bench, name: string): Promise<string> {
-  await withClient(postgresUrl, async (client) => {
-    for (const statement of [
-      `drop database if exists ${name} with (force)`,
-      `create database ${name}`,
-      'checkpoint',
-    ]) {
-      await client.query(statement);
-    }
-  });
+  await run(
+    postgresUrl,
+    `drop database if exists ${name} with (force)`,
+    `create database ${name}`,
+    'checkpoint',
+  );
   return new URL(name, postgresUrl).href;
 }
 
-/** Runs the real server, in a process of its own. */
-export async function withServer<Result>(
-  bench: Bench,
-  databaseUrl: string,
-  use: (url: string) => Promise<Result>,
-): Promise<Result> {
-  const flags = ['--port', '0', '--database-url', databaseUrl, '--data', bench.folder];
-  const server = spawn(process.execPath, [CLI, 'serve', ...flags], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-    env: {},
+/** Does now what the database would otherwise do in the middle of a measurement. */
+export function settle(url: string): Promise<void> {
+  return run(url, 'vacuum analyze', 'checkpoint');
+}
+
+function run(url: string, ...statements: string[]): Promise<void> {
+  return withClient(url, async (client) => {
+    for (const statement of statements) await client.query(statement);
   });
-  const exited = once(server, 'exit');
+}
+
+/** Runs the real server with authentication on; without a URL, on the embedded database. */
+export function withServer<Result>(
+  { folder }: Pick<Bench, 'folder'>,
+  databaseUrl: string | undefined,
+  use: (server: Server) => Promise<Result>,
+): Promise<Result> {
+  const flags = ['--port', '0', '--data', folder, '--admin-token', ADMIN_TOKEN, '--rate-limit', '1000000'];
+  const database = databaseUrl ? ['--database-url', databaseUrl] : [];
+  return withProcess([CLI, 'serve', ...flags, ...database], (server) =>
+    use({ ...server, token: ADMIN_TOKEN }),
+  );
+}
+
+/** For a program that prints its address once it is ready. */
+export async function withProcess<Result>(
+  args: readonly string[],
+  use: (server: Server) => Promise<Result>,
+): Promise<Result> {
+  const child = spawn(process.execPath, [...process.execArgv, ...args], { env: { NODE_ENV: 'production' } });
+  let log = '';
+  child.stderr.on('data', (chunk) => {
+    log = (log + chunk).slice(-4000);
+  });
+  const exited = once(child, 'exit');
+  const residentBytes = (): number =>
+    1024 * Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)]));
   try {
-    const [address] = await Promise.race([once(server.stdout, 'data'), exited]);
-    if (server.exitCode !== null) throw new Error('the server did not start');
-    return await use(String(address).trim());
+    const [address] = await Promise.race([once(child.stdout, 'data'), exited]);
+    if (child.exitCode !== null) throw new Error('the server did not start');
+    return await use({ url: String(address).trim(), residentBytes });
+  } catch (error) {
+    console.error(log);
+    throw error;
   } finally {
-    server.kill();
+    child.kill();
     await exited;
   }
+}
+
+/** Runs one of the commands against a server, and gives what it prints. */
+export async function command({ url }: Server, ...args: string[]): Promise<ReturnType<typeof JSON.parse>> {
+  const flags = ['--url', url, '--token', ADMIN_TOKEN, '--json'];
+  return JSON.parse((await promisify(execFile)(process.execPath, [CLI, ...args, ...flags])).stdout);
+}
+
+export async function withRole(server: Server, role: string): Promise<Server> {
+  return {
+    ...server,
+    token: (await command(server, 'token', 'create', '--name', role, '--role', role)).token,
+  };
 }

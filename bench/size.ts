@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ingest } from './load.js';
 import type { Comparison } from './report.js';
-import { type Bench, freshDatabase, withClient, withServer } from './setup.js';
+import { type Bench, command, firstLines, freshDatabase, withClient, withServer } from './setup.js';
 
 const LOADS = 100;
 /** A hundred loads of the whole catalog would take longer than all the rest. */
@@ -11,11 +10,10 @@ const RECORDS = 10_000;
 
 /** Whether unchanged reports make the database grow. */
 export async function benchSize(bench: Bench): Promise<Comparison[]> {
-  console.error(`loading ${LOADS} times unchanged`);
   const file = join(bench.folder, 'part.ndjson');
-  const lines = readFileSync(bench.file, 'utf8').trim().split('\n', RECORDS);
+  const lines = await firstLines(bench.file, RECORDS);
   writeFileSync(file, lines.join('\n'));
-  const databaseUrl = await freshDatabase(bench, 'reloaded');
+  const databaseUrl = await freshDatabase(bench, 'scratch');
   const sizeAfter = (vacuum: string): Promise<number> =>
     withClient(databaseUrl, async (client) => {
       await client.query(vacuum);
@@ -25,11 +23,11 @@ export async function benchSize(bench: Bench): Promise<Comparison[]> {
       return Number(rows[0].size);
     });
 
-  return withServer(bench, databaseUrl, async (url) => {
-    await ingest(file, url);
+  return withServer(bench, databaseUrl, async (server) => {
+    await command(server, 'ingest', file);
     const theirs = [await sizeAfter('vacuum full')];
     for (let load = 0; load < LOADS; load += 1)
-      assert.equal((await ingest(file, url)).unchanged, lines.length);
+      assert.equal((await command(server, 'ingest', file)).unchanged, lines.length);
     const [plain, full] = [await sizeAfter('vacuum'), await sizeAfter('vacuum full')];
     const work = `Size after ${LOADS} unchanged loads of ${lines.length.toLocaleString('en')}`;
     const same = { baseline: 'after the first load', theirs, unit: 'bytes' } as const;

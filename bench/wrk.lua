@@ -1,0 +1,28 @@
+-- Posts one query with each URN of a file in turn, and ends with a line of JSON that counts the answers.
+local threads, urns, at = {}, {}, 0
+failed = 0
+
+function setup(thread) threads[#threads + 1] = thread end
+
+function init(args)
+  wrk.method = "POST"
+  wrk.headers["Content-Type"] = "application/json"
+  wrk.headers["Authorization"] = "Bearer " .. args[3]
+  before = '{"query":' .. args[2] .. ',"variables":{"urn":"'
+  for urn in io.lines(args[1]) do urns[#urns + 1] = urn end
+end
+
+function request()
+  at = at % #urns + 1
+  return wrk.format(nil, nil, nil, before .. urns[at] .. '"}}')
+end
+
+function response(status, _, body)
+  if status ~= 200 or body:sub(1, 19) ~= '{"data":{"entity":{' then failed = failed + 1 end
+end
+
+function done(summary)
+  local errors = summary.errors
+  io.write(string.format('{"requests":%d,"seconds":%f,"failed":%d}', summary.requests, summary.duration / 1e6,
+    threads[1]:get("failed") + errors.connect + errors.read + errors.write + errors.timeout))
+end
