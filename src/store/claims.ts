@@ -33,14 +33,16 @@ export async function insertClaims(
   trx: Transaction,
   { revision, at }: Moment,
   claims: readonly { readonly entityId: number; readonly claim: Claim }[],
+  { areEnded = false }: { readonly areEnded?: boolean } = {},
 ): Promise<void> {
   if (claims.length === 0) return;
   const rows = claims.map(({ entityId, claim: { kind, feed, part, author, body } }) => {
     return { entity_id: entityId, kind, feed, part, author, body };
   });
   await sql`
-    insert into claims (entity_id, kind, feed, part, author, body, at, valid_from)
-    select entity_id, kind, feed, part, author, body, ${at}, ${revision} from ${rowsOf('claims', rows)}
+    insert into claims (entity_id, kind, feed, part, author, body, at, valid_from, valid_to)
+    select entity_id, kind, feed, part, author, body, ${at}, ${revision}, ${areEnded ? revision : null}::bigint
+    from ${rowsOf('claims', rows)}
   `.execute(trx);
 }
 
