@@ -1,7 +1,7 @@
 import type { ClaimBody } from './claim.js';
 import type { Edge } from './edge.js';
 import { badInput, type Problem } from './errors.js';
-import { storableText } from './json.js';
+import { type JsonObject, storableText } from './json.js';
 import { LIMITS } from './limits.js';
 import type { Observation } from './observation.js';
 import { parseWord } from './text.js';
@@ -67,4 +67,13 @@ export function guardReason(ending: number, before: number): string | undefined 
 /** One line for any number of faults. */
 export function firstOfMany(first: string | undefined, count: number): string | undefined {
   return count > 1 ? `${first} (and ${count - 1} more)` : first;
+}
+
+export function isBare({ description, properties }: Report['body']): boolean {
+  return description === undefined && properties === undefined;
+}
+
+/** Whether a record only adds edges, given the properties of its feed's last. */
+export function isStub(body: Report['body'], earlier: JsonObject | undefined): boolean {
+  return !body.name || (isBare(body) && Object.keys(earlier ?? {}).length > 0);
 }

@@ -4,7 +4,7 @@ import type { EdgeKey } from '../../model/edge.js';
 import { quote } from '../../model/errors.js';
 import { dropOf, type Finding, findingsOf, tableOf } from '../../model/impact-findings.js';
 import { lacksManifest } from '../../model/observation.js';
-import type { Report } from '../../model/report.js';
+import { isBare, isStub, type Report } from '../../model/report.js';
 import { entitiesOfFeed } from '../../store/feed-entities.js';
 import type { Db } from '../../store/tables.js';
 import { lastReports } from './last-report.js';
@@ -52,7 +52,7 @@ export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChan
   for await (const last of lastReports(db, feed, compared)) {
     const { urn } = last;
     const next = said.get(urn) ?? newcomers.get(tableOf(last.body));
-    const isReplaced = !next || !(lacksManifest(next.observed) || (isBare(next) && last.body.properties));
+    const isReplaced = !next || !(lacksManifest(next.observed) || isStub(next.body, last.body.properties));
     for (const edge of last.edges) if (edge.part === LOOSE ? full : isReplaced) change.withdrawn.push(edge);
     if (!next || (next.observed?.format === 'openlineage' && isDropped(next.observed))) {
       change.findings.push(dropOf(urn, last, last.isShared));
@@ -84,13 +84,9 @@ function lastWords(reports: readonly Report[]): Map<string, Report> {
   const said = new Map<string, Report>();
   for (const report of reports) {
     if (!report.body.name && !report.observed) continue;
-    if (!isBare(report) || !said.has(report.urn)) said.set(report.urn, report);
+    if (!isBare(report.body) || !said.has(report.urn)) said.set(report.urn, report);
   }
   return said;
-}
-
-function isBare({ body }: Report): boolean {
-  return body.description === undefined && body.properties === undefined;
 }
 
 /** Whether the input would have a URN if the feed still did. A manifest is always the whole of its project. */

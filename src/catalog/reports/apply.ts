@@ -1,8 +1,8 @@
-import { type ClaimBody, LOOSE, propertiesOf, WHOLE } from '../../model/claim.js';
+import { LOOSE, propertiesOf, WHOLE } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
 import type { Edge } from '../../model/edge.js';
 import { lacksManifest } from '../../model/observation.js';
-import type { GoodReading, Report } from '../../model/report.js';
+import { type GoodReading, isBare, isStub, type Report } from '../../model/report.js';
 import { noteReports } from '../../store/feeds.js';
 import type { StoredObservation } from '../../store/observations.js';
 import { seeAgain } from '../../store/sightings.js';
@@ -82,8 +82,7 @@ function apply(draft: Draft, entry: Entry): Outcome {
   const slot = feedSlot(feed);
   const subject = draft.subject(report.urn);
   const earlier = subject.claim(slot);
-  const hasProperties = earlier !== undefined && Object.keys(propertiesOf(earlier)).length > 0;
-  if (!report.body.name || (isBare(report.body) && hasProperties)) {
+  if (isStub(report.body, earlier && propertiesOf(earlier))) {
     // A stub that names its entity shows that the feed still has it.
     if (report.body.name) subject.see(slot, '', earlier?.latest);
     return addLoose(draft, feed, report.edges) ? 'updated' : 'unchanged';
@@ -111,10 +110,6 @@ function rescueStubs(draft: Draft, { run, feed, report }: Entry): void {
 function addLoose(draft: Draft, feed: string, edges: readonly Edge[]): boolean {
   const by = draft.sign(feedSlot(feed, LOOSE));
   return edges.map((edge) => draft.subject(edge.sourceUrn).addEdge(by, edge)).includes(true);
-}
-
-function isBare({ description, properties }: ClaimBody): boolean {
-  return description === undefined && properties === undefined;
 }
 
 function keyOf(feed: string, { urn }: Report): string {
