@@ -1,6 +1,7 @@
 import { type Actor, permit } from '../model/access.js';
 import { edgeId } from '../model/edge.js';
 import { badInput, quote } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
 import { feedOf, parseFeedName, type Reading, type Readings, type Report } from '../model/report.js';
 import { countReported } from '../store/sightings.js';
 import type { Catalog } from './catalog.js';
@@ -10,6 +11,8 @@ import { aloneOnFeed } from './reports/lease.js';
 import { placeDbt } from './reports/place-dbt.js';
 import { storeReadings } from './reports/store-readings.js';
 import type { IngestResult } from './reports/tally.js';
+
+const PARTLY_REFUSED = 'part of the input was refused or cut short';
 
 export interface IngestOptions {
   /** When left out, each record's source, or a dbt project's own. */
@@ -38,23 +41,34 @@ export async function ingest(
     return tally.result();
   }
   const whole = feed === undefined ? await ofOwnFeed(readings) : { feed, readings };
+  if (whole.feed === undefined) {
+    const refused = await storeReadings(catalog, whole.readings, { dryRun });
+    return { ...refused.result(), notRemoved: PARTLY_REFUSED };
+  }
+  const name = whole.feed;
   const report = (): Promise<IngestResult> =>
-    fullReport(catalog, whole.readings, { feed: whole.feed, force, dryRun });
-  return dryRun ? report() : aloneOnFeed(catalog.db, whole.feed, report);
+    fullReport(catalog, whole.readings, { feed: name, force, dryRun });
+  return dryRun ? report() : aloneOnFeed(catalog.db, name, report);
 }
 
-/** A dbt project is a feed by itself, so its full report need not name one. */
-async function ofOwnFeed(readings: AsyncGenerator<Reading>): Promise<{ feed: string; readings: Readings }> {
-  const next = await readings.next();
-  const first = next.done ? undefined : next.value;
-  const feed = first && 'report' in first ? first.report.feed : undefined;
-  if (!first || feed === undefined) {
-    await readings.return(undefined);
-    const cause = first && 'reason' in first ? ` (${first.at}: ${first.reason})` : '';
-    throw badInput(`a full report needs the name of its feed${cause}`);
+/** A dbt project is a feed by itself, so its full report need not name one. There is none if all is refused. */
+async function ofOwnFeed(readings: AsyncGenerator<Reading>): Promise<{ feed?: string; readings: Readings }> {
+  const head: Reading[] = [];
+  let first: Report | undefined;
+  while (!first && head.length < LIMITS.problemsListed) {
+    const { done, value } = await readings.next();
+    if (done) break;
+    head.push(value);
+    if ('report' in value) first = value.report;
   }
-  async function* all(head: Reading): AsyncGenerator<Reading> {
-    yield head;
+  const feed = first?.feed;
+  if (feed === undefined) {
+    await readings.return(undefined);
+    if (!first && head.length > 0) return { readings: head };
+    throw badInput('a full report needs the name of its feed');
+  }
+  async function* all(): AsyncGenerator<Reading> {
+    yield* head;
     for await (const reading of readings) {
       yield 'report' in reading && feedOf(reading) !== feed
         ? {
@@ -64,7 +78,7 @@ async function ofOwnFeed(readings: AsyncGenerator<Reading>): Promise<{ feed: str
         : reading;
     }
   }
-  return { feed, readings: all(first) };
+  return { feed, readings: all() };
 }
 
 async function fullReport(
@@ -89,7 +103,7 @@ async function fullReport(
     stored.created + stored.updated + stored.unchanged === 0 ? 'the report is empty' : undefined;
   const removal =
     tally.refused > 0
-      ? { notRemoved: 'part of the input was refused or cut short' }
+      ? { notRemoved: PARTLY_REFUSED }
       : await endUnseen(catalog, { feed, since, before, silence, force, rehearsed });
   if (removal.notRemoved && !dryRun) {
     const cause = tally.feedErrors().get(feed) ?? removal.notRemoved;

@@ -136,6 +136,24 @@ test('results change only the models that ran, and make no version', async () =>
   expect((await server.entity(p.urn(p.b))).updatedAt).toBe(updatedAt);
 });
 
+test('a full report with a file that is cut short is refused for that, and removes nothing', async () => {
+  const whole = JSON.stringify(manifest({ 'model.cut.a': {} }, { metadata: { project_name: 'cut' } }));
+  const half = JSON.stringify(catalog({ 'model.cut.a': { id: 'int' } })).slice(0, -20);
+  for (const [body, created] of [
+    [together(whole, half), 1],
+    [together(whole.slice(0, -20)), 0],
+  ]) {
+    expect(await server.post(body, '?full=true')).toMatchObject({
+      status: 422,
+      body: {
+        created,
+        rejected: [{ reason: expect.stringContaining('cut short') }],
+        notRemoved: expect.any(String),
+      },
+    });
+  }
+});
+
 test('a full report ends a deleted model, which the other files do not bring back', async () => {
   const p = project('shrinks');
   await server.post(together(p.manifest, p.catalog, p.results));
