@@ -8,6 +8,7 @@ import type { Db } from '../store/tables.js';
 import { Tokens } from './access/tokens.js';
 import type { DossierCache } from './dossier-cache.js';
 import { Follower } from './follower.js';
+import { Turns } from './impact/turns.js';
 import { Intake } from './reports/intake.js';
 import { TreeWatcher } from './tree/watcher.js';
 import { Writer } from './write/writer.js';
@@ -22,6 +23,7 @@ export interface Catalog {
   readonly intake: Intake;
   readonly tokens: Tokens;
   readonly tracer: Tracer;
+  readonly comparisons: Turns;
   readonly tree: Tree;
   /** The tree is the default one in the data folder, so nobody else looks after it. */
   readonly ownsTree: boolean;
@@ -67,6 +69,7 @@ export async function openCatalog({
     intake: new Intake(writer),
     tokens: new Tokens(db),
     tracer: new Tracer(log),
+    comparisons: new Turns(),
     tree,
     watcher,
     ownsTree,
