@@ -20,9 +20,9 @@ const PageInfo = builder.objectRef<Page<unknown>>('PageInfo').implement({
       resolve: ({ items }) => cursorOf(items[0]),
     }),
     endCursor: t.string({
-      description: "The last item's cursor. Pass it as `after` to get the next page.",
+      description: 'Where this page ends. Pass it as `after` to get the next page.',
       nullable: true,
-      resolve: ({ items }) => cursorOf(items.at(-1)),
+      resolve: ({ items, end }) => (end ? encodeKey(end) : cursorOf(items.at(-1))),
     }),
   }),
 });

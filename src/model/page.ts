@@ -10,6 +10,8 @@ export interface Page<Item> {
   readonly items: readonly Keyed<Item>[];
   readonly hasNext: boolean;
   readonly hasPrevious: boolean;
+  /** Where to go on from, if that is beyond the last item. */
+  readonly end?: Key;
   /** A function, since counting may cost more than the page. */
   readonly total: () => number | Promise<number>;
 }
