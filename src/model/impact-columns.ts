@@ -1,10 +1,10 @@
 // Which columns a new report drops or retypes. Only lists of the same kind are compared.
 import type { ClaimBody } from './claim.js';
 import type { Difference } from './impact.js';
-import { isList, isObject, type JsonObject } from './json.js';
+import { isList, type JsonObject } from './json.js';
 import { columnFinder } from './merge-columns.js';
 import type { DbtDocs, DbtObservation } from './observation.js';
-import { columnListIn, reportedColumns } from './reported-columns.js';
+import { fullTypesIn, reportedColumns } from './reported-columns.js';
 
 interface Typed {
   readonly name: string;
@@ -56,22 +56,7 @@ function typedInDocs(docs: DbtDocs | undefined): Typed[] {
   return (docs?.columns ?? []).map(({ name, type }) => ({ name, path: [name], type }));
 }
 
-/** Extractors give a type's length or precision beside it. */
 function typedIn(properties: JsonObject): Typed[] {
-  const sizes = new Map(
-    (columnListIn(properties)?.list ?? [])
-      .filter(isObject)
-      .map(({ name, length, precision, scale }) => [
-        name,
-        [length, precision, scale].filter((size) => size).join(),
-      ]),
-  );
-  return reportedColumns(properties).map(({ name, path, dataType }) => {
-    const size = sizes.get(name);
-    return {
-      name,
-      path,
-      type: size && dataType && !dataType.includes('(') ? `${dataType}(${size})` : dataType,
-    };
-  });
+  const fullType = fullTypesIn(properties);
+  return reportedColumns(properties).map((column) => ({ ...column, type: fullType(column) }));
 }

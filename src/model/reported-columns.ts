@@ -26,6 +26,24 @@ export function reportedColumns(properties: JsonObject): ReportedColumn[] {
   return flatten(columnListIn(properties)?.list ?? [], [], []);
 }
 
+/** Extractors give a type's length or precision beside it. This puts them together, as in `numeric(10,2)`. */
+export function fullTypesIn(
+  properties: JsonObject,
+): (column: Pick<ReportedColumn, 'name' | 'dataType'>) => string | undefined {
+  const sizes = new Map(
+    (columnListIn(properties)?.list ?? [])
+      .filter(isObject)
+      .map(({ name, length, precision, scale }) => [
+        name,
+        [length, precision, scale].filter((size) => size).join(),
+      ]),
+  );
+  return ({ name, dataType }) => {
+    const size = sizes.get(name);
+    return size && dataType && !dataType.includes('(') ? `${dataType}(${size})` : dataType;
+  };
+}
+
 function flatten(list: readonly Json[], parent: readonly string[], into: ReportedColumn[]): ReportedColumn[] {
   for (const item of list) {
     const column = isObject(item) ? item : { name: item };
