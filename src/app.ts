@@ -5,13 +5,16 @@ import type { Logger } from 'pino';
 import { type Catalog, closeCatalog, openCatalog } from './catalog/catalog.js';
 import { keepExpiring } from './catalog/history/expire.js';
 import { ingest } from './catalog/ingest.js';
+import { Readiness } from './catalog/readiness.js';
 import { checkLocation, IN_DATA_FOLDER, moveTree } from './catalog/tree/location.js';
 import type { Config } from './config.js';
 import { FolderTree } from './files/folder-tree.js';
 import { inPackage } from './files/package.js';
 import type { Tree } from './files/tree.js';
 import { Gate } from './http/access/gate.js';
+import { Capacity } from './http/capacity.js';
 import { createHandler } from './http/handler.js';
+import { Metrics } from './http/metrics.js';
 import { isLoopback } from './http/origin.js';
 import { listen } from './http/server.js';
 import { readInput } from './ingest/read.js';
@@ -20,6 +23,7 @@ import { badInput, messageOf } from './model/errors.js';
 import type { Database, QueryListener } from './store/database.js';
 import { migrate } from './store/migrate.js';
 import { openPostgres } from './store/postgres.js';
+import { Probe } from './store/probe.js';
 
 export interface App {
   readonly url: string;
@@ -35,7 +39,8 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
   let stopping: AbortController | undefined;
   const close = async (): Promise<void> => {
     stopping?.abort();
-    await server.close();
+    const cut = await server.close();
+    if (cut > 0) log.warn(`the server stops with ${cut} of its requests unanswered`);
     for (const closePart of opened.toReversed()) await closePart();
   };
 
@@ -70,7 +75,14 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     const gate = new Gate(config.access, catalog.tokens);
     if (!loopbackOnly && gate.isOpen)
       log.warn(`anyone who can reach ${server.url} can read and change the catalog`);
-    server.serve(createHandler({ catalog, gate, settings: { ...config, loopbackOnly }, log }));
+    const probe = config.databaseUrl === undefined ? undefined : new Probe(config.databaseUrl);
+    opened.push(() => probe?.close());
+    const readiness = new Readiness(catalog, probe);
+    const capacity = new Capacity();
+    const metrics = new Metrics(catalog, capacity);
+    opened.push(() => metrics.close());
+    const settings = { ...config, loopbackOnly };
+    server.serve(createHandler({ catalog, gate, readiness, capacity, metrics, settings, log }));
     return { url: server.url, close };
   } catch (error) {
     await close();

@@ -5,6 +5,8 @@ import { isLoopback } from './http/origin.js';
 import { parseRole } from './model/access.js';
 import { badInput, quote } from './model/errors.js';
 
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
+
 export interface Config {
   readonly host: string;
   readonly port: number;
@@ -21,6 +23,7 @@ export interface Config {
   readonly corsOrigins: readonly string[];
   readonly access: AccessSettings;
   readonly mcpEdits: boolean;
+  readonly logLevel: (typeof LOG_LEVELS)[number];
   /** What the AWS SDK does not work out by itself. */
   readonly s3: S3ClientConfig;
 }
@@ -47,6 +50,7 @@ export interface ServeFlags {
   readonly rateLimit?: string;
   readonly allowUnauthenticated?: boolean;
   readonly mcpEdits?: boolean;
+  readonly logLevel?: string;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -78,6 +82,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     load: flags.load ?? list('LOAD'),
     example,
     mcpEdits: flags.mcpEdits ?? parseSwitch(variable('MCP_EDITS'), 'METAGRAPH_MCP_EDITS'),
+    logLevel: parseLogLevel(flags.logLevel ?? variable('LOG_LEVEL') ?? 'info'),
     corsOrigins: (flags.corsOrigin ?? list('CORS_ORIGIN')).map(parseOrigin),
     s3: {
       // A store other than Amazon's seldom has a host name for each bucket.
@@ -156,6 +161,12 @@ function parseSwitch(text: string | undefined, name: string): boolean {
   if (text === undefined || /^(false|0|no)$/i.test(text)) return false;
   if (/^(true|1|yes)$/i.test(text)) return true;
   throw badInput(`${name} must be true or false, but is ${quote(text)}`);
+}
+
+function parseLogLevel(text: string): Config['logLevel'] {
+  const level = LOG_LEVELS.find((known) => known === text.toLowerCase());
+  if (!level) throw badInput(`--log-level must be debug, info, warn or error, but is ${quote(text)}`);
+  return level;
 }
 
 function parsePipelines(text: string | undefined): string | undefined {

@@ -51,6 +51,10 @@ export class Graph {
     return this.#urns.length;
   }
 
+  get urnCount(): number {
+    return this.#ids.size;
+  }
+
   /** The node that stands for the entity, by any of its URNs. */
   idOf(urn: string): number | undefined {
     const id = this.#ids.get(urn);

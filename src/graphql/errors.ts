@@ -1,5 +1,4 @@
 import { type ExecutionResult, GraphQLError } from 'graphql';
-import type { Logger } from 'pino';
 import { refusalOf } from '../catalog/health.js';
 import { UNEXPECTED } from '../model/errors.js';
 import type { Context } from './context.js';
@@ -10,8 +9,8 @@ export async function refusalOnceSpent({ budget }: Context): Promise<ExecutionRe
   return { data: null, errors: [new GraphQLError(message, { extensions: { code } })] };
 }
 
-/** Gives each error a code, and hides what a bug says. */
-export function explain(error: unknown, log: Logger): GraphQLError {
+/** Gives each error a code, and hides what a bug says. The observer finds that as the `cause`. */
+export function explain(error: unknown): GraphQLError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   if (error instanceof GraphQLError && cause instanceof GraphQLError) {
@@ -19,10 +18,10 @@ export function explain(error: unknown, log: Logger): GraphQLError {
     return error;
   }
   const refusal = refusalOf(cause);
-  if (!refusal) log.error({ err: cause }, 'a GraphQL request failed');
   const place = error instanceof GraphQLError ? { nodes: error.nodes, path: error.path } : {};
-  return new GraphQLError(refusal?.message ?? UNEXPECTED, {
+  const explained = new GraphQLError(refusal?.message ?? UNEXPECTED, {
     ...place,
     extensions: { code: refusal?.code ?? 'INTERNAL_SERVER_ERROR' },
   });
+  return Object.assign(explained, { cause });
 }

@@ -1,27 +1,28 @@
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
-import type { Logger } from 'pino';
 import type { Catalog } from '../catalog/catalog.js';
 import { found } from '../model/collections.js';
 import { LIMITS } from '../model/limits.js';
 import { type Caller, type Context, createContext } from './context.js';
 import { explain, refusalOnceSpent } from './errors.js';
 import { EXAMPLE_TABS, renderGraphiQL } from './graphiql.js';
+import { type Observed, observing } from './observer.js';
 import { parseWithinLimits } from './query-shape.js';
 import { schema } from './schema.js';
 import { subscriptions } from './subscriptions.js';
 
-interface Admitted {
+interface Admitted extends Observed {
   /** Undefined only for GraphiQL's page, which runs nothing. */
   readonly caller?: Caller;
 }
 
 export type GraphQLHandler = YogaServerInstance<Admitted, Context>;
 
-export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHeader: string): GraphQLHandler {
+export function createGraphQLHandler(catalog: Catalog, revisionHeader: string): GraphQLHandler {
   return createYoga<Admitted, Context>({
     schema,
     context: ({ caller }) => createContext(catalog, found(caller, 'the caller')),
     plugins: [
+      observing,
       limits,
       subscriptions,
       {
@@ -29,7 +30,7 @@ export function createGraphQLHandler(catalog: Catalog, log: Logger, revisionHead
           response.headers.set(revisionHeader, String(catalog.follower.position.revision)),
       },
     ],
-    maskedErrors: { maskError: (error) => explain(error, log) },
+    maskedErrors: { maskError: explain },
     maxRequestBodySize: LIMITS.requestBytes,
     graphiql: { title: 'Metagraph', defaultTabs: EXAMPLE_TABS },
     renderGraphiQL,

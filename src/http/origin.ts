@@ -45,7 +45,7 @@ export function corsHeaders(
   return {
     Vary: 'Origin',
     'Access-Control-Allow-Origin': origin,
-    'Access-Control-Expose-Headers': 'ETag, Metagraph-Revision, Retry-After',
+    'Access-Control-Expose-Headers': 'ETag, Metagraph-Revision, Retry-After, X-Request-Id',
     ...preflight,
   };
 }

@@ -1,6 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { type ErrorCode, type Refusal, StaleWrite, TooFast } from '../model/errors.js';
+import { refusalOf } from '../catalog/health.js';
+import { type ErrorCode, type Refusal, StaleWrite, TooFast, UNEXPECTED } from '../model/errors.js';
+import type { Exchange } from './exchange.js';
 import type { Reply } from './route.js';
 
 const STATUS: Readonly<Record<ErrorCode, number>> = {
@@ -21,7 +23,26 @@ export function refusalReply(refusal: Refusal): Reply {
   const reply = errorReply(STATUS[refusal.code], refusal.code, refusal.message);
   if (refusal instanceof StaleWrite) return { ...reply, status: 412 };
   if (refusal instanceof TooFast) return { ...reply, status: 429, headers: { 'Retry-After': '1' } };
+  if (refusal.code === 'UNAVAILABLE') return { ...reply, headers: { 'Retry-After': '1' } };
   return refusal.code === 'UNAUTHENTICATED' ? { ...reply, headers: { 'WWW-Authenticate': 'Bearer' } } : reply;
+}
+
+/** Tells the caller what they may be told, and the log of a bug. */
+export function replyToFailure(
+  exchange: Exchange,
+  error: unknown,
+  shape: (refusal: Refusal) => Reply = refusalReply,
+): Reply {
+  // A caller who left in the middle of their body is neither a bug nor an outage.
+  if (error && error === exchange.request.errored) return { status: 400 };
+  const refusal = refusalOf(error);
+  if (refusal) {
+    exchange.told(refusal.code, refusal.message);
+    return shape(refusal);
+  }
+  exchange.failed(error);
+  exchange.told('INTERNAL_SERVER_ERROR', UNEXPECTED);
+  return errorReply(500, 'INTERNAL_SERVER_ERROR', UNEXPECTED);
 }
 
 export async function send(response: ServerResponse, reply: Reply): Promise<void> {

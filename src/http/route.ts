@@ -1,10 +1,11 @@
 import type { IncomingMessage } from 'node:http';
-import type { Logger } from 'pino';
 import type { Catalog } from '../catalog/catalog.js';
+import type { Readiness } from '../catalog/readiness.js';
 import type { Actor } from '../model/access.js';
 import { badInput, quote, type Refusal } from '../model/errors.js';
 import { parseTableName, type TableName } from '../model/table-name.js';
 import type { Gate } from './access/gate.js';
+import type { Books, Exchange } from './exchange.js';
 import type { OriginPolicy } from './origin.js';
 
 export interface HttpSettings extends OriginPolicy {
@@ -13,14 +14,15 @@ export interface HttpSettings extends OriginPolicy {
 }
 
 /** What every call shares. */
-export interface Service {
+export interface Service extends Books {
   readonly catalog: Catalog;
   readonly gate: Gate;
   readonly settings: HttpSettings;
-  readonly log: Logger;
+  readonly readiness: Readiness;
 }
 
 export interface OpenCall extends Service {
+  readonly exchange: Exchange;
   readonly request: IncomingMessage;
   /** Still percent-encoded. */
   readonly params: Readonly<Record<string, string>>;
@@ -45,6 +47,8 @@ export interface Route<Given = Call> {
   readonly method: 'GET' | 'PUT' | 'POST';
   /** With `:name` for a part that varies. */
   readonly path: string;
+  /** When left out, only a GET is a read. A monitor's call is answered however busy the server is. */
+  readonly kind?: 'read' | 'monitor';
   readonly handle: (call: Given) => Promise<Reply>;
   /** For a route whose clients expect errors in another program's shape. */
   readonly refuse?: (refusal: Refusal) => Reply;

@@ -3,6 +3,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { z } from 'zod';
 import { refusalOf } from '../catalog/health.js';
+import type { Observer } from '../graphql/observer.js';
 import { UNEXPECTED } from '../model/errors.js';
 import type { Session, Tool } from './tool.js';
 import { changesTool } from './tools/changes.js';
@@ -14,7 +15,7 @@ import { updateTool } from './tools/update.js';
 
 export interface McpSession extends Session {
   readonly allowsEdits: boolean;
-  readonly logFailure: (error: unknown) => void;
+  readonly observer: Observer;
 }
 
 const TOOLS: readonly Tool[] = [searchTool, describeTool, lineageTool, impactTool, changesTool, updateTool];
@@ -44,10 +45,12 @@ function register(server: McpServer, tool: Tool, session: McpSession): void {
     { description, annotations, inputSchema: z.strictObject(input) },
     async (given) => {
       try {
+        session.observer.executes(writes ? 'write' : 'read', name);
         return { content: [{ type: 'text', text: (await tool.run(given, session)).join('\n') }] };
       } catch (error) {
         const refusal = refusalOf(error);
-        if (!refusal) session.logFailure(error);
+        if (!refusal) session.observer.failed(error);
+        session.observer.told(refusal?.code ?? 'INTERNAL_SERVER_ERROR', refusal?.message ?? UNEXPECTED);
         return { isError: true, content: [{ type: 'text', text: refusal?.message ?? UNEXPECTED }] };
       }
     },

@@ -27,6 +27,20 @@ export async function readFeeds(db: Db): Promise<Feed[]> {
   return rows;
 }
 
+export type FeedState = Pick<Feed, 'name' | 'lastStoredAt' | 'lastError'>;
+
+/** Those that were last heard of. Unlike `readFeeds` it counts nothing, so it is cheap. */
+export function readFeedStates(db: Db, most: number): Promise<FeedState[]> {
+  const heardAt = sql`greatest(last_reported_at, last_error_at)`;
+  return db
+    .selectFrom('feeds')
+    .select(['name', 'last_reported_at as lastStoredAt', 'last_error as lastError'])
+    .where(heardAt, 'is not', null)
+    .orderBy(heardAt, 'desc')
+    .limit(most)
+    .execute();
+}
+
 /** Notes that these feeds have reported, and forgets each one's error if it is older than the given time. */
 export async function noteReports(db: Db, at: Date, runs: ReadonlyMap<string, Date>): Promise<void> {
   await sql`

@@ -43,6 +43,7 @@ const CALLS = {
   ),
   'GET /healthz': [ANYONE],
   'GET /readyz': [ANYONE],
+  'GET /metrics': [SIGNED_IN],
   'GET /meta.schema.json': [ANYONE],
   'GET /api/v1/metadata/:namespace/:layer/:name': [SIGNED_IN],
   'PUT /api/v1/metadata/:namespace/:layer/:name': [OWNERS, { description: '4' }],

@@ -78,7 +78,7 @@ test.runIf(onServers)('the log of a request that failed has no token in it', asy
   await server.storage.sql('drop table tokens');
   const secret = `mg_${'s'.repeat(43)}`;
   expect((await clientOf(server.url, secret).http(`/api/v1/tables?token=${secret}`)).status).toBe(500);
-  expect(server.logs.at(-1).msg).toBe('GET /api/v1/tables failed');
+  expect(server.logs.map(({ msg }) => msg)).toContain('GET /api/v1/tables failed');
   expect(JSON.stringify(server.logs)).not.toContain(secret);
 });
 

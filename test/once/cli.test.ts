@@ -98,7 +98,7 @@ test('what cannot run is one clear line, and exit code 2', async () => {
 
 test('serve loads its files before it prints its address, and stops cleanly', async () => {
   const path = file('load.ndjson', ndjson([table('loaded'), {}]));
-  const started = await serverProcess(await testStorage(), ['--load', path]);
+  const started = await serverProcess(await testStorage(), ['--load', path, '--log-level', 'warn']);
   expect(started.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
   expect((await started.entity(urn('loaded'))).status).toBe('ACTIVE');
   expect(await started.kill('SIGTERM')).toBe(0);

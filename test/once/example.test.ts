@@ -30,7 +30,7 @@ test('the example has all 13 entity types and all 7 edge types, and nothing amis
   expect(
     tables.nodes.map((node) => [node.metaFile.problems, node.columns.every((column) => column.inSchema)]),
   ).toEqual(Array(5).fill([[], true]));
-  expect([unknown.nodes, server.logs]).toEqual([[], []]);
+  expect([unknown.nodes, server.logs.filter(({ level }) => level > 30)]).toEqual([[], []]);
 });
 
 test.each(EXAMPLE_TABS.map(({ query }) => [/(query|mutation) \w+ \{/.exec(query)[0], query]))(

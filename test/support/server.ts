@@ -1,7 +1,8 @@
-import { pino } from 'pino';
+import { Writable } from 'node:stream';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { MINIO_KEYS } from '../../scripts/services.js';
 import { startApp } from '../../src/app.js';
+import { createLog } from '../../src/cli/log.js';
 import { readConfig } from '../../src/config.js';
 import { clientOf } from './client.js';
 import { createStorage } from './storage.js';
@@ -15,7 +16,10 @@ export async function serve(storage, flags = {}, s3Endpoint = storage.env.AWS_EN
   const config = readConfig({ port: '0', fileTtl: '0', ...storage.flags, ...flags }, storage.env);
   const app = await startApp(
     { ...config, s3: { ...config.s3, endpoint: s3Endpoint, credentials: MINIO_KEYS } },
-    pino({}, { write: (line) => logs.push(JSON.parse(line)) }),
+    createLog(
+      config.logLevel,
+      new Writable({ write: (line, _, done) => done(void logs.push(JSON.parse(line))) }),
+    ),
     (statement) => statements.push(statement),
   );
   let closed: Promise<void> | undefined;

@@ -24,6 +24,10 @@ export class Writer {
     private readonly follower: Follower,
   ) {}
 
+  get waiting(): number {
+    return this.#turn.pendingCount;
+  }
+
   /** Returns once the change is durable, and shows in this server's index. */
   async write<Result>(change: Change<Result>): Promise<Result> {
     const result = await this.writeAhead(change);

@@ -4,6 +4,9 @@ import { readConfig, type ServeFlags } from '../../config.js';
 import { badInput } from '../../model/errors.js';
 import { inputFile } from '../paths.js';
 
+/** A little more than requests get to finish. Stated in docs/deploying.md. */
+const STOP_MS = 9500;
+
 function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
@@ -44,6 +47,7 @@ export const serveCommand: Command = new Command('serve')
   .option('--rate-limit <count>', 'requests a second for each caller, with authentication on (default: 3000)')
   .option('--allow-unauthenticated', 'listen beyond loopback with no authentication')
   .option('--mcp-edits', 'let assistants edit documentation through /mcp')
+  .option('--log-level <level>', 'debug, info, warn or error; debug logs every request (default: info)')
   .addHelpText('after', '\nEach flag has a variable: METAGRAPH_PORT, METAGRAPH_DATABASE_URL and so on.')
   .action(async (flags: ServeFlags) => {
     const config = readConfig(flags, process.env);
@@ -52,15 +56,21 @@ export const serveCommand: Command = new Command('serve')
     await Promise.all(config.load.map(inputFile));
 
     // Loaded here, so that the other commands start quickly.
-    const [{ startApp }, { pino }] = await Promise.all([import('../../app.js'), import('pino')]);
-    const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+    const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../log.js')]);
+    const log = createLog(config.logLevel, process.stderr);
     // One request's stray promise is a bug, but no reason to drop all the others.
     process.on('unhandledRejection', (err) =>
       log.error({ err }, 'a promise failed with nobody waiting for it'),
     );
+    // Nothing has been promised to anyone yet. Unheard, the signal would not end a container's first process.
+    const quit = (): never => process.exit();
+    process.once('SIGTERM', quit);
     const app = await startApp(config, log);
     const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+    process.off('SIGTERM', quit);
     console.log(process.stdout.isTTY ? `Metagraph is ready at ${app.url} (Ctrl-C stops it)` : app.url);
     await stopped;
+    // A database or a log that hangs must not keep it. What was acknowledged is durable by now.
+    setTimeout(quit, STOP_MS).unref();
     await app.close();
   });

@@ -19,7 +19,7 @@ function upsert(
     path: `/raystack.compass.v1beta1.CompassService/${name}`,
     async handle(call) {
       checkQuery(call, ['feed']);
-      const readings = readValues([toRecord(await readJsonObject(call.request))], () => name);
+      const readings = readValues([toRecord(await readJsonObject(call.exchange))], () => name);
       const {
         rejected: [problem],
       } = await ingest(call.catalog, call.actor, readings, { feed: feedParam(call), fromSink: true });

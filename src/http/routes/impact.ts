@@ -20,6 +20,7 @@ export const impactRoutes: readonly Route[] = [
   {
     method: 'POST',
     path: PATH,
+    kind: 'read',
     async handle(call) {
       checkQuery(call, ['feed', 'scope', 'full']);
       const options = { feed: feedParam(call), full: flagParam(call, 'full') };

@@ -1,7 +1,7 @@
 import type { OpenRoute, Route } from '../route.js';
 import { compassRoutes } from './compass.js';
 import { explorerRoutes } from './explorer.js';
-import { healthRoutes } from './health.js';
+import { healthRoutes, metricsRoute } from './health.js';
 import { impactRoutes } from './impact.js';
 import { ingestRoute } from './ingest.js';
 import { lineageRoutes } from './lineage.js';
@@ -27,4 +27,5 @@ export const ROUTES: readonly Route[] = [
   ...upkeepRoutes,
   ...tokenRoutes,
   mcpRoute,
+  metricsRoute,
 ];

@@ -35,13 +35,13 @@ function isHttpSink({ headers }: IncomingMessage): boolean {
 }
 
 /** What a request's body reports, be it one file or several, under the `scope` that its query names. */
-export function readingsOf({ request, query }: Call): AsyncIterable<Reading> {
+export function readingsOf({ exchange, request, query }: Call): AsyncIterable<Reading> {
   const named = query.get('scope');
   const scope = named ? parseWord(storableText(named), 'the scope') : undefined;
   const type = request.headers['content-type'] ?? '';
   return /^multipart\/form-data/i.test(type)
-    ? readUpload(filesIn(bodyOf(request), type), scope)
-    : readInput(bodyOf(request), { scope });
+    ? readUpload(filesIn(bodyOf(exchange), type), scope)
+    : readInput(bodyOf(exchange), { scope });
 }
 
 async function* readUpload(files: AsyncIterable<InputFile>, scope?: string): AsyncGenerator<Reading> {

@@ -54,9 +54,9 @@ function store(call: Call, readings: Readings): Promise<IngestResult> {
   return ingest(call.catalog, call.actor, readings, { feed: feedParam(call), fromSink: true });
 }
 
-async function* readOne({ request }: Call): AsyncGenerator<Reading> {
+async function* readOne({ exchange }: Call): AsyncGenerator<Reading> {
   const piece = new Piece(1);
-  for await (const chunk of plainBody(request)) {
+  for await (const chunk of plainBody(exchange)) {
     piece.add(chunk);
     if (piece.size > LIMITS.recordBytes)
       throw new Refusal('LIMIT_EXCEEDED', `the event ${recordTooLarge().message}`);
@@ -64,8 +64,8 @@ async function* readOne({ request }: Call): AsyncGenerator<Reading> {
   yield* readEvent({ at: 'the event', size: piece.size, parse: () => parseJson(piece.text()) });
 }
 
-async function* eventsIn({ request }: Call): AsyncGenerator<Found> {
-  const { head, all } = await peek(plainBody(request), 1024);
+async function* eventsIn({ exchange }: Call): AsyncGenerator<Found> {
+  const { head, all } = await peek(plainBody(exchange), 1024);
   if (!head.toString().trimStart().startsWith('[')) throw badInput('the body must be a JSON array of events');
   try {
     yield* findInJson(all);

@@ -4,8 +4,9 @@ import type { Route } from '../route.js';
 export const mcpRoute: Route = {
   method: 'POST',
   path: '/mcp',
-  async handle({ catalog, actor, request, settings, log }) {
-    const body = await readJsonObject(request);
+  kind: 'read',
+  async handle({ catalog, actor, exchange, request, settings }) {
+    const body = await readJsonObject(exchange);
     const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [
       name,
       String(value),
@@ -16,7 +17,7 @@ export const mcpRoute: Route = {
       catalog,
       actor,
       allowsEdits: settings.mcpEdits,
-      logFailure: (err) => log.error({ err }, 'an MCP tool failed'),
+      observer: exchange,
     });
     return {
       status: response.status,

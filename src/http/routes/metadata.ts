@@ -25,7 +25,7 @@ export const metadataRoutes: readonly Route[] = [
     path: PATH,
     async handle(call) {
       const urn = tableUrn(tableParam(call));
-      const edit = toEdit(await readJsonObject(call.request));
+      const edit = toEdit(await readJsonObject(call.exchange));
       return { json: toJson(await editEntity(call.catalog, call.actor, { urn, ...edit })) };
     },
   },

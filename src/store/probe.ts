@@ -1,0 +1,38 @@
+import pg from 'pg';
+
+/** Stated in docs/deploying.md. It holds for connecting, and again for the answer. */
+const TIME_LIMIT_MS = 2000;
+
+export interface Vitals {
+  readonly revision: number;
+  readonly isReadOnly: boolean;
+}
+
+/** Asks PostgreSQL how it is, over a connection of its own, so that a busy pool does not pass for an outage. */
+export class Probe {
+  readonly #pool: pg.Pool;
+
+  constructor(url: string) {
+    // The pool drops a connection whose query failed or ran out of time.
+    this.#pool = new pg.Pool({
+      connectionString: url,
+      max: 1,
+      connectionTimeoutMillis: TIME_LIMIT_MS,
+      query_timeout: TIME_LIMIT_MS,
+      idleTimeoutMillis: 60_000,
+      application_name: 'metagraph',
+    });
+    this.#pool.on('error', () => {});
+  }
+
+  async vitals(): Promise<Vitals> {
+    const { rows } = await this.#pool.query(
+      `select revision::float8, current_setting('transaction_read_only')::boolean as "isReadOnly" from catalog`,
+    );
+    return rows[0];
+  }
+
+  close(): Promise<void> {
+    return this.#pool.end();
+  }
+}
