@@ -33,6 +33,7 @@ export function createHandler(service: Service): RequestListener {
       if (codeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE') replyToFailure(exchange, error);
     });
     // Whatever is left of a refused upload is read and dropped, or its sender might never look at the reply.
-    request.resume();
+    // A reader that was left half-way would undo a plain `resume()`.
+    request.removeAllListeners('readable').on('data', () => {});
   };
 }

@@ -27,7 +27,8 @@ export async function peek(source: Bytes, length: number): Promise<{ head: Buffe
   async function* all(): Bytes {
     yield head;
     if (failure) throw failure.error;
-    yield* { [Symbol.asyncIterator]: () => rest };
+    // Not `yield*`, which would hand a reader's failure on to the source, and so destroy a request that awaits a reply.
+    for await (const chunk of { [Symbol.asyncIterator]: () => rest }) yield chunk;
   }
   return { head: head.subarray(0, length), all: all() };
 }
