@@ -1,12 +1,16 @@
-import { badInput, messageOf } from '../model/errors.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { badInput, messageOf, Refusal } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
 import { type Bytes, NEWLINE } from './bytes.js';
-import { type Found, fault, lines, Piece } from './piece.js';
+import { type Found, fault, lines, PER_TURN, Piece } from './piece.js';
 
 function foundJson(at: string, piece: Piece): Found {
   return { at, size: piece.size, parse: () => parseJson(piece.text()), bytes: () => piece.bytes() };
 }
 
 export function parseJson(text: string): unknown {
+  if (hasMoreValues(text, LIMITS.jsonValues))
+    throw new Refusal('LIMIT_EXCEEDED', `has more than ${LIMITS.jsonValues.toLocaleString('en')} values`);
   try {
     // Trimming also drops the byte-order mark that joining two files leaves in the middle.
     return JSON.parse(text.trim());
@@ -15,10 +19,29 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Parsing 10 MB of `{},` takes seconds and hundreds of MB, so they are counted first. */
+export function hasMoreValues(text: string, most: number): boolean {
+  if (text.length <= most) return false;
+  let [count, inString, isFirst] = [0, false, true];
+  for (let at = 0; at < text.length && count <= most; at += 1) {
+    const code = text.charCodeAt(at);
+    if (inString) {
+      if (code === BACKSLASH) at += 1;
+      inString = code !== QUOTE;
+    } else if (code > SPACE) {
+      if (code === COMMA || (isFirst && code !== CLOSE_MAP && code !== CLOSE_LIST)) count += 1;
+      isFirst = code === OPEN_MAP || code === OPEN_LIST;
+      inString = code === QUOTE;
+    }
+  }
+  return count > most;
+}
+
 /** One record a line. */
 export async function* findInNdjson(source: Bytes): AsyncGenerator<Found> {
   for await (const some of lines(source)) {
     for (const line of some) {
+      if (line.line % PER_TURN === 0) await nextTurn();
       if (line.size <= 200 && line.start().trim() === '') continue;
       yield foundJson(`line ${line.line}`, line);
     }
@@ -34,7 +57,13 @@ export const [QUOTE, BACKSLASH, COMMA, COLON, SPACE = 0, OPEN_LIST, CLOSE_LIST, 
  */
 export async function* findInJson(source: Bytes): AsyncGenerator<Found> {
   const scanner = new Scanner();
-  for await (const chunk of source) yield* scanner.scan(chunk);
+  let count = 0;
+  for await (const chunk of source) {
+    for (const found of scanner.scan(chunk)) {
+      if (++count % PER_TURN === 0) await nextTurn();
+      yield found;
+    }
+  }
   yield* scanner.finish();
 }
 

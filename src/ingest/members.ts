@@ -13,8 +13,16 @@ export interface Member {
 /** Cuts JSON objects that are too large to parse at once into members, with `end` after each object. */
 export async function* findMembers(source: Bytes): AsyncGenerator<(Member | 'end')[]> {
   const cutter = new Cutter();
-  for await (const chunk of source) yield cutter.cut(chunk);
-  cutter.finish();
+  for await (const chunk of source) {
+    const found: (Member | 'end')[] = [];
+    try {
+      cutter.cut(chunk, found);
+    } finally {
+      // The objects before a fault count, wherever the chunks end.
+      yield found;
+    }
+  }
+  yield cutter.finish();
 }
 
 const LONGEST_SECTION = 100;
@@ -27,9 +35,10 @@ class Cutter {
   /** The last text at the top level, which is a section's key by the time that the section opens. */
   #section = '';
   #piece?: Piece;
+  /** A stray bracket closes an object too, so it has ended only once another, or nothing, follows it. */
+  #hasClosed = false;
 
-  cut(chunk: Buffer): (Member | 'end')[] {
-    const found: (Member | 'end')[] = [];
+  cut(chunk: Buffer, found: (Member | 'end')[]): void {
     let start = 0;
     for (let at = 0; at < chunk.length; at += 1) {
       const byte = chunk[at] ?? 0;
@@ -49,6 +58,8 @@ class Cutter {
         start = at;
       } else if (this.#depth === 0 && byte !== OPEN_MAP) {
         throw badInput(`line ${this.#line} is not valid JSON: there is text after the last bracket`);
+      } else if (this.#depth === 0 && this.#hasClosed) {
+        found.push('end');
       }
       if (byte === QUOTE) {
         this.#inString = true;
@@ -57,16 +68,16 @@ class Cutter {
         this.#depth += 1;
       } else if (closes) {
         this.#depth -= 1;
-        if (this.#depth === 0) found.push('end');
+        this.#hasClosed = this.#depth === 0;
       }
     }
     this.#piece?.add(chunk.subarray(start));
-    return found;
   }
 
-  finish(): void {
+  finish(): 'end'[] {
     if (this.#depth > 0)
       throw badInput(`it ends on line ${this.#line}: it was cut short, or a bracket is missing`);
+    return this.#hasClosed ? ['end'] : [];
   }
 
   #readText(byte: number): void {

@@ -6,7 +6,8 @@ import { foldKey, parseWord, textOrUndefined } from '../model/text.js';
 import { parseUrn } from '../model/urn.js';
 import { kindOf } from './values.js';
 
-type Warn = (warning: string) => void;
+/** The words are put off, since a record may give cause for more warnings than are ever listed. */
+type Warn = (warning: () => string) => void;
 
 /** The keys of one part of a record, in any spelling: `source_urn`, `sourceUrn`, `SourceURN`. */
 class Fields<Key extends string> {
@@ -22,7 +23,7 @@ class Fields<Key extends string> {
     for (const written of Object.keys(value)) {
       const key = shape.keys.get(written) ?? shape.keys.get(foldKey(written));
       if (key) this.#values[key] ??= Reflect.get(value, written);
-      else warn(`the unknown key ${quote(written)} of ${shape.name} is ignored`);
+      else warn(() => `the unknown key ${quote(written)} of ${shape.name} is ignored`);
     }
   }
 

@@ -23,14 +23,21 @@ export function fault(at: string, reason: string): Found {
   };
 }
 
-export function recordTooLarge(): Refusal {
-  return new Refusal('LIMIT_EXCEEDED', `is larger than ${megabytes(LIMITS.recordBytes)}`);
+export function recordTooLarge(maxBytes: number = LIMITS.recordBytes): Refusal {
+  return new Refusal('LIMIT_EXCEEDED', `is larger than ${megabytes(maxBytes)}`);
 }
+
+/** Refused and empty records wait for nothing, so a reader lets other requests in after this many lines or records. */
+export const PER_TURN = 1000;
+
+/** A buffer costs a hundred bytes however short it is, so this many are joined into one. */
+const MOST_LOOSE_PARTS = 1000;
 
 /** The bytes of one record. Past the limit they are counted but not kept, so memory stays bounded. */
 export class Piece {
   size = 0;
   #parts: Buffer[] = [];
+  #joined = 0;
 
   constructor(
     readonly line: number,
@@ -41,6 +48,8 @@ export class Piece {
     this.size += bytes.length;
     if (this.size <= this.maxBytes) this.#parts.push(bytes);
     else this.#parts = this.#parts.slice(0, 1);
+    if (this.#parts.length === this.#joined + MOST_LOOSE_PARTS)
+      this.#joined = this.#parts.push(Buffer.concat(this.#parts.splice(this.#joined)));
   }
 
   append(other: Piece): void {
@@ -50,11 +59,11 @@ export class Piece {
 
   /** Enough of its start to tell what kind of line it is. */
   start(): string {
-    return Buffer.concat(this.#parts, Math.min(this.size, 200)).toString();
+    return this.size === 0 ? '' : Buffer.concat(this.#parts, Math.min(this.size, 200)).toString();
   }
 
   bytes(): Buffer {
-    if (this.size > this.maxBytes) throw recordTooLarge();
+    if (this.size > this.maxBytes) throw recordTooLarge(this.maxBytes);
     const [only, second] = this.#parts;
     return only && !second ? only : Buffer.concat(this.#parts);
   }
@@ -73,7 +82,7 @@ export async function* lines(source: Bytes, maxBytes?: number): AsyncGenerator<P
     const complete: Piece[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      current.add(chunk.subarray(start, end));
+      if (end > start) current.add(chunk.subarray(start, end));
       complete.push(current);
       current = new Piece(current.line + 1, maxBytes);
       start = end + 1;

@@ -1,3 +1,6 @@
+import { LIMITS } from '../model/limits.js';
+import { LineError } from '../model/line-error.js';
+
 /** A `ref()` or `landing_zone()` with a literal argument. */
 export interface PipelineCall {
   readonly name: string;
@@ -15,12 +18,16 @@ export function pipelineCalls(code: string, language: 'sql' | 'python'): Pipelin
   else markPython(code, live);
 
   let [line, counted] = [1, 0];
-  return [...code.matchAll(CALL)]
-    .filter(({ index }) => live[index])
-    .map(({ index, 1: name = '', 2: single, 3: double }) => {
-      for (; counted < index; counted += 1) if (code[counted] === '\n') line += 1;
-      return { name, argument: single ?? double ?? '', line };
-    });
+  const calls: PipelineCall[] = [];
+  for (const { index, 1: name = '', 2: single, 3: double } of code.matchAll(CALL)) {
+    if (!live[index]) continue;
+    for (; counted < index; counted += 1) if (code[counted] === '\n') line += 1;
+    if (calls.push({ name, argument: single ?? double ?? '', line }) > LIMITS.pipelineCalls) {
+      const most = LIMITS.pipelineCalls.toLocaleString('en');
+      throw new LineError(line, `has more than ${most} calls of ref() and landing_zone()`);
+    }
+  }
+  return calls;
 }
 
 /** What a template says at one place: nothing (undefined), an expression that runs, text that does not, or its end. */

@@ -30,7 +30,7 @@ export function readCode(table: TableName, name: string, bytes: Uint8Array): Pip
   for (const call of pipelineCalls(code, language)) {
     const targetUrn = targetOf(call, table.namespace);
     if (targetUrn) edges.push({ sourceUrn: tableUrn(table), type: 'derived_from', targetUrn, source: 'rat' });
-    else
+    else if (faults.length < LIMITS.problemsListed)
       faults.push(
         new LineError(call.line, `${call.name}(${quote(call.argument)}) is ignored: ${EXPECTED[call.name]}`),
       );
@@ -39,7 +39,7 @@ export function readCode(table: TableName, name: string, bytes: Uint8Array): Pip
     description: annotatedDescription(code),
     sql: language === 'sql' && code.trim() ? { text: code, dialect: 'duckdb', template: 'rat' } : undefined,
     edges,
-    faults: faults.slice(0, LIMITS.problemsListed),
+    faults,
   };
 }
 
@@ -52,7 +52,7 @@ function targetOf({ name, argument }: PipelineCall, ownNamespace: string): strin
   if (name === 'landing_zone') {
     return /^[\w-]{1,128}$/.test(argument) ? `urn:rat:${ownNamespace}:bucket:${argument}` : undefined;
   }
-  const parts = argument.split('.');
+  const parts = argument.split('.', 4);
   const [namespace = '', layer = '', ...rest] = parts.length === 2 ? [ownNamespace, ...parts] : parts;
   const target = { namespace, layer, name: rest.join('.') };
   return tableNameProblem(target) ? undefined : tableUrn(target);
@@ -61,9 +61,8 @@ function targetOf({ name, argument }: PipelineCall, ownNamespace: string): strin
 /** Annotations stand in the comments before the first line of code, and the last one wins. */
 function annotatedDescription(code: string): string | undefined {
   let description: string | undefined;
-  for (const line of code.split('\n').map((text) => text.trim())) {
-    if (!/^(--|#|$)/.test(line)) break;
-    description = /^(?:--|#)\s*@description:\s*(.+)$/.exec(line)?.[1] ?? description;
+  for (const [, comment = ''] of code.matchAll(/\s*(?:--|#)([^\n]*)/gy)) {
+    description = /^\s*@description:(.*)/s.exec(comment)?.[1]?.trim() || description;
   }
   return description;
 }

@@ -13,6 +13,7 @@ import { type Found, recordTooLarge } from './piece.js';
 import { findInYaml } from './yaml.js';
 
 const SAMPLE_BYTES = 16 * 1024;
+const WARNINGS_PER_RECORD = 100;
 
 export interface ReadOptions {
   /** The scope in the URNs of a dbt project; by default its name. */
@@ -91,7 +92,9 @@ function read({ at, size, parse, bytes }: Found): Reading {
   try {
     const warnings: string[] = [];
     value = parse();
-    const report = parseRecord(value, (warning) => warnings.push(warning));
+    const report = parseRecord(value, (warning) => {
+      if (warnings.length < WARNINGS_PER_RECORD) warnings.push(warning());
+    });
     const fingerprint = hash('sha256', bytes?.() ?? JSON.stringify(report), 'base64').slice(0, 22);
     return { at, size, warnings, report, fingerprint };
   } catch (error) {

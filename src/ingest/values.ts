@@ -3,8 +3,9 @@
 import type { ColumnDoc } from '../model/claim.js';
 import { badInput, quote } from '../model/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../model/json.js';
+import { LIMITS } from '../model/limits.js';
 import { reportedColumns } from '../model/reported-columns.js';
-import { textOrUndefined } from '../model/text.js';
+import { checkBytes, textOrUndefined } from '../model/text.js';
 
 export function objectIn(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
@@ -59,6 +60,7 @@ const NAME_PART = /"((?:[^"]|"")*)"|`([^`]*)`|\[([^\]]*)\]|([^.]+)/g;
 
 /** The parts of a table's dotted name, in any platform's quotes. */
 export function unquotedPath(name: string): string[] {
+  checkBytes(name, LIMITS.urnBytes, "its table's name");
   return [...name.matchAll(NAME_PART)].map(
     ([, quoted, ...others]) => quoted?.replaceAll('""', '"') ?? others.join(''),
   );

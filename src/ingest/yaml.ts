@@ -1,25 +1,30 @@
-import { messageOf } from '../model/errors.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import { Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { LineError } from '../model/line-error.js';
 import { foldKey } from '../model/text.js';
 import { isNull, parseYaml, type YamlNode } from '../model/yaml-tree.js';
 import type { Bytes } from './bytes.js';
-import { type Found, fault, lines, Piece } from './piece.js';
+import { type Found, fault, lines, PER_TURN, Piece } from './piece.js';
 
 const LINE_BREAK = Buffer.from('\n');
 const DOCUMENT_MARK = /^(---|\.\.\.)(\s|$)/;
 const NO_CONTENT = /^(\s*(#|$)|%)/;
 const ITEM = /^( *)-(\s|$)/;
 
+type Anchors = LRUCache<string, YamlNode>;
+
 /** A list of records, or a document for each. Parsed an item at a time, so the file may be any size. */
 export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
-  const anchors = new Map<string, YamlNode>();
+  const anchors: Anchors = new LRUCache({ maxSize: LIMITS.anchorBytes });
   let piece: Piece | undefined;
   /** How far the dashes of the document's own list are indented, if it is a list. */
   let indent: string | undefined;
 
   for await (const some of lines(source)) {
     for (const line of some) {
+      if (line.line % PER_TURN === 0) await nextTurn();
       const start = line.start();
       const isMark = DOCUMENT_MARK.test(start);
       const dash = ITEM.exec(start)?.[1];
@@ -30,7 +35,7 @@ export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
       if (isMark) anchors.clear();
       if (!piece) {
         if (NO_CONTENT.test(isMark ? start.slice(3) : start)) continue;
-        piece = new Piece(line.line);
+        piece = new Piece(line.line, LIMITS.yamlRecordBytes);
         indent = dash;
       }
       piece.append(line);
@@ -40,15 +45,28 @@ export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
   if (piece) yield* recordsIn(piece, anchors);
 }
 
-function recordsIn(piece: Piece, anchors: Map<string, YamlNode>): Found[] {
+function recordsIn(piece: Piece, kept: Anchors): Found[] {
+  const anchors = new Map<string, YamlNode>();
   try {
-    const root = parseYaml(piece.text(), { maxBytes: LIMITS.recordBytes, firstLine: piece.line, anchors });
+    const root = parseYaml(piece.text(), {
+      maxBytes: LIMITS.yamlRecordBytes,
+      firstLine: piece.line,
+      anchors,
+      earlier: (name) => kept.get(name),
+    });
     const records = root.kind === 'list' ? root.items : [root];
     return records
       .filter((node) => !isNull(node))
       .map((node) => ({ at: `line ${node.line}`, size: node.weight, parse: () => toValue(node, 'record') }));
   } catch (error) {
-    return [fault(`line ${error instanceof LineError ? error.line : piece.line}`, messageOf(error))];
+    if (error instanceof LineError) return [fault(`line ${error.line}`, error.message)];
+    if (!(error instanceof Refusal)) throw error;
+    const hint = error.code === 'LIMIT_EXCEEDED' ? ', the limit for a record of YAML; send it as JSON' : '';
+    return [fault(`line ${piece.line}`, error.message + hint)];
+  } finally {
+    // A node keeps the text that it was cut from alive, so the anchors share its size.
+    for (const [name, node] of anchors)
+      kept.set(name, node, { size: Math.max(node.weight, Math.ceil(piece.size / anchors.size)) });
   }
 }
 

@@ -19,14 +19,18 @@ export function storableText(text: string): string {
 
 /** A value from outside, as jsonb can hold it. It is copied only if something in it has to change. */
 export function storableJson(value: unknown, depth = 0): Json {
-  if (isStorable(value, depth)) return value;
+  return isStorable(value, depth) ? value : storableCopy(value, depth);
+}
+
+function storableCopy(value: unknown, depth: number): Json {
   if (typeof value === 'string') return storableText(value);
+  if (typeof value !== 'object' && isStorable(value, depth)) return value;
   if (typeof value === 'number') throw badInput(`holds a number that JSON cannot express (${value})`);
-  if (typeof value !== 'object') return null;
+  if (typeof value !== 'object' || value === null) return null;
   if (depth >= LIMITS.nesting) throw tooDeep();
-  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
+  if (Array.isArray(value)) return value.map((item) => storableCopy(item, depth + 1));
   return Object.fromEntries(
-    Object.entries(value ?? {}).map(([key, item]) => [storableText(key), storableJson(item, depth + 1)]),
+    Object.entries(value).map(([key, item]) => [storableText(key), storableCopy(item, depth + 1)]),
   );
 }
 

@@ -3,10 +3,19 @@ const MB = 1024 * 1024;
 /** Each of these is stated in docs/limits.md. */
 export const LIMITS = {
   recordBytes: 10 * MB,
+  /** In one record of JSON. */
+  jsonValues: 500_000,
+  yamlRecordBytes: 2 * MB,
+  /** In one record or file of YAML. */
+  yamlTokens: 150_000,
+  /** Of the anchors that are kept from one record of YAML to the next. */
+  anchorBytes: 4 * MB,
   metaFileBytes: MB,
   codeFileBytes: 10 * MB,
+  pipelineCalls: 10_000,
   backedUpFileBytes: 64 * MB,
   requestBytes: 32 * MB,
+  requestValues: 1_500_000,
   nesting: 100,
   /** How many times its size limit a YAML text may weigh once its aliases are written out. */
   aliasGrowth: 2,

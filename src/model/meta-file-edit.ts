@@ -4,9 +4,12 @@ import type { FileChanges } from './drift.js';
 import { decodeLines, encodeLike } from './encoding.js';
 import { Refusal } from './errors.js';
 import { sameJson } from './json.js';
+import { LineError } from './line-error.js';
 import { parseMetaFile } from './meta-file.js';
 import { foldKey } from './text.js';
 import { keyText, withoutAliases, YamlSplicer } from './yaml-splice.js';
+
+const TOO_LARGE = 'it would become too large';
 
 /** What a file says. A broken one is refused, since there is no telling what a change to it would lose. */
 export function bodyOfSoundFile(path: string, bytes: Uint8Array): ClaimBody {
@@ -29,11 +32,18 @@ export function editMetaFile(path: string, bytes: Uint8Array, changes: FileChang
     () => spliced(text, changes, false),
     () => spliced(withoutAliases(text), changes, true),
   ]) {
-    const edited = encodeLike(bytes, attempt());
+    let edited: Uint8Array;
+    try {
+      edited = encodeLike(bytes, attempt());
+    } catch (error) {
+      if (!(error instanceof LineError)) throw error;
+      problem = TOO_LARGE;
+      break;
+    }
     // Nothing is written unless it reads back as the old file with just these changes.
     const { body, problems } = parseMetaFile(path, edited);
     if (body && sameJson(withChanges(body, { columns: [] }), wanted)) return edited;
-    if (problems[0]?.includes('is larger than')) problem = 'it would become too large';
+    if (/is larger than|tokens of YAML/.test(problems[0] ?? '')) problem = TOO_LARGE;
   }
   throw new Refusal(
     'CONFLICT',

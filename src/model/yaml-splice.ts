@@ -5,12 +5,12 @@ import {
   isScalar,
   isSeq,
   type Pair,
-  parseDocument,
   stringify,
   visit,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { yamlDocument } from './yaml-document.js';
 
 /**
  * Changes values in a YAML text by replacing their own characters only. Printing the parsed document
@@ -25,7 +25,7 @@ export class YamlSplicer {
     private readonly text: string,
     private readonly cautious: boolean,
   ) {
-    this.root = parseDocument(text, { uniqueKeys: false }).contents;
+    this.root = yamlDocument(text).contents;
   }
 
   result(): string {
@@ -54,7 +54,7 @@ export class YamlSplicer {
       isQuoted ? '' : isScalar(pair.value) ? firstLine(old) : old,
       this.text.slice(end, lineEnd),
     ];
-    const comment = commented.flatMap((part) => part.match(/(?:^|[ \t]+)#.*/gm) ?? []).join(' ');
+    const comment = commented.flatMap((part) => part.match(/(?:^|(?<![ \t])[ \t]+)#.*/gm) ?? []).join(' ');
     const [first, ...rest] = this.#render({ k: value }, this.#column(keyStart))
       .trimStart()
       .slice('k:'.length)
@@ -114,17 +114,23 @@ export class YamlSplicer {
 
 /** The same text with each alias written out, so that a value can change without those that shared it. */
 export function withoutAliases(text: string): string {
-  const document = parseDocument(text, { uniqueKeys: false });
+  // The library's own `resolve` searches the whole document for each alias.
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<unknown, unknown>();
   const asJson = (node: unknown): string => {
-    if (isAlias(node)) return asJson(node.resolve(document));
+    if (isAlias(node)) return asJson(targets.get(node));
     if (isSeq(node)) return `[${node.items.map(asJson).join(', ')}]`;
     if (isMap(node))
       return `{ ${node.items.map(({ key, value }) => `${keyText(key) === '<<' ? '<<' : JSON.stringify(keyText(key))}: ${asJson(value)}`).join(', ')} }`;
     return isScalar(node) && node.value !== null ? JSON.stringify(keyText(node)) : 'null';
   };
   let [result, done] = ['', 0];
-  visit(document, {
+  visit(yamlDocument(text), {
+    Value(_, node) {
+      if (node.anchor) anchors.set(node.anchor, node);
+    },
     Alias(_, alias) {
+      targets.set(alias, anchors.get(alias.source));
       const [start, end] = rangeOf(alias);
       result += text.slice(done, start) + asJson(alias);
       done = end;

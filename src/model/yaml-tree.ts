@@ -1,8 +1,9 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type YAMLMap } from 'yaml';
 import { quote } from './errors.js';
 import { storableText, tooDeep } from './json.js';
 import { LIMITS } from './limits.js';
 import { LineError } from './line-error.js';
+import { yamlDocument } from './yaml-document.js';
 
 interface Measured {
   readonly line: number;
@@ -40,26 +41,30 @@ export interface YamlOptions {
   /** The size limit of the text, which also bounds what its aliases may add. */
   readonly maxBytes: number;
   readonly firstLine?: number;
-  /** Shared among the pieces of one document that is parsed a piece at a time. */
+  /** For a document that is parsed a piece at a time: it gets this piece's anchors, and can look up earlier ones. */
   readonly anchors?: Map<string, YamlNode>;
+  readonly earlier?: (anchor: string) => YamlNode | undefined;
 }
+
+/** What a node weighs beyond its text, about as its quotes or brackets and its comma do in JSON. */
+const NODE_WEIGHT = 4;
 
 /** Parses YAML into a tree that knows its lines, with aliases and merge keys resolved within bounds. */
 export function parseYaml(text: string, options: YamlOptions): YamlNode {
-  const { maxBytes, firstLine = 1, anchors = new Map<string, YamlNode>() } = options;
+  const { maxBytes, firstLine = 1, anchors = new Map<string, YamlNode>(), earlier } = options;
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => firstLine - 1 + Math.max(1, lineCounter.linePos(offset).line);
   const lineOf = (node: unknown): number => lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
 
   // A closing `---`, as front matter has, starts no second document.
   const single = text.trimEnd().endsWith('\n---') ? text.trimEnd().slice(0, -3) : text;
-  // The library's own check for repeated keys is quadratic.
-  const document = parseDocument(single, { lineCounter, uniqueKeys: false, prettyErrors: false });
+  const document = yamlDocument(single, firstLine, lineCounter);
   const [error] = document.errors;
   if (error) {
     const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));
     if (error.code === 'RESOURCE_EXHAUSTION') throw new LineError(line, tooDeep().message);
-    const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message;
+    const cause =
+      error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : shortened(error.message);
     throw new LineError(line, `is not valid YAML: ${cause}`);
   }
 
@@ -67,8 +72,14 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
     const line = lineOf(node);
     if (depth > LIMITS.nesting + 3) throw new LineError(line, tooDeep().message);
     if (isAlias(node)) {
-      const anchored = anchors.get(node.source);
-      if (!anchored) throw new LineError(line, `the alias *${node.source} has no anchor before it`);
+      const anchored = anchors.get(node.source) ?? earlier?.(node.source);
+      if (!anchored) {
+        const cause = `the alias *${shortened(node.source)} has no anchor before it`;
+        throw new LineError(
+          line,
+          earlier ? `${cause}, or none that was used lately enough to be kept` : cause,
+        );
+      }
       return anchored;
     }
     const converted = convertValue(node, line, depth);
@@ -84,9 +95,7 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
     if (isMap(node)) return convertMap(node, line, depth);
     const value = isScalar(node) ? node.value : null;
     const typed = storableText(isScalar(node) ? (node.source ?? String(value)) : '');
-    // A tag such as !!binary or !!timestamp gives an object, which JSON has no form for.
-    const plain = typeof value === 'object' && value !== null ? typed : value;
-    return { kind: 'scalar', value: plain, text: typed, line, weight: typed.length + 1, height: 0 };
+    return { kind: 'scalar', value, text: typed, line, weight: typed.length + NODE_WEIGHT, height: 0 };
   }
 
   function convertMap(node: YAMLMap, line: number, depth: number): YamlMap {
@@ -112,7 +121,7 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
   }
 
   function measure(children: readonly YamlNode[], line: number): Measured {
-    const weight = children.reduce((sum, child) => sum + child.weight, 1);
+    const weight = children.reduce((sum, child) => sum + child.weight, NODE_WEIGHT);
     const height = children.reduce((most, child) => Math.max(most, child.height), 0) + 1;
     if (weight > maxBytes * LIMITS.aliasGrowth)
       throw new LineError(line, 'its aliases expand to too much text');
@@ -122,6 +131,11 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
   }
 
   return convert(document.contents, 0);
+}
+
+/** The library's messages repeat the text at fault, however long. */
+function shortened(text: string): string {
+  return storableText(text.length > 200 ? `${text.slice(0, 200)}…` : text);
 }
 
 export function isNull(node: YamlNode): boolean {

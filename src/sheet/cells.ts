@@ -27,7 +27,7 @@ function joinList(items: readonly string[]): string {
 }
 
 export function splitList(cell: string): string[] {
-  return [...cell.matchAll(/\s*(?:"((?:[^"]|"")*)"\s*(?=[,;\n]|$)|([^,;\n]+))/g)].flatMap(
+  return [...cell.matchAll(/[^\S\n]*(?:"([^"]*(?:""[^"]*)*)"\s*(?=[,;\n]|$)|([^,;\n]+))/g)].flatMap(
     ([, quoted, plain]) => (quoted?.replaceAll('""', '"') ?? plain)?.trim() || [],
   );
 }

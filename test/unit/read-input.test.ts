@@ -124,13 +124,16 @@ test.each([
 });
 
 test('what is just within the limits is read', async () => {
-  const record = {
+  const record = (size) => ({
     urn: `urn:${'x'.repeat(1996)}`,
     name: 'a',
     properties: nested(100),
-    description: 'x'.repeat(10_000_000),
-  };
-  for (const text of [JSON.stringify(record), stringify([{ entity: record }], { lineWidth: 0 })]) {
+    description: 'x'.repeat(size),
+  });
+  for (const text of [
+    JSON.stringify(record(10_000_000)),
+    stringify([{ entity: record(2_000_000) }], { lineWidth: 0 }),
+  ]) {
     const { reports, problems } = await read(text);
     expect([reports.length, problems]).toEqual([1, []]);
   }
