@@ -7,6 +7,7 @@ import { explain, refusalOnceSpent } from './errors.js';
 import { EXAMPLE_TABS, renderGraphiQL } from './graphiql.js';
 import { type Observed, observing } from './observer.js';
 import { parseWithinLimits } from './query-shape.js';
+import { requestSize } from './request-size.js';
 import { schema } from './schema.js';
 import { subscriptions } from './subscriptions.js';
 
@@ -24,6 +25,7 @@ export function createGraphQLHandler(catalog: Catalog, revisionHeader: string): 
     plugins: [
       observing,
       limits,
+      requestSize,
       subscriptions,
       {
         onResponse: ({ response }) =>

@@ -1,4 +1,5 @@
 import { type Bytes, plainUtf8 } from '../ingest/bytes.js';
+import { parseJson } from '../ingest/json.js';
 import { decodeLines } from '../model/encoding.js';
 import { badInput, messageOf, Refusal } from '../model/errors.js';
 import { isObject, type JsonObject, storableJson } from '../model/json.js';
@@ -51,12 +52,10 @@ export async function readBody(exchange: Exchange, maxBytes: number): Promise<Bu
 export async function readJsonObject(exchange: Exchange): Promise<JsonObject> {
   const bytes = await readBody(exchange, LIMITS.recordBytes);
   try {
-    const value = storableJson(JSON.parse(decodeLines(bytes)));
+    const value = storableJson(parseJson(decodeLines(bytes)));
     if (!isObject(value)) throw new Error('must be a JSON object');
     return value;
   } catch (error) {
-    throw badInput(
-      `the body ${error instanceof SyntaxError ? 'is not valid JSON: ' : ''}${messageOf(error)}`,
-    );
+    throw badInput(`the body ${messageOf(error)}`);
   }
 }
