@@ -10,6 +10,8 @@ import { withStoredEvents } from './with-events.js';
 
 /** Unlike an input that is stored, one that is compared is held whole. Stated in docs/impact.md. */
 const MOST_BYTES = 256 * 1024 * 1024;
+/** About what the shortest record takes in memory. */
+const LEAST_RECORD_BYTES = 512;
 
 export interface ProposalOptions {
   readonly feed?: string;
@@ -37,7 +39,7 @@ export async function gatherProposals(
       tally.reject(reading.at, reading.reason);
       continue;
     }
-    bytes += reading.size;
+    bytes += Math.max(reading.size, LEAST_RECORD_BYTES);
     if (bytes > MOST_BYTES)
       throw new Refusal('LIMIT_EXCEEDED', `an input to compare may hold ${megabytes(MOST_BYTES)} of records`);
     for (const warning of reading.warnings) tally.warn(reading.at, warning);

@@ -10,6 +10,7 @@ import { isEntityId, packageOfId } from './names.js';
 
 /** Of the nodes that one input has in memory at a time. Stated in docs/dbt.md. */
 const MOST_HELD_BYTES = 1024 * 1024 * 1024;
+const MOST_FILES = 1000;
 
 /** The versions of each file that are known. */
 const VERSIONS = [
@@ -43,6 +44,8 @@ export class Artifact {
   /** By unique id. */
   readonly nodes = new Map<string, Buffer>();
   heldBytes = 0;
+  /** Of all that is held but the nodes. */
+  otherBytes = 0;
 
   /** `place` starts the place of each of its readings. */
   constructor(readonly place: string) {}
@@ -56,7 +59,7 @@ export class Artifact {
   version(): { kind: 'manifest' | 'catalog' | 'run-results'; warning?: string } {
     const written = textOrUndefined(this.metadata.get('dbt_schema_version'));
     if (!written) throw badInput('it looks like a file of dbt, but metadata.dbt_schema_version is missing');
-    const [, name, number] = /([\w-]+)\/v(\d+)/.exec(written) ?? [];
+    const [, name, number] = /(?<![\w-])([\w-]+)\/v(\d{1,9})/.exec(written) ?? [];
     const known = VERSIONS.find(({ kind }) => kind === name);
     if (!known) throw badInput(`${quote(written)} is not a manifest, a catalog or run results`);
     const { kind, first, last } = known;
@@ -72,9 +75,13 @@ export class Artifact {
 
   add({ section, piece }: Member): void {
     const [, key = ''] = /^"([^"]*)/.exec(piece.start()) ?? [];
-    if (/^(nodes|sources|macros|docs)$/.test(section)) this.packages.add(packageOfId(key));
+    if (/^(nodes|sources|macros|docs)$/.test(section) && !this.packages.has(packageOfId(key))) {
+      this.packages.add(packageOfId(key));
+      this.otherBytes += key.length;
+    }
     const isNode = /^(nodes|sources|exposures)$/.test(section) && isEntityId(key);
     if (!isNode && !/^(metadata|args|groups|results)$/.test(section)) return;
+    if (!isNode && section !== 'results') this.otherBytes += piece.size;
     try {
       const parsed = storableJson(parseJson(section === 'results' ? piece.text() : `{${piece.text()}}`));
       if (section === 'results') this.#keepResult(objectIn(parsed));
@@ -102,7 +109,7 @@ export class Artifact {
   #hold(id: string, value: Json): void {
     const bytes = Buffer.from(JSON.stringify(value));
     this.nodes.set(id, bytes);
-    this.heldBytes += bytes.length;
+    this.heldBytes += id.length + bytes.length;
   }
 }
 
@@ -121,11 +128,17 @@ export async function gatherArtifact(
           continue;
         }
         artifact.version();
+        if (gathered.length === MOST_FILES)
+          throw badInput(`one input may have ${MOST_FILES.toLocaleString('en')} of dbt's files at most`);
         gathered.push(artifact);
         artifact = new Artifact(place);
       }
       if (gathered.reduce((sum, { heldBytes }) => sum + heldBytes, artifact.heldBytes) > MOST_HELD_BYTES)
         throw badInput(`its models, sources and the like are larger than ${megabytes(MOST_HELD_BYTES)}`);
+      if (
+        gathered.reduce((sum, { otherBytes }) => sum + otherBytes, artifact.otherBytes) > LIMITS.recordBytes
+      )
+        throw badInput(`its metadata, groups and args are larger than ${megabytes(LIMITS.recordBytes)}`);
     }
     return undefined;
   } catch (error) {
