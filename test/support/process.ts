@@ -20,6 +20,7 @@ export async function serverProcess(storage, args = [], nodeFlags = []) {
   return {
     ...clientOf(String(address).trim()),
     stderr,
+    pid: child.pid,
     async kill(signal) {
       child.kill(signal);
       return (await exited)[0];
