@@ -1,0 +1,125 @@
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { readInput } from '../../src/ingest/read.js';
+import { ndjson } from '../support/client.js';
+import { damaged, JSON_WORDS, runs, twisted, YAML_WORDS } from '../support/fuzz.js';
+import { EVENT, INPUTS, RECORD } from '../support/fuzz-inputs.js';
+import { range, table, urn } from '../support/records.js';
+
+const read = (...chunks) =>
+  Readable.from(readInput(Readable.from(chunks.map((c) => Buffer.from(c))))).toArray();
+const urnsOf = (readings) => readings.flatMap(({ report }) => report?.urn ?? []);
+
+function cut(bytes, sizes) {
+  const chunks = [];
+  for (let at = 0; at < bytes.length; at += chunks.at(-1).length)
+    chunks.push(bytes.subarray(at, at + sizes[chunks.length % sizes.length]));
+  return chunks;
+}
+
+const chunkSizes = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
+
+/** The reader reports any exception as a stream that broke off, so from a whole stream that tells of a bug. */
+function expectExplained(readings) {
+  for (const { at, reason, report } of readings) {
+    if (report) expect(report.urn).toMatch(/^urn:./s);
+    else expect(`${at}: ${reason}`).toMatch(/^(?!after |the dbt file: it was cut short: ).+: \S/s);
+  }
+}
+
+test.each(Object.keys(INPUTS))('damaged %s give reports or explained refusals', async (format) => {
+  await fc.assert(
+    fc.asyncProperty(INPUTS[format], async (bytes) => expectExplained(await read(bytes))),
+    runs(400),
+  );
+});
+
+test.each(Object.keys(INPUTS))('damaged %s read the same in any chunks', async (format) => {
+  // What is read ahead to tell the format is one chunk, so it is filled with a long name.
+  const filler = 'x'.repeat(16 * 1024);
+  const start = {
+    'records of YAML': `- urn: urn:a\n  name: ${filler}\n`,
+    "dbt's files": `{"metadata": {"dbt_schema_version": "catalog/v1", "name": "${filler}"}}`,
+  };
+  await fc.assert(
+    fc.asyncProperty(INPUTS[format], fc.constantFrom('[', '{}\n'), chunkSizes, async (bytes, open, sizes) => {
+      const head = Buffer.from(start[format] ?? `${open}{"urn": "urn:a", "name": "${filler}"}\n`);
+      expect(await read(head, ...cut(bytes, sizes))).toEqual(await read(Buffer.concat([head, bytes])));
+    }),
+    runs(100),
+  );
+});
+
+const [FIRST, LAST] = [table('first'), table('last')];
+const oneLine = (vocabulary) => vocabulary.filter((word) => !/[\r\n]/.test(word));
+const oddValue = fc.oneof(twisted(RECORD), twisted(EVENT));
+const oddItem = damaged(fc.constant(stringify(RECORD)), YAML_WORDS).map((text) =>
+  text.replace(/\r\n?|\n/g, '\n  '),
+);
+
+test.each([
+  [
+    'line of NDJSON',
+    damaged(fc.constantFrom(RECORD, EVENT).map(JSON.stringify), oneLine(JSON_WORDS)).map(
+      (line) => `${ndjson([FIRST])}${line}\n${ndjson([LAST])}`,
+    ),
+  ],
+  ['item of a JSON array', oddValue.map((value) => JSON.stringify([FIRST, value, LAST]))],
+  ['item of a YAML list', oddItem.map((item) => `${stringify([FIRST])}- ${item}\n${stringify([LAST])}`)],
+])('a damaged %s spoils neither neighbour', async (_, input) => {
+  await fc.assert(
+    fc.asyncProperty(input, async (text) => {
+      const readings = await read(text);
+      expectExplained(readings);
+      expect(urnsOf([readings[0], readings.at(-1)])).toEqual([urn('first'), urn('last')]);
+    }),
+    runs(200),
+  );
+});
+
+test('a gzip stream that is cut or changed gives all its records, or a refusal', async () => {
+  const records = range(50).map((n) => table(`t${n}`));
+  const whole = gzipSync(ndjson(records));
+  const place = fc.integer({ min: 1, max: whole.length - 1 });
+  await fc.assert(
+    fc.asyncProperty(place, fc.option(fc.nat(255)), chunkSizes, async (at, byte, sizes) => {
+      const bytes = byte === null ? whole.subarray(0, at) : Buffer.from(whole).fill(byte, at, at + 1);
+      const readings = await read(...cut(bytes, sizes));
+      if (readings.every(({ report }) => report))
+        expect(urnsOf(readings)).toEqual(records.map(({ entity }) => entity.urn));
+    }),
+    runs(100),
+  );
+});
+
+test('an anchor of YAML is kept while it is in use, and dropped once 4 MB of others were used since', async () => {
+  const large = (n) => `- &a${n} { <<: *base, description: ${'x'.repeat(1_000_000)} }\n`;
+  const readings = await read(
+    `- &base { urn: "urn:a", name: a }\n${range(5).map(large).join('')}- *base\n- *a4\n- *a0\n`,
+  );
+  expect(readings.filter(({ reason }) => reason)).toEqual([
+    {
+      at: 'line 9',
+      reason: expect.stringContaining('*a0 has no anchor before it, or none that was used lately'),
+    },
+  ]);
+});
+
+test.each([
+  ['NDJSON', `{"urn": "urn:a"}${'\nx'.repeat(3000)}`],
+  ['JSON', `[${'1,'.repeat(3000)}1]`],
+  ['YAML', '- x\n'.repeat(3000)],
+])('a run of refused records of %s lets other work in', async (_, text) => {
+  async function* atOnce() {
+    yield Buffer.from(text);
+  }
+  let [count, countWhenLetIn] = [0, Infinity];
+  setImmediate(() => {
+    countWhenLetIn = count;
+  });
+  for await (const _reading of readInput(atOnce())) count += 1;
+  expect(countWhenLetIn).toBeLessThanOrEqual(1000);
+});
