@@ -19,7 +19,8 @@ export function createPool(config: pg.PoolConfig): pg.Pool {
   const types = new pg.TypeOverrides();
   // Revisions and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ ...config, types });
+  // So that the database goes on to a write's next statement while we make the one after.
+  const pool = new pg.Pool({ ...config, types, pipeline: true });
   // A lost connection fails its query, and the pool replaces it. Unheard, it would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
