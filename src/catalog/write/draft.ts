@@ -1,16 +1,14 @@
-import type { Graph } from '../../graph/graph.js';
 import type { Signed, Slot } from '../../model/claim.js';
 import { found, groupBy } from '../../model/collections.js';
 import { liveClaims } from '../../store/claims.js';
 import { edgesOfSubjects } from '../../store/edges.js';
 import type { Moment, Position } from '../../store/revisions.js';
 import type { Transaction } from '../../store/tables.js';
-import { EntityIds } from './entity-ids.js';
+import type { EntityIds } from './entity-ids.js';
 import { Subject } from './subject.js';
 
 /** One write in the making: open the entities, change them in memory, and `commit` stores the difference. */
 export class Draft {
-  readonly ids: EntityIds;
   readonly subjects = new Map<string, Subject>();
   /** Entities whose row is to be rebuilt even if nothing about them changes. */
   readonly rebuilt = new Set<string>();
@@ -22,10 +20,8 @@ export class Draft {
   constructor(
     readonly trx: Transaction,
     readonly moment: Moment & Position,
-    graph: Graph,
-  ) {
-    this.ids = new EntityIds(trx, graph);
-  }
+    readonly ids: EntityIds,
+  ) {}
 
   async open(urns: Iterable<string>): Promise<void> {
     const closed = [...new Set(urns)].filter((urn) => !this.subjects.has(urn));

@@ -12,6 +12,8 @@ export class EntityIds {
   constructor(
     private readonly trx: Transaction,
     private readonly graph: Graph,
+    /** The index shows every write before this one, so what it lacks does not exist. */
+    private readonly isWhole: boolean,
   ) {}
 
   async lookUp(urns: Iterable<string>): Promise<void> {
@@ -20,7 +22,7 @@ export class EntityIds {
       if (this.#ids.has(urn)) continue;
       const id = this.graph.ownIdOf(urn);
       this.#ids.set(urn, id);
-      if (id === undefined) unknown.push(urn);
+      if (id === undefined && !this.isWhole) unknown.push(urn);
     }
     for (const { urn, id } of await idsOfUrns(this.trx, unknown)) this.#ids.set(urn, id);
   }
@@ -30,7 +32,7 @@ export class EntityIds {
     await this.lookUp(urns);
     const missing = [...urns].filter((urn) => this.find(urn) === undefined);
     if (missing.length === 0) return;
-    const last = await lastEntityId(this.trx);
+    const last = this.isWhole ? Math.max(0, this.graph.size - 1) : await lastEntityId(this.trx);
     for (const [at, urn] of missing.entries()) {
       this.#ids.set(urn, last + 1 + at);
       this.fresh.set(urn, last + 1 + at);

@@ -6,6 +6,7 @@ import type { Transaction } from '../../store/tables.js';
 import type { Follower } from '../follower.js';
 import { commit } from './commit.js';
 import { Draft } from './draft.js';
+import { EntityIds } from './entity-ids.js';
 
 export type Change<Result> = (draft: Draft) => Promise<Result>;
 
@@ -102,8 +103,12 @@ export class Writer {
 
   async #begin(trx: Transaction): Promise<Draft> {
     const moment = await lockCatalog(trx);
+    const { graph, position } = this.follower;
+    const before = { ...moment, revision: moment.revision - 1 };
     // The ids in an index from before a restore are other entities' now.
-    const isCurrent = this.follower.leadsTo({ generation: moment.generation, revision: moment.revision - 1 });
-    return new Draft(trx, moment, isCurrent ? this.follower.graph : new Graph());
+    const ids = this.follower.leadsTo(before)
+      ? new EntityIds(trx, graph, position.revision === before.revision)
+      : new EntityIds(trx, new Graph(), false);
+    return new Draft(trx, moment, ids);
   }
 }
