@@ -44,16 +44,20 @@ export class Lineage {
     private readonly graph: Graph,
     private readonly start: { readonly urn: string; readonly flow: Flow; readonly depth?: number },
     private readonly meter: Meter,
-  ) {}
+  ) {
+    this.#walkNow();
+  }
 
   /** Walked again if the graph has changed, so that no answer mixes two graphs. */
   get #current(): Walk {
-    if (this.#version !== this.graph.version) {
-      const id = this.graph.idOf(this.start.urn);
-      this.#walk = id === undefined ? NOWHERE : walk(this.graph, id, this.start.flow, this.start);
-      this.#version = this.graph.version;
-      this.meter(this.#walk.reached.length);
-    }
+    return this.#version === this.graph.version ? this.#walk : this.#walkNow();
+  }
+
+  #walkNow(): Walk {
+    const id = this.graph.idOf(this.start.urn);
+    this.#walk = id === undefined ? NOWHERE : walk(this.graph, id, this.start.flow, this.start);
+    this.#version = this.graph.version;
+    this.meter(this.#walk.reached.length);
     return this.#walk;
   }
 

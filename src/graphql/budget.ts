@@ -1,6 +1,7 @@
 import type { Meter } from '../graph/edge-lists.js';
 import { Refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { Turns } from './turns.js';
 
 /** In units of one resolved field. Stated in docs/limits.md. */
 export const COST = {
@@ -11,6 +12,9 @@ export const COST = {
   graphStep: 1 / 25,
   byte: 1 / 100,
 } as const;
+
+/** A request that has used this much goes on in turns. Stated in docs/limits.md. */
+const HEAVY = LIMITS.queryWork / 10;
 
 const OVERSPENT = new Refusal(
   'LIMIT_EXCEEDED',
@@ -29,6 +33,14 @@ export class Budget {
 
   /** What resolvers give from then on. Failing each of a million pending fields would take longer than answering. */
   readonly never = new Promise<never>(() => {});
+
+  #turns?: Turns;
+
+  /** Undefined while the request is light. */
+  get turns(): Turns | undefined {
+    if (LIMITS.queryWork - this.#left > HEAVY) this.#turns ??= new Turns();
+    return this.#turns;
+  }
 
   get isSpent(): boolean {
     return this.#left < 0;

@@ -34,6 +34,9 @@ export function tableOf(entity: Entity | null): Table | null {
 /** A resolver for a field that comes from the entity's merged claims. */
 export function merged<Args, Value>(
   pick: (entity: Entity, args: Args) => Value,
-): (handle: EntityHandle, args: Args, context: Context) => Promise<Value> {
-  return ({ urn }, args, { loaders }) => loaders.knownEntity(urn).then((entity) => pick(entity, args));
+): (handle: EntityHandle, args: Args, context: Context) => Value | Promise<Value> {
+  return ({ urn }, args, { loaders }) => {
+    const entity = loaders.entityAtHand(urn);
+    return entity ? pick(entity, args) : loaders.knownEntity(urn).then((loaded) => pick(loaded, args));
+  };
 }

@@ -1,6 +1,7 @@
 import {
   defaultFieldResolver,
   type GraphQLField,
+  type GraphQLFieldResolver,
   type GraphQLSchema,
   getNamedType,
   isCompositeType,
@@ -49,7 +50,7 @@ function guard(field: GraphQLField<unknown, Context>, isMutation: boolean): void
   const isJson = type.name === 'JSON';
   const each = type.name === 'Entity' ? COST.entity : Number(isCompositeType(type)) * COST.object;
 
-  field.resolve = (parent, args, context, info) => {
+  const run: GraphQLFieldResolver<unknown, Context> = (parent, args, context, info) => {
     const { budget, loaders } = context;
     if (budget.isSpent) return budget.never;
     // An object's fields are paid for before they run, so that a query stops before its last level multiplies.
@@ -68,6 +69,12 @@ function guard(field: GraphQLField<unknown, Context>, isMutation: boolean): void
       return budget.isSpent ? budget.never : Promise.reject(error);
     }
   };
+  const inTurn: typeof run = (parent, args, context, info) => {
+    const { turns } = context.budget;
+    return turns ? turns.run(() => run(parent, args, context, info)) : run(parent, args, context, info);
+  };
+  // A scalar takes less time than waiting for a turn would.
+  field.resolve = isCompositeType(type) ? inTurn : run;
 }
 
 function costOf(value: unknown, width: number): number {
