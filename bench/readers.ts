@@ -22,7 +22,13 @@ export async function readsPerSecond(
 ): Promise<number> {
   const file = join(folder, 'urns');
   writeFileSync(file, urns.join('\n'));
-  const flags = ['--threads=1', '--connections=32', '--duration=5s', '--script=bench/wrk.lua'];
+  const flags = [
+    '--threads=1',
+    '--connections=32',
+    '--duration=5s',
+    '--timeout=5s',
+    '--script=bench/wrk.lua',
+  ];
   const script = [file, JSON.stringify(query), server.token ?? 'none'];
   const { stdout } = await promisify(execFile)(findProgram('wrk'), [
     ...flags,

@@ -1,7 +1,7 @@
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import { found } from '../model/collections.js';
-import { LIMITS } from '../model/limits.js';
 import { type Caller, type Context, createContext } from './context.js';
 import { explain, refusalOnceSpent } from './errors.js';
 import { EXAMPLE_TABS, renderGraphiQL } from './graphiql.js';
@@ -33,7 +33,8 @@ export function createGraphQLHandler(catalog: Catalog, revisionHeader: string): 
       },
     ],
     maskedErrors: { maskError: explain },
-    maxRequestBodySize: LIMITS.requestBytes,
+    maxRequestBodySize: false,
+    parserAndValidationCache: { documentCache: byQueryText(), errorCache: byQueryText() },
     graphiql: { title: 'Metagraph', defaultTabs: EXAMPLE_TABS },
     renderGraphiQL,
     // The default would let any origin in; http/origin.ts decides for all the routes.
@@ -42,6 +43,11 @@ export function createGraphQLHandler(catalog: Catalog, revisionHeader: string): 
     landingPage: false,
     logging: false,
   });
+}
+
+/** Yoga's own counts queries, however long. A syntax tree takes up to a hundred times the room of its text. */
+function byQueryText<Value extends object>(): LRUCache<string, Value> {
+  return new LRUCache({ maxSize: 500_000, sizeCalculation: (_, text) => 100 + text.length });
 }
 
 const limits: Plugin<Context> = {
