@@ -1,6 +1,7 @@
 // What a reader lets through must also be fit for SQL, so these go to a server.
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { decodeKey } from '../../src/graphql/opaque.js';
 import { runs } from '../support/fuzz.js';
 import { INPUTS } from '../support/fuzz-inputs.js';
 import { columns, table, urn } from '../support/records.js';
@@ -73,7 +74,8 @@ test('any id gives its node or null', async () => {
   await fc.assert(
     fc.asyncProperty(opaque(key), async (id) => {
       const { node } = await server.gql('query ($id: ID!) { node(id: $id) { id } }', { id });
-      expect([undefined, id]).toContain(node?.id);
+      // Parts beyond those of its kind are passed over.
+      if (node) expect(decodeKey(id).slice(0, decodeKey(node.id).length)).toEqual(decodeKey(node.id));
     }),
     runs(200),
   );

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { readInput } from '../../src/ingest/read.js';
 import { ndjson } from '../support/client.js';
+import { catalog } from '../support/dbt.js';
 import { damaged, JSON_WORDS, runs, twisted, YAML_WORDS } from '../support/fuzz.js';
 import { EVENT, INPUTS, RECORD } from '../support/fuzz-inputs.js';
 import { range, table, urn } from '../support/records.js';
@@ -78,6 +79,13 @@ test.each([
     }),
     runs(200),
   );
+});
+
+test('a dbt column whose index is no number keeps its place', async () => {
+  const file = catalog({ 'model.shop.a': { a: 'int', b: 'int' } });
+  file.nodes['model.shop.a'].columns.a.index = { toString: 1 };
+  const [{ report }] = await read(JSON.stringify(file));
+  expect(report.observed.catalog.columns.map(({ name }) => name)).toEqual(['a', 'b']);
 });
 
 test('a gzip stream that is cut or changed gives all its records, or a refusal', async () => {

@@ -33,13 +33,17 @@ export function catalogDocs(node: JsonObject): DbtDocs {
   return {
     description: textOrUndefined(objectIn(node.metadata).comment),
     columns: columnsOf(node)
-      .sort(([, a], [, b]) => Number(a.index) - Number(b.index))
+      .sort(([, a], [, b]) => positionOf(a) - positionOf(b))
       .map(([name, { type, comment }]) => ({
         name,
         type: textOrUndefined(type),
         description: textOrUndefined(comment),
       })),
   };
+}
+
+function positionOf({ index }: JsonObject): number {
+  return typeof index === 'object' ? Number.NaN : Number(index);
 }
 
 function columnsOf(node: JsonObject): [string, JsonObject][] {
