@@ -73,7 +73,7 @@ function isReported({ claims }: Pick<Merged, 'claims'>): boolean {
   return claims.some(({ kind }) => kind === 'FEED');
 }
 
-export function toolOf(urn: string): ClueRole {
+function toolOf(urn: string): ClueRole {
   const tool = TOOLS.find((each) => urn.startsWith(`urn:${each}:`)) ?? 'warehouse';
   return tool === 'dbt' && urn.includes(':source:source.') ? 'source' : tool;
 }

@@ -5,10 +5,12 @@ import type { Dossier } from '../merge.js';
 import { bySay, inOrderOfSay } from '../precedence.js';
 import { tableOfUrn } from '../table-name.js';
 import { compareText } from '../text.js';
-import { isWrittenOwner, toolOf } from './clues.js';
+import { isWrittenOwner } from './clues.js';
 
 /** The start of the part of a person's link or unlink. It is stored. */
 export const LINK_PART = 'link ';
+
+const DBT_KINDS = ['model', 'snapshot', 'source', 'seed'];
 
 /** First the one whose URN the entity goes by. */
 export function mainFirst<Member extends Dossier>(members: readonly Member[]): Member[] {
@@ -17,7 +19,8 @@ export function mainFirst<Member extends Dossier>(members: readonly Member[]): M
     said(member).flatMap(({ body }) => (body.renamedTo ? [[member.urn, body.renamedTo] as const] : [])),
   );
   const [oldNames, newNames] = [new Set(renames.map(([from]) => from)), new Set(renames.map(([, to]) => to))];
-  const isBuiltByDbt = members.some(({ urn, lastWords }) => toolOf(urn) === 'dbt' && lastWords.length === 0);
+  const live = members.filter(({ lastWords }) => lastWords.length === 0);
+  const firstOfDbt = Math.min(...live.map(({ urn }) => dbtRank(urn)).filter((rank) => rank >= 0));
   const ranked = members.map((member) => {
     const { urn } = member;
     const feed = inOrderOfSay(said(member)).find(({ kind }) => kind === 'FEED');
@@ -28,7 +31,7 @@ export function mainFirst<Member extends Dossier>(members: readonly Member[]): M
       isWrittenOwner({ urn, claims: said(member) }),
       !feed,
       member.lastWords.length > 0,
-      isBuiltByDbt && toolOf(urn) === 'source',
+      dbtRank(urn) > firstOfDbt,
     ];
     return { member, feed, faults: faults.map(Number).join('') };
   });
@@ -39,6 +42,11 @@ export function mainFirst<Member extends Dossier>(members: readonly Member[]): M
       compareText(a.member.urn, b.member.urn),
   );
   return ranked.map(({ member }) => member);
+}
+
+/** A seed comes after the source that points at it, as that is the name which models read. -1 if it is not dbt's. */
+function dbtRank(urn: string): number {
+  return DBT_KINDS.findIndex((kind) => urn.startsWith('urn:dbt:') && urn.includes(`:${kind}:${kind}.`));
 }
 
 /** All that is said under any of its URNs. A link says nothing of the entity itself, and is left out. */
