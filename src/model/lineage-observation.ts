@@ -69,6 +69,8 @@ export interface LineageObservation extends Identifier {
   readonly namedAt?: number;
   readonly droppedAt?: number;
   readonly writtenAt?: number;
+  /** When another table was last renamed to it. */
+  readonly takenAt?: number;
   readonly renamed?: { readonly at: number; readonly to: string };
   /** The newest few. */
   readonly runs: readonly ObservedRun[];

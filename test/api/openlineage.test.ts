@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { changesOf } from '../support/changes.js';
 import { ndjson } from '../support/client.js';
 import { dataset, datasetEvent, datasetUrn, event, jobUrn, lifecycle, time } from '../support/openlineage.js';
 import { sharedServer, WITH_TOKENS } from '../support/server.js';
@@ -121,6 +122,20 @@ test.each(['forwards', 'backwards'])(
     expect(await server.entity(datasetUrn(name))).toMatchObject({ status: 'ACTIVE', description: 'Mine.' });
   },
 );
+
+test('a late event adds to what is known of a dropped table, and does not revive it in history', async () => {
+  const urn = datasetUrn('late');
+  const symlinks = { identifiers: [dataset('late.alias')] };
+  await emit(datasetEvent(1, 'late'), datasetEvent(5, 'late', lifecycle('DROP')));
+  await emit(datasetEvent(2, 'late', { ...docs('Late.'), symlinks }));
+  expect(await server.entity(datasetUrn('late.alias'))).toMatchObject({
+    urn,
+    status: 'REMOVED',
+    description: 'Late.',
+  });
+  const statuses = (await changesOf(server, { urn })).filter(({ field }) => /^status$/i.test(field));
+  expect(statuses.map(({ after }) => after)).toEqual(['ACTIVE', 'REMOVED']);
+});
 
 test('a job that runs 10,000 times unchanged adds no versions', { timeout: 120_000 }, async () => {
   const run = (n) =>

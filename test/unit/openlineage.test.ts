@@ -108,6 +108,26 @@ test('a rename marks the old name, until that is written again', () => {
   expect(renamedTo(event('job', '1', 'FAIL', 3, { outputs }))).toBeUndefined();
 });
 
+test('a swap in one event leads only the new table to the name', () => {
+  const renames = [
+    dataset('orders_old', lifecycle('RENAME', dataset('orders'))),
+    dataset('orders', lifecycle('RENAME', dataset('tmp'))),
+  ];
+  const swap = event('job', '1', 'COMPLETE', 1, { outputs: ['tmp', ...renames] });
+  expect(['tmp', 'orders'].map((name) => bodyOf(name, swap).renamedTo)).toEqual([
+    datasetUrn('orders'),
+    undefined,
+  ]);
+});
+
+test('an event may be some hours ahead of the clock, but not days', () => {
+  const inHours = (hours) => [
+    { ...datasetEvent(0, 'a'), eventTime: new Date(Date.now() + hours * 3_600_000) },
+  ];
+  expect(statesOf(inHours(14)).size).toBe(1);
+  expect(() => statesOf(inHours(48))).toThrow("over a day ahead of the server's clock");
+});
+
 const table = (namespace, name) => ({ symlinks: { identifiers: [{ namespace, name, type: 'TABLE' }] } });
 test.each([
   [

@@ -1,5 +1,10 @@
+import { lineageReport } from '../../ingest/openlineage/claim.js';
 import { isDropped } from '../../ingest/openlineage/fold.js';
+import type { Claim } from '../../model/claim.js';
+import { urnsLinkedBy } from '../../model/identity/clues.js';
+import { insertClaims } from '../../store/claims.js';
 import { type ObservationKey, readObservations } from '../../store/observations.js';
+import type { Draft } from '../write/draft.js';
 import type { Writer } from '../write/writer.js';
 import { feedSlot } from './set-claim.js';
 
@@ -12,9 +17,23 @@ export async function endDropped(writer: Writer, keys: readonly ObservationKey[]
   const urns = keys.map(({ urn }) => urn);
   await writer.writeAhead(async (draft) => {
     await draft.open(urns);
+    const told = new Set(keys.map(({ feed, urn }) => `${feed}\0${urn}`));
+    const late = new Map<Claim, string>();
     for (const { feed, urn, state } of await readObservations(draft.trx, urns)) {
-      if (state.format === 'openlineage' && isDropped(state))
-        draft.subject(urn).setClaim(draft.sign(feedSlot(feed)), null);
+      if (state.format !== 'openlineage' || !isDropped(state)) continue;
+      const by = draft.sign(feedSlot(feed));
+      if (draft.subject(urn).claim(by)) draft.subject(urn).setClaim(by, null);
+      else if (told.has(`${feed}\0${urn}`)) late.set({ ...by, body: lineageReport(state).body }, urn);
     }
+    await addLastWords(draft, late);
   });
+}
+
+/** For datasets that were removed already. Each claim ends in the revision that it begins in, and so is never live. */
+async function addLastWords(draft: Draft, urns: ReadonlyMap<Claim, string>): Promise<void> {
+  if (urns.size === 0) return;
+  await draft.ids.allocate(new Set([...urns].flatMap(([claim, urn]) => [urn, ...urnsLinkedBy(claim)])));
+  const rows = [...urns].map(([claim, urn]) => ({ entityId: draft.ids.get(urn), claim }));
+  await insertClaims(draft.trx, draft.moment, rows, { areEnded: true });
+  for (const urn of urns.values()) draft.rebuilt.add(urn);
 }

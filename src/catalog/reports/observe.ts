@@ -25,8 +25,9 @@ export function observe(
   if (state.format === 'openlineage') {
     const whole = lineageReport(state);
     if (!isDropped(state)) return setClaim(draft, feed, whole);
-    if (!earlier && before?.format === state.format && sameJson(lineageReport(before), whole))
-      return 'unchanged';
+    // A late event may add to the last word on a dropped table, but must not bring it back even for a revision.
+    if (!earlier && before?.format === state.format && isDropped(before))
+      return sameJson(lineageReport(before), whole) ? 'unchanged' : 'dropped';
     setClaim(draft, feed, whole);
     return 'dropped';
   }

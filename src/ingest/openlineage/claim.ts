@@ -12,7 +12,7 @@ import { currentUses, lastRunIn } from './runs.js';
 
 /** The claim that the events so far add up to. */
 export function lineageReport(observed: LineageObservation): Report {
-  const { kind, namespace, name, renamed, writtenAt } = observed;
+  const { kind, namespace, name } = observed;
   const urn = lineageUrn(kind, observed);
   const facts: Facts = Object.assign({}, ...observed.facets.map((facet) => facet.facts));
   const { description, fields = [], owners = [], tags = [], symlinks = [], lineage, sql } = facts;
@@ -45,13 +45,19 @@ export function lineageReport(observed: LineageObservation): Report {
       sql,
       lineage,
       sameAs: sameAs.length > 0 ? sameAs : undefined,
-      renamedTo: renamed && renamed.at >= (writtenAt ?? renamed.at) ? renamed.to : undefined,
+      renamedTo: newNameOf(observed),
     },
     edges: [
       ...currentUses(observed).map((use) => edge(use.type, use.urn)),
       ...owners.map((owner) => edge(OWNED_BY, owner)),
     ],
   };
+}
+
+/** A name that is written again, or that another table takes in the same event, as in a swap, is a table of its own. */
+function newNameOf({ renamed, writtenAt, takenAt }: LineageObservation): string | undefined {
+  if (!renamed || renamed.at === takenAt) return undefined;
+  return renamed.at >= (writtenAt ?? renamed.at) ? renamed.to : undefined;
 }
 
 /** Spark names a table by its folder, and links its name. Flink does so for a topic, which is still one. */

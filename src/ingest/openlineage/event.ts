@@ -24,6 +24,9 @@ const STATUSES: ReadonlyMap<string, RunStatus | undefined> = new Map([
   ['OTHER', undefined],
 ]);
 
+/** Stated in docs/openlineage.md. A day allows for a wrong zone. */
+const MOST_AHEAD_MS = 24 * 3600 * 1000;
+
 interface Occasion {
   readonly at: number;
   readonly status?: RunStatus;
@@ -43,6 +46,11 @@ export function parseEvent(value: unknown, warn: (warning: string) => void): Rep
   const at = microsecondsIn(requiredText(event.eventTime, 'eventTime'));
   if (at === undefined)
     throw badInput(`eventTime must be like 2026-01-31T12:00:00Z, but is ${kindOf(event.eventTime)}`);
+  if (at / 1000 > Date.now() + MOST_AHEAD_MS) {
+    throw badInput(
+      `eventTime is ${kindOf(event.eventTime)}, over a day ahead of the server's clock, and would outrank every event until then`,
+    );
+  }
   if (!event.job && !event.run && !event.dataset) throw badInput('an event needs a job or a dataset');
   const observations =
     event.job || event.run
@@ -112,8 +120,12 @@ function ofDataset(
   );
   const to = lineageUrn('dataset', identifier);
   if (lineageUrn('dataset', old) === to) return [named];
-  const fate = status === 'FAILED' ? { writtenAt: at } : { renamed: { at, to } };
-  return [named, { ...blank('dataset', old), namedAt: at, ...fate }];
+  const before = { ...blank('dataset', old), namedAt: at };
+  if (status === 'FAILED') return [named, { ...before, writtenAt: at }];
+  return [
+    { ...named, takenAt: at },
+    { ...before, renamed: { at, to } },
+  ];
 }
 
 function facetsOf(

@@ -14,6 +14,7 @@ export function foldLineage(a: LineageObservation, b: LineageObservation): Linea
     namedAt: newer(a.namedAt, b.namedAt),
     droppedAt: newer(a.droppedAt, b.droppedAt),
     writtenAt: newer(a.writtenAt, b.writtenAt),
+    takenAt: newer(a.takenAt, b.takenAt),
     renamed,
     ...foldRuns(a, b),
   };
