@@ -12,6 +12,11 @@ export interface InputFile {
   open(): AsyncIterable<Buffer>;
 }
 
+/** A mistyped URL, or libpq's `key=value` form. Either may hold a password in any place, so none of it is shown. */
+const CONNECTION = /^\s*postgres(ql)?:|(^|[\s?&;])(host|user|dbname|password)\s*=|:.*@/is;
+const NOT_A_URL =
+  'cannot read an input that is no file, and is not shown as it may hold a password; a database URL must look like postgres://user:password@host:5432/database';
+
 /** Checks a file before anything is sent or started. `-` is standard input. */
 export async function inputFile(path: string): Promise<InputFile> {
   if (path === '-') return { name: 'standard input', open: () => process.stdin };
@@ -21,6 +26,7 @@ export async function inputFile(path: string): Promise<InputFile> {
     if (stats.isDirectory()) throw new Error('it is a folder; name the files in it');
     return { name: path, size: stats.isFile() ? stats.size : undefined, open: () => createReadStream(path) };
   } catch (error) {
+    if (CONNECTION.test(path)) throw badInput(NOT_A_URL);
     throw badInput(
       `cannot read ${path}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}`,
     );

@@ -119,6 +119,15 @@ describe.runIf(onServers)('a live PostgreSQL database', () => {
     expect((await entity(`It's "Größe": 1`)).columns.map(({ name }) => name)).toEqual(['__proto__', 'a b']);
   });
 
+  test('on a server without TLS, sslmode=prefer falls back and require fails in one line', async () => {
+    const db = await warehouse('create table t ()');
+    expect(await ingest(`${db.url}?sslmode=prefer`)).toMatchObject({ created: 1 });
+    expect(await server.run(['ingest', `${db.url}?sslmode=require`])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/^.*does not support SSL.*\n$/),
+    });
+  });
+
   test('is a full report, with a dry run and the guard', async () => {
     const db = await warehouse(
       range(450)

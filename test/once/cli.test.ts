@@ -78,6 +78,8 @@ test('what cannot run is one clear line, and exit code 2', async () => {
     [['ingest', `postgres://${closed}/secret@${closed}/db`], 'write "/" as %2F'],
     [['ingest', 'postgres://user:secret@127.0.0.1:port/db'], 'must look like postgres://'],
     [['ingest', `postgres://user:secret@${closed}/db`, '-'], 'give its URL alone'],
+    [['ingest', `postgres:/user:secret@${closed}/db`], 'must look like postgres://'],
+    [['impact', 'host=127.0.0.1 password=secret'], 'must look like postgres://'],
     [['ingest', `mysql://${closed}/db?password=secret`], 'start with postgres://'],
     [['serve', '--prot', '1'], "unknown option '--prot'"],
     [serve('--port', new URL(server.url).port), 'is already in use'],

@@ -4,6 +4,7 @@ import { codeOf, messageOf, Refusal } from '../../model/errors.js';
 import { type Address, addressOf, clientFor } from './address.js';
 import { describeTables, listTables } from './queries.js';
 import { recordOf, tableUrns } from './records.js';
+import { lacksTls, withTlsMode } from './tls.js';
 
 const OLDEST_VERSION = 12;
 const TABLES_AT_ONCE = 200;
@@ -29,6 +30,14 @@ export interface Warehouse {
  * nothing, and a slow catalog keeps no transaction open there.
  */
 export async function readWarehouse(url: string, scope?: string): Promise<Warehouse> {
+  const { first, plain } = withTlsMode(url);
+  return readOnce(first, scope).catch((error) => {
+    if (plain && lacksTls(error)) return readOnce(plain, scope);
+    throw error;
+  });
+}
+
+async function readOnce(url: string, scope?: string): Promise<Warehouse> {
   const client = clientFor(url);
   const address = addressOf(client);
   // A lost connection also fails the query that is running, or the next.
