@@ -48,7 +48,7 @@ export class Tracer {
 
   async #run(key: string, request: string, urn: string): Promise<Trace> {
     if (this.#closed) throw new Refusal('UNAVAILABLE', 'the server is stopping');
-    this.#worker ??= await startWorker();
+    this.#worker ??= await this.#start();
     const worker = this.#worker;
     const deadline = new AbortController();
     // A turn later, so that a reply which came while this thread was busy is seen first.
@@ -71,6 +71,13 @@ export class Tracer {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  async #start(): Promise<Worker> {
+    const worker = await startWorker();
+    return worker.once('exit', () => {
+      if (this.#worker === worker) this.#worker = undefined;
+    });
   }
 }
 

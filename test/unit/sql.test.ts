@@ -1,5 +1,6 @@
+import { Worker } from 'node:worker_threads';
 import { pino } from 'pino';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { traceQuery } from '../../src/sql/statement.js';
 import { Tracer } from '../../src/sql/tracer.js';
 import { range } from '../support/records.js';
@@ -185,4 +186,17 @@ test.each([
   const [bad, again, good] = await Promise.all([trace(text), trace(text), trace('select x from a')]);
   expect([bad.rows.certain, again.rows.certain, good.rows.certain]).toEqual([false, false, true]);
   expect(logs).toEqual([expect.stringMatching(cause)]);
+});
+
+test('a thread that dies while idle is replaced', async () => {
+  const posted = vi.spyOn(Worker.prototype, 'postMessage');
+  const tracer = new Tracer(pino({ enabled: false }));
+  onTestFinished(() => {
+    posted.mockRestore();
+    return tracer.close();
+  });
+  const trace = (text) => tracer.trace({ sql: { text, dialect: 'duckdb' }, inputs }, 'urn:x');
+  await trace('select x from a');
+  await posted.mock.contexts[0].terminate();
+  expect((await trace('select y from a')).fields).toMatchObject([{ name: 'y', certain: true }]);
 });
