@@ -16,6 +16,12 @@ export interface Finding extends Difference {
   readonly bearsOn: 'ALL' | 'INSIDE' | 'OUTSIDE' | 'NONE';
 }
 
+export interface Move {
+  readonly urn: string;
+  readonly from: string;
+  readonly to: string;
+}
+
 /** For an entity that is missing from a whole report. */
 export function dropOf(urn: string, { body }: Word, isShared: boolean): Finding {
   if (isShared) return { urn, kind: 'DROPPED', bearsOn: 'NONE' };
@@ -44,6 +50,13 @@ export function findingsOf(
     ],
     areColumnsUnknown: hasTable && !(before.observed.catalog && after.observed.catalog),
   };
+}
+
+/** Where dbt builds a model before and after, if that kept its own name. The two are equal if it stays. */
+export function placesOf(urn: string, before: ClaimBody, after: ClaimBody): Move | undefined {
+  const [from, to] = [before, after].map(({ relation }) => relation?.path.join('.').toLowerCase());
+  const isBuilt = after.properties?.resource_type === 'model' && !isEphemeral(before);
+  return from && to && isBuilt && !moveOf(before, after) ? { urn, from, to } : undefined;
 }
 
 /** The same for two entities that are one table, as a model and its first version are. */

@@ -83,7 +83,7 @@ test('a manifest without its catalog drops no column, and says so', async () => 
     ['RETYPED stg.id integer to text: mart.id, maybe board'],
   );
   expect((await compare(server, together(manifest(NODES)), '?scope=bare')).notes).toEqual([
-    expect.stringContaining('both sides need a catalog.json'),
+    expect.stringContaining('(mart, raw, stg); both sides need a catalog.json'),
   ]);
 });
 
@@ -114,7 +114,41 @@ test("a dropped column is judged by its readers' new SQL", async () => {
       },
       renamed,
     ),
-  ).toEqual(['DROPPED stg.amount: model.shop.late']);
+  ).toEqual(['DROPPED stg.amount: model.shop.late', 'DROPPED mart.amount: maybe board']);
+});
+
+test('a column that the new SQL leaves out is dropped, whatever an older catalog says', async () => {
+  const after = await project('stale');
+  const withStg = (sql) => ({ ...NODES, [STG]: model(sql, RAW) });
+  const narrow = withStg('with s as (select ID, note from db.main.raw) select * from s');
+  for (const tables of [
+    TABLES,
+    without(TABLES, STG),
+    undefined,
+    { ...TABLES, [STG]: without(WIDE, 'amount') },
+  ])
+    expect(await after(narrow, tables)).toEqual(['DROPPED stg.amount: mart.amount, maybe board']);
+  expect((await compare(server, together(manifest(narrow), catalog(TABLES)), '?scope=stale')).notes).toEqual([
+    expect.stringContaining('no longer gives stg.amount'),
+  ]);
+  for (const sql of ['select id, * from db.main.raw', 'select from from'])
+    expect(await after(withStg(sql), TABLES)).toEqual([]);
+});
+
+test('a model that moves to another schema by itself is noted, if it is read from outside', async () => {
+  await project('moves');
+  const notes = async (...ids) => {
+    const moved = Object.fromEntries(ids.map((id) => [id, { ...NODES[id], schema: 'other' }]));
+    return (
+      await compare(server, together(manifest({ ...NODES, ...moved }), catalog(TABLES)), '?scope=moves')
+    ).notes;
+  };
+  expect(await notes(STG)).toEqual([]);
+  await server.ingest([table('dump', { edges: [edge(urn('dump'), 'derived_from', dbtUrn(STG, 'moves'))] })]);
+  expect(await notes(STG)).toEqual([
+    expect.stringMatching(/^db.main.stg is now built as db.other.stg.*: dump$/),
+  ]);
+  expect(await notes(STG, MART)).toEqual([]);
 });
 
 test('a pull request that is built in a schema of its own changes nothing by that', async () => {

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { IMPACT_LIMITS } from '../../src/catalog/impact/limits.js';
 import { ndjson } from '../support/client.js';
 import { view } from '../support/column-lineage.js';
 import { compare, summary } from '../support/impact.js';
@@ -166,6 +167,51 @@ describe('of records', () => {
     expect(await changes(stubs, '?feed=cols')).toEqual([]);
   });
 
+  test('a reader that only names a column breaks, however far it is', async () => {
+    await server.ingest([typed('ord', { id: 'int', note: 'text' })], '?feed=far');
+    await server.ingest([
+      view('stg', 'select * from ord', ['ord']),
+      view('mart', 'with s as (select id, note from stg) select id from s', ['stg'], [], { owners: ['far'] }),
+    ]);
+    expect(await changes([typed('ord', { id: 'int' })], '?feed=far')).toEqual([
+      'DROPPED ord.note: stg.note, mart',
+    ]);
+    expect((await server.http(`/api/v1/impact?urn=${urn('ord')}&column=note`)).body).toMatchObject({
+      affected: [{ name: 'stg' }, { name: 'mart', distance: 2 }],
+      owners: [{ name: 'far' }],
+    });
+  });
+
+  test('work past the budget is refused', async () => {
+    await server.ingest([typed('costly', { id: 'int', x: 'int' })], '?feed=costly');
+    await server.ingest([view('user', 'select x from costly', ['costly'])]);
+    const limit = vi.spyOn(IMPACT_LIMITS, 'work', 'get').mockReturnValue(10);
+    onTestFinished(() => limit.mockRestore());
+    const body = ndjson([typed('costly', { id: 'int' })]);
+    for (const reply of [
+      await server.http(`/api/v1/impact?urn=${urn('costly')}&column=x`),
+      await server.http('/api/v1/impact?feed=costly', { method: 'POST', body }),
+    ])
+      expect(reply).toMatchObject({ status: 413, text: expect.stringContaining('10 units of work') });
+  });
+
+  test('one input is compared at a time, a few wait, and one that gives up frees its place', async () => {
+    const uploads = range(IMPACT_LIMITS.waiting + 2).map(() => {
+      const { readable: body, writable } = new TransformStream();
+      const writer = writable.getWriter();
+      writer.write(Buffer.from(ndjson([table('queued')]))).catch(() => {});
+      const stop = new AbortController();
+      const init = { method: 'POST', body, duplex: 'half', signal: stop.signal };
+      return { writer, stop, reply: server.http('/api/v1/impact', init).catch(() => ({})) };
+    });
+    const refused = await Promise.race(uploads.map((upload) => upload.reply.then(() => upload)));
+    expect((await refused.reply).status).toBe(429);
+    const others = uploads.filter((upload) => upload !== refused);
+    for (const { stop } of [refused, ...others.splice(0, 2)]) stop.abort();
+    for (const { writer } of others) void writer.close();
+    for (const { reply } of others) expect((await reply).status).toBe(200);
+  });
+
   test('a nested field is a column, and a struct that grows is not retyped', async () => {
     const struct = (...fields) =>
       table('nest', {
@@ -184,6 +230,7 @@ test('events drop only what they say, and what they leave out stays', async () =
   ]);
   const drop = datasetEvent(5, 'raw', lifecycle('DROP'));
   expect(await changes([event('load', 'r3', 'COMPLETE', 3, { outputs: ['raw'] })])).toEqual([]);
+  expect((await compare(server, ndjson([drop]))).notes).toEqual([]);
   expect(await changes([datasetEvent(4, 'raw', schema('a'))])).toEqual(['DROPPED raw.b: maybe tidy']);
   expect((await compare(server, ndjson([drop]))).changes).toMatchObject([
     { urn: datasetUrn('raw'), affected: [{ urn: jobUrn('clean') }, { urn: datasetUrn('tidy') }] },
@@ -216,6 +263,12 @@ test.runIf(onServers)(
       stdout: `No drop or change of type in ${db.feed}\n`,
     });
 
+    const copy = await warehouse('create table t (id int)');
+    expect(await server.run(['impact', copy.url, '--feed', db.feed])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`the input is the database "${copy.name}"`),
+    });
+
     await db.sql(
       'alter table t rename old to new; alter table t alter price type numeric(10); drop table gone cascade',
     );
@@ -231,3 +284,16 @@ test.runIf(onServers)(
     ]);
   },
 );
+
+test('a reader whose facet leaves out a column may break', async () => {
+  const fields = (...names) => ({ schema: { fields: names.map((name) => ({ name })) } });
+  const columnLineage = { fields: { y: { inputFields: [{ ...dataset('half.in'), field: 'x' }] } } };
+  const run = (second, ...names) =>
+    event('half', `r${second}`, 'COMPLETE', second, {
+      inputs: [dataset('half.in', fields(...names))],
+      outputs: [dataset('half.out', { ...fields('y', 'v'), columnLineage })],
+    });
+  await server.ingest([run(1, 'x', 'w')]);
+  for (const next of [datasetEvent(2, 'half.in', fields('x')), run(2, 'x')])
+    expect(await changes([next])).toEqual(['DROPPED half.in.w: maybe half.out']);
+});

@@ -40,6 +40,27 @@ test("OpenLineage's facet is followed through jobs, and an output without one is
   expect(entity.column).toBeNull();
 });
 
+test('a facet that leaves out a column is not the whole, and takes nothing from SQL that is partly sure', async () => {
+  const server = await testServer();
+  const partial = (name) => {
+    const told = writes(name, ['db.main.a'], { y: from('db.main.a.x', 'DIRECT', 'IDENTITY') });
+    told.outputs[0].facets.schema = { fields: ['y', 'v', 'u'].map((name) => ({ name })) };
+    return told;
+  };
+  const models = {
+    'model.shop.a': {},
+    'model.shop.b': {
+      reads: ['model.shop.a'],
+      compiled_code: 'select lost as y, w as v, gone as u from db.main.a',
+    },
+  };
+  await server.post(together(manifest(models), catalog({ 'model.shop.a': { x: 'int', w: 'int' } })));
+  await server.ingest([partial('db.main.b'), partial('plain')]);
+  const walk = (column) => columnWalk(server, dbtUrn('model.shop.a'), column, 'DOWNSTREAM');
+  expect(await walk('w')).toMatchObject({ steps: ['b.v'], unknown: ['b', 'plain'] });
+  expect((await walk('x')).steps).toEqual(['b.y', 'plain.y']);
+});
+
 test("dbt's compiled code is followed through an ephemeral model, and its raw code is unknown", async () => {
   const server = await testServer();
   const inner = 'select id as key from "db"."main"."base"';

@@ -10,8 +10,8 @@ import { Derivation, NO_RECIPE } from './derivation.js';
 import { type EntityLoader, entityLoader } from './entity-loader.js';
 import { inputOf } from './inputs.js';
 import { neighbours } from './neighbours.js';
-import { reportedRecipe, tracedRecipe, urnsIn } from './recipes.js';
-import { inBatches, STEPS } from './work.js';
+import { combinedRecipe, reportedRecipe, tracedRecipe, urnsIn } from './recipes.js';
+import { inBatches, STEPS, stepsToTrace } from './work.js';
 
 /** An entity whose derivation is yet to be worked out. */
 interface Task {
@@ -94,7 +94,7 @@ export class Derivations {
     const entity = this.#read.get(urn);
     if (!entity || !hasDerivation(entity)) return [];
     const sql = traceableQuery(entity.claims);
-    if (sql) this.meter(STEPS.query + sql.text.length * STEPS.character);
+    if (sql) this.meter(stepsToTrace(sql));
     const upstream = sql ? neighbours(this.catalog.graph, urn, 'UPSTREAM', this.meter).sort() : [];
     return { urn, entity, sql, upstream, reports: entity.claims.flatMap(({ body }) => body.lineage ?? []) };
   }
@@ -128,8 +128,10 @@ export class Derivations {
     const trace = sql && (await this.catalog.tracer.trace({ sql, inputs }, urn));
 
     let recipe = trace ? tracedRecipe(own, trace, [own, ...upstream.values()]) : NO_RECIPE;
-    if (!recipe.certain && reports.length > 0)
-      recipe = reportedRecipe(own, reports, this.#columnsOf(urnsIn(reports)));
+    if (!recipe.certain && reports.length > 0) {
+      const reported = reportedRecipe(own, reports, this.#columnsOf(urnsIn(reports)));
+      recipe = trace ? combinedRecipe(own, recipe, reported) : reported;
+    }
     this.meter([...recipe.columns.values()].reduce((sum, { links }) => sum + 1 + links.length, 0));
     this.#done.set(urn, { derivation: new Derivation(own, recipe), trace: lends ? trace : undefined });
   }

@@ -13,8 +13,8 @@ export class Hop {
   readonly links = new Map<EntityColumn, ColumnLink[]>();
   /** The URNs of the entities that may be linked too. */
   readonly unknown = new Set<string>();
-  /** The URNs of the entities whose SQL names one of the columns. */
-  readonly namedBy = new Set<string>();
+  /** Each entity whose SQL names one of the columns. */
+  readonly namings: { readonly reader: string; readonly column: EntityColumn }[] = [];
 
   constructor(
     private readonly graph: Graph,
@@ -62,7 +62,7 @@ export class Hop {
         meter(columns.length);
         for (const column of columns) {
           this.#add(column, derivation.targetsOf(column));
-          if (derivation.recipe.named?.has(column)) this.namedBy.add(reader);
+          if (derivation.recipe.named?.has(column)) this.namings.push({ reader, column });
           if (!this.kinds.has('INDIRECT') || !derivation.filtersBy(column)) continue;
           this.#add(
             column,

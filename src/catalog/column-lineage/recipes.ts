@@ -1,8 +1,9 @@
 import type { ColumnSource, ReportedLineage } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
+import type { Column } from '../../model/merge-columns.js';
 import { SELF, type Source, type Trace, type Value } from '../../sql/trace.js';
 import { type ColumnLink, type ColumnSet, linkWithin } from './column-set.js';
-import type { Links, Recipe } from './derivation.js';
+import { Derivation, type Links, type Recipe } from './derivation.js';
 
 /** `inputs` are those that the query was traced with. */
 export function tracedRecipe(own: ColumnSet, trace: Trace, inputs: readonly ColumnSet[]): Recipe {
@@ -63,7 +64,41 @@ export function reportedRecipe(
     ),
     rows: linksOf(reports.flatMap(({ rows = [] }) => rows)),
     read: new Set([...inputs.values()].map(({ entity }) => entity.urn)),
-    certain: true,
+    certain: coversAll(reports, own.all),
+  };
+}
+
+/** Whether each column of the schema is told of, itself or field by field. One that is not may come from anywhere. */
+export function coversAll(reports: readonly ReportedLineage[], all: readonly Column[]): boolean {
+  const told = new Set(reports.flatMap(({ columns }) => columns.map(({ name }) => name.toLowerCase())));
+  const within = groupBy(
+    all.filter(({ inSchema }) => inSchema),
+    ({ path }) => path.slice(0, -1).join('\0'),
+  );
+  const isCovered = ({ name, path }: Column): boolean =>
+    told.has(name.toLowerCase()) || (within.get(path.join('\0'))?.every(isCovered) ?? false);
+  return within.get('')?.every(isCovered) ?? true;
+}
+
+/** For SQL that is in doubt. What is sure of it stays, and the report fills in the rest. */
+export function combinedRecipe(own: ColumnSet, traced: Recipe, reported: Recipe): Recipe {
+  const accountsForAll = [...traced.read].every((urn) => urn === own.entity.urn || reported.read.has(urn));
+  const both = (sure: Links, told: Links): Links => {
+    const linked = new Set(sure.links.flatMap(({ column, kind }) => (kind === 'INDIRECT' ? [] : column)));
+    return {
+      links: [...sure.links, ...told.links.filter(({ column }) => !linked.has(column))],
+      certain: sure.certain || (told.certain && accountsForAll),
+    };
+  };
+  const bySql = new Derivation(own, traced);
+  const columns = new Map(traced.columns);
+  for (const [column, told] of reported.columns) columns.set(column, both(bySql.sourcesOf(column), told));
+  return {
+    ...traced,
+    columns,
+    rows: both(traced.rows, reported.rows),
+    read: new Set([...traced.read, ...reported.read]),
+    certain: reported.certain && accountsForAll && [...columns.values()].every(({ certain }) => certain),
   };
 }
 

@@ -30,13 +30,21 @@ export interface ColumnStep {
   readonly via: readonly ColumnLink[];
 }
 
+/** A reader whose SQL names a column of the walk, even if none of its own columns depends on that. */
+export interface Naming {
+  readonly reader: string;
+  readonly column: EntityColumn;
+  /** The reader's. */
+  readonly distance: number;
+}
+
 export interface ColumnWalk {
   /** Nearest first. The start is left out. */
   readonly steps: readonly ColumnStep[];
   /** The URNs of the entities where column lineage runs out, and of all beyond them, nearest first. */
   readonly unknown: readonly string[];
-  /** Downstream, the URNs of the readers whose SQL names the start, even if none of their columns depends on it. */
-  readonly namedBy: readonly string[];
+  /** Downstream, and nearest first. */
+  readonly namings: readonly Naming[];
   readonly truncated: boolean;
 }
 
@@ -56,13 +64,12 @@ export async function walkColumns(
   const start = entity ? withNested(columnsOf(entity).named(name)) : [];
   const reached = new Map(start.map((column) => [column, { distance: 0, via: [] as ColumnLink[] }]));
   const unknown = new Set<string>();
-  let namedBy: string[] = [];
+  const namings: Naming[] = [];
 
   let [columns, entities] = [start, [] as string[]];
   for (let distance = 1; columns.length + entities.length > 0; distance += 1) {
     const hop = new Hop(graph, derivations, new Set(kinds));
     await (flow === 'UPSTREAM' ? hop.goUpstream(columns) : hop.goDownstream(columns));
-    if (distance === 1) namedBy = [...hop.namedBy];
     const beyond = entities
       .flatMap((near) => neighbours(graph, near, flow, meter))
       .filter((far) => far !== entity?.urn);
@@ -77,12 +84,13 @@ export async function walkColumns(
     // The hop past the last level only finds the links among what was reached, and whether there is more.
     if (distance > depth) break;
     for (const far of entities) unknown.add(far);
+    for (const naming of hop.namings) namings.push({ ...naming, distance });
   }
 
   const steps = [...reached].flatMap(([column, { distance, via }]) =>
     distance > 0 ? { entity: column.entity, column, distance, via: distinct(via) } : [],
   );
-  return { steps, unknown: [...unknown], namedBy, truncated: columns.length + entities.length > 0 };
+  return { steps, unknown: [...unknown], namings, truncated: columns.length + entities.length > 0 };
 }
 
 export function columnKey({ entity, name, path }: EntityColumn): Key {

@@ -1,8 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Sql } from '../../model/claim.js';
 import { chunks } from '../../model/collections.js';
 
 /** What a meter is charged, in steps through the graph. Stated in docs/column-lineage.md. */
 export const STEPS = { entity: 200, query: 100, character: 1 / 4, link: 10 } as const;
+
+export function stepsToTrace({ text }: Sql): number {
+  return STEPS.query + text.length * STEPS.character;
+}
 
 const BATCH = 1000;
 

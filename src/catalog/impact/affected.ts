@@ -1,8 +1,8 @@
 import type { Graph } from '../../graph/graph.js';
 import type { Affected, Named, OwnerToTell } from '../../model/impact.js';
-import { OWNED_BY } from '../../model/owner.js';
 import { compareText } from '../../model/text.js';
 import { urnHints } from '../../model/urn.js';
+import { countOwners, ownerUrns } from '../column-lineage/owners.js';
 
 /** A place that a walk reached. */
 export interface Hit {
@@ -29,7 +29,9 @@ export function describeHits(graph: Graph, hits: readonly Hit[], most = hits.len
       ...nameOf(graph, urn),
       column,
       distance,
-      owners: ownersOf(graph, urn),
+      owners: ownerUrns(graph, urn)
+        .sort(compareText)
+        .map((owner) => named(graph, owner)),
     }));
 }
 
@@ -43,20 +45,11 @@ export function nameOf(graph: Graph, urn: string): { name: string; type: string 
 
 /** Those who own most first. */
 export function whomToTell(graph: Graph, urns: ReadonlySet<string>): OwnerToTell[] {
-  const owners = new Map<string, OwnerToTell>();
-  for (const urn of urns) {
-    for (const owner of ownersOf(graph, urn))
-      owners.set(owner.urn, { ...owner, count: (owners.get(owner.urn)?.count ?? 0) + 1 });
-  }
-  return [...owners.values()].sort((a, b) => b.count - a.count || compareText(a.urn, b.urn));
+  return countOwners(graph, urns)
+    .map(({ urn, count }) => ({ ...named(graph, urn), count }))
+    .sort((a, b) => b.count - a.count || compareText(a.urn, b.urn));
 }
 
-function ownersOf(graph: Graph, urn: string): Named[] {
-  const id = graph.idOf(urn);
-  if (id === undefined) return [];
-  const owners = new Set<number>();
-  graph.outgoing.forEach(id, (owner, label) => graph.label(label).type === OWNED_BY && owners.add(owner));
-  return [...owners]
-    .map((owner) => ({ urn: graph.urnOf(owner), name: graph.nameOf(owner) }))
-    .sort((a, b) => compareText(a.urn, b.urn));
+function named(graph: Graph, urn: string): Named {
+  return { urn, name: nameOf(graph, urn).name };
 }

@@ -1,3 +1,4 @@
+import type { Meter } from '../../graph/edge-lists.js';
 import { groupBy } from '../../model/collections.js';
 import type { Finding } from '../../model/impact-findings.js';
 import type { Catalog } from '../catalog.js';
@@ -19,8 +20,9 @@ export class ColumnHits {
     private readonly future: Future,
     input: Proposed,
     findings: readonly Finding[],
+    private readonly meter: Meter,
   ) {
-    this.#derivations = new Derivations(catalog, () => {});
+    this.#derivations = new Derivations(catalog, meter);
     this.#uses = new NewUses(catalog, this.#derivations, future, input);
     this.#dropped = new Set(
       findings.flatMap(({ kind, urn, column }) =>
@@ -33,28 +35,41 @@ export class ColumnHits {
     const walk = await walkColumns(
       this.catalog,
       { ...start, flow: 'DOWNSTREAM' },
-      () => {},
+      this.meter,
       this.#derivations,
     );
     const unknown = new Set(walk.unknown);
+    const namers = new Set(walk.namings.flatMap(({ reader, distance }) => (distance === 1 ? reader : [])));
     const uses = new Map<string, Use | undefined>();
     for (const reader of this.future.nextTo(start.urn)) {
-      const stored = walk.namedBy.includes(reader) ? 'NEEDS' : undefined;
+      const stored = namers.has(reader) ? 'NEEDS' : undefined;
       uses.set(reader, (await this.#uses.of(reader, start)) ?? stored);
     }
 
-    const affected: Hit[] = this.#stillLinked(walk.steps, uses).map(({ entity, column, distance }) => ({
+    const linked = this.#stillLinked(walk.steps, uses);
+    const affected: Hit[] = linked.map(({ entity, column, distance }) => ({
       urn: entity.urn,
       column: column.name,
       distance,
     }));
     const withColumns = new Map(affected.toReversed().map(({ urn, distance }) => [urn, distance]));
-    const readersNow = new Set(neighbours(this.catalog.graph, start.urn, 'DOWNSTREAM', () => {}));
+    const readersNow = new Set(neighbours(this.catalog.graph, start.urn, 'DOWNSTREAM', this.meter));
     const doubted = new Map<string, number>();
     for (const [reader, use] of uses) {
       if (use === 'NEEDS' && !withColumns.has(reader)) affected.push({ urn: reader, distance: 1 });
       const isNew = !readersNow.has(reader);
       if (use === 'UNKNOWN' || (use === undefined && (isNew || unknown.has(reader)))) doubted.set(reader, 1);
+    }
+    const listed = new Set(affected.map(({ urn }) => urn));
+    const reached = new Set(linked.map(({ column }) => column));
+    for (const { reader, column, distance } of walk.namings) {
+      const { urn } = column.entity;
+      if (!reached.has(column) || listed.has(reader) || this.future.spares(urn, reader)) continue;
+      const use = (await this.#uses.of(reader, { urn, column: column.name })) ?? 'NEEDS';
+      if (use === 'UNKNOWN' && !doubted.has(reader)) doubted.set(reader, distance);
+      if (use !== 'NEEDS') continue;
+      listed.add(reader);
+      affected.push({ urn: reader, distance });
     }
     for (const [urn, distance] of withColumns) {
       for (const reader of this.future.nextTo(urn))

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Meter } from '../../graph/edge-lists.js';
 import { edgeId } from '../../model/edge.js';
 import { type Change, type Comparison, isBreaking, type RefusedInput } from '../../model/impact.js';
 import type { Finding } from '../../model/impact-findings.js';
@@ -9,6 +10,8 @@ import { describeHits, type Hits, nameOf, whomToTell } from './affected.js';
 import { ColumnHits } from './column-hits.js';
 import { changeOfFeed, type FeedChange } from './feed-change.js';
 import { Future } from './future.js';
+import { impactMeter } from './limits.js';
+import { moveNote } from './notes.js';
 import { type OtherFeeds, otherFeeds } from './other-feeds.js';
 import { gatherProposals, type ProposalOptions } from './proposal.js';
 
@@ -16,21 +19,36 @@ import { gatherProposals, type ProposalOptions } from './proposal.js';
 const LISTED = { inAll: 100_000, atLeast: 10 } as const;
 
 /** What an input would break if it were ingested. It only reads, so anyone may ask. */
-export async function compareInput(
+export function compareInput(
   catalog: Catalog,
   readings: Readings,
   options: ProposalOptions,
+): Promise<Comparison | RefusedInput> {
+  return catalog.comparisons.take(() => compare(catalog, readings, options, impactMeter()));
+}
+
+async function compare(
+  catalog: Catalog,
+  readings: Readings,
+  options: ProposalOptions,
+  meter: Meter,
 ): Promise<Comparison | RefusedInput> {
   const gathered = await gatherProposals(catalog.db, readings, options);
   if ('rejected' in gathered) return gathered;
   const byFeed = new Map<string, FeedChange>();
   for (const proposal of gathered.proposals)
-    byFeed.set(proposal.feed, await changeOfFeed(catalog.db, proposal));
+    byFeed.set(proposal.feed, await changeOfFeed(catalog, proposal, meter));
 
   const findings = [...byFeed.values()].flatMap((change) => change.findings);
   const reports = gathered.proposals.flatMap((proposal) => proposal.reports);
-  const { future, others } = await foresee(catalog, byFeed, reports);
-  const columns = new ColumnHits(catalog, future, { feeds: new Set(byFeed.keys()), reports }, findings);
+  const { future, others } = await foresee(catalog, byFeed, reports, meter);
+  const columns = new ColumnHits(
+    catalog,
+    future,
+    { feeds: new Set(byFeed.keys()), reports },
+    findings,
+    meter,
+  );
 
   const most = Math.max(LISTED.atLeast, Math.floor(LISTED.inAll / findings.length));
   const reached = new Set<string>();
@@ -56,7 +74,13 @@ export async function compareInput(
     breaking: changes.some(isBreaking),
     changes: changes.sort((a, b) => severity(b) - severity(a) || compareText(a.urn, b.urn)),
     owners: whomToTell(catalog.graph, reached),
-    notes: [...[...byFeed.values()].flatMap((change) => change.notes), ...gathered.warnings],
+    notes: [
+      ...[...byFeed.values()].flatMap(({ notes, moves }) => [
+        ...notes,
+        ...moves.flatMap((move) => moveNote(catalog.graph, future, move)),
+      ]),
+      ...gathered.warnings,
+    ],
   };
 }
 
@@ -64,6 +88,7 @@ async function foresee(
   catalog: Catalog,
   byFeed: ReadonlyMap<string, FeedChange>,
   reports: readonly Report[],
+  meter: Meter,
 ): Promise<{ future: Future; others: Map<string, OtherFeeds> }> {
   const all = [...byFeed.values()];
   const stated = reports.flatMap(({ edges, dangling = [] }) => [...edges, ...dangling]);
@@ -72,12 +97,18 @@ async function foresee(
   const drops = all.flatMap((change) => change.findings).filter(isDrop);
   const touched = new Set([...drops.map(({ urn }) => urn), ...withdrawn.map(({ sourceUrn }) => sourceUrn)]);
   const others = await otherFeeds(catalog, touched, new Set(byFeed.keys()));
-  const future = new Future(catalog.graph, {
-    stated,
-    withdrawn: withdrawn.filter(({ sourceUrn }) => !others.get(sourceUrn)?.buildIt),
-    dropped: drops.flatMap(({ urn, bearsOn }) => (bearsOn === 'ALL' && !others.get(urn)?.buildIt ? urn : [])),
-    successions: new Map(all.flatMap((change) => change.successions)),
-  });
+  const future = new Future(
+    catalog.graph,
+    {
+      stated,
+      withdrawn: withdrawn.filter(({ sourceUrn }) => !others.get(sourceUrn)?.buildIt),
+      dropped: drops.flatMap(({ urn, bearsOn }) =>
+        bearsOn === 'ALL' && !others.get(urn)?.buildIt ? urn : [],
+      ),
+      successions: new Map(all.flatMap((change) => change.successions)),
+    },
+    meter,
+  );
   return { future, others };
 }
 

@@ -1,4 +1,6 @@
+import type { Meter } from '../../graph/edge-lists.js';
 import { walk } from '../../graph/walk.js';
+import { uniqueBy } from '../../model/collections.js';
 import { quote, Refusal } from '../../model/errors.js';
 import type { Downstream } from '../../model/impact.js';
 import type { Catalog } from '../catalog.js';
@@ -6,14 +8,15 @@ import { columnsOf } from '../column-lineage/column-set.js';
 import { walkColumns } from '../column-lineage/walk.js';
 import { type Entity, readEntity } from '../read.js';
 import { describeHits, type Hit, type Hits, whomToTell } from './affected.js';
+import { impactMeter } from './limits.js';
 
-/** All that is downstream of an entity, or of one of its columns, however much that is. */
+/** All that is downstream of an entity, or of one of its columns. */
 export async function listDownstream(catalog: Catalog, urn: string, column?: string): Promise<Downstream> {
   const entity = await readEntity(catalog, urn);
   const { affected, unknown } =
     column === undefined
       ? { affected: below(catalog, urn), unknown: [] }
-      : await belowColumn(catalog, entity, column);
+      : await belowColumn(catalog, entity, column, impactMeter());
   const { graph } = catalog;
   return {
     urn: entity.urn,
@@ -33,16 +36,12 @@ function below({ graph }: Catalog, urn: string): Hit[] {
   );
 }
 
-async function belowColumn(catalog: Catalog, entity: Entity, column: string): Promise<Hits> {
+async function belowColumn(catalog: Catalog, entity: Entity, column: string, meter: Meter): Promise<Hits> {
   const { urn } = entity;
-  const { steps, unknown, namedBy } = await walkColumns(
-    catalog,
-    { urn, column, flow: 'DOWNSTREAM' },
-    () => {},
-  );
+  const { steps, unknown, namings } = await walkColumns(catalog, { urn, column, flow: 'DOWNSTREAM' }, meter);
   const columns = columnsOf(entity);
   // A misspelt name must not pass for a column that nothing reads. One that is gone, and is still read, is listed.
-  if (columns.schema.complete && !columns.find(column) && steps.length + namedBy.length === 0)
+  if (columns.schema.complete && !columns.find(column) && steps.length + namings.length === 0)
     throw new Refusal('NOT_FOUND', `${urn} has no column ${quote(column)}`);
 
   const withColumns = new Set(steps.map((step) => step.entity.urn));
@@ -50,7 +49,9 @@ async function belowColumn(catalog: Catalog, entity: Entity, column: string): Pr
   return {
     affected: [
       ...steps.map((step) => ({ urn: step.entity.urn, column: step.column.name, distance: step.distance })),
-      ...namedBy.flatMap((reader) => (withColumns.has(reader) ? [] : { urn: reader, distance: 1 })),
+      ...uniqueBy(namings, ({ reader }) => reader).flatMap(({ reader, distance }) =>
+        withColumns.has(reader) ? [] : { urn: reader, distance },
+      ),
     ],
     unknown: below(catalog, urn).filter((hit) => isUnknown.has(hit.urn)),
   };

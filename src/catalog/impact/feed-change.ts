@@ -1,14 +1,25 @@
+import type { Meter } from '../../graph/edge-lists.js';
 import { isDropped } from '../../ingest/openlineage/fold.js';
 import { LOOSE } from '../../model/claim.js';
 import type { EdgeKey } from '../../model/edge.js';
-import { quote } from '../../model/errors.js';
-import { dropOf, type Finding, findingsOf, tableOf } from '../../model/impact-findings.js';
+import { badInput, quote } from '../../model/errors.js';
+import {
+  dropOf,
+  type Finding,
+  findingsOf,
+  type Move,
+  placesOf,
+  tableOf,
+} from '../../model/impact-findings.js';
 import { lacksManifest } from '../../model/observation.js';
 import { isBare, isStub, type Report } from '../../model/report.js';
+import { textOrUndefined } from '../../model/text.js';
 import { entitiesOfFeed } from '../../store/feed-entities.js';
-import type { Db } from '../../store/tables.js';
-import { lastReports } from './last-report.js';
+import type { Catalog } from '../catalog.js';
+import { type LastReport, lastReports } from './last-report.js';
+import { someOf } from './notes.js';
 import type { Proposal } from './proposal.js';
+import { droppedBySql } from './sql-drops.js';
 
 /** How a proposal differs from what its feed last reported. */
 export interface FeedChange {
@@ -18,10 +29,16 @@ export interface FeedChange {
   readonly withdrawn: EdgeKey[];
   /** For a table that the input has under a new URN, that and the old one. */
   readonly successions: [next: string, earlier: string][];
+  /** The models that go to another schema or database, while others stay. */
+  readonly moves: Move[];
   readonly notes: string[];
 }
 
-export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChange> {
+export async function changeOfFeed(
+  { db, tracer }: Catalog,
+  proposal: Proposal,
+  meter: Meter,
+): Promise<FeedChange> {
   const { feed, reports, full } = proposal;
   const known = await entitiesOfFeed(db, feed);
   const change: FeedChange = {
@@ -29,6 +46,7 @@ export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChan
     findings: [],
     withdrawn: [],
     successions: [],
+    moves: [],
     notes: [],
   };
   const note = (text: string): void => void change.notes.push(`the feed ${quote(feed)} ${text}`);
@@ -48,9 +66,14 @@ export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChan
   const isCovered = coverageOf(proposal);
   const compared = known.filter(({ urn }) => said.has(urn) || isCovered(urn));
 
-  let columnsUnknown = 0;
+  const isStranger = !known.some(({ urn }) => said.has(urn));
+  const databases = new Set(isStranger ? reports.flatMap((report) => databaseOf(report) ?? []) : []);
+  const [columnsUnknown, stale, places]: [string[], string[], Move[]] = [[], [], []];
+  const reportedDatabases = new Set<string>();
   for await (const last of lastReports(db, feed, compared)) {
     const { urn } = last;
+    const database = databaseOf(last);
+    if (database) reportedDatabases.add(database);
     const next = said.get(urn) ?? newcomers.get(tableOf(last.body));
     const isReplaced = !next || !(lacksManifest(next.observed) || isStub(next.body, last.body.properties));
     for (const edge of last.edges) if (edge.part === LOOSE ? full : isReplaced) change.withdrawn.push(edge);
@@ -61,22 +84,56 @@ export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChan
     if (next.urn !== urn) change.successions.push([next.urn, urn]);
     const { findings, areColumnsUnknown } = findingsOf(urn, last, next);
     change.findings.push(...findings);
-    if (areColumnsUnknown) columnsUnknown += 1;
+    const name = last.body.name ?? urn;
+    if (areColumnsUnknown) columnsUnknown.push(name);
+    places.push(...[placesOf(urn, last.body, next.body) ?? []].flat());
+
+    const dropped = new Set(
+      findings.flatMap(({ kind, column }) => (kind === 'DROPPED' && column?.toLowerCase()) || []),
+    );
+    for (const column of await droppedBySql(tracer, urn, last, next, meter)) {
+      if (dropped.has(column.toLowerCase())) continue;
+      change.findings.push({ urn, kind: 'DROPPED', column, bearsOn: 'ALL' });
+      if (isInCatalog(next, column)) stale.push(`${name}.${column}`);
+    }
   }
 
-  if (!known.some(({ urn }) => said.has(urn)))
-    note('has none of the URNs in the input; are --feed and --scope right?');
-  if (compared.length < known.length)
+  checkDatabases(feed, reportedDatabases, databases);
+  if (places.some(({ from, to }) => from === to))
+    for (const place of places) if (place.from !== place.to) change.moves.push(place);
+  if (isStranger) note('has none of the URNs in the input; are --feed and --scope right?');
+  // Events are never all that their feed has.
+  if (compared.length < known.length && reports.some(({ observed }) => observed?.format !== 'openlineage'))
     note(
       `has entities that the input lacks (${known.length - compared.length}); only with --full do those count as dropped`,
     );
-  if (columnsUnknown > 0) {
+  if (columnsUnknown.length > 0) {
     const cure = reports.some(({ observed }) => observed?.format === 'dbt')
       ? '; both sides need a catalog.json that has them'
       : '';
-    note(`has tables whose dropped columns could not be told (${columnsUnknown})${cure}`);
+    note(`has tables whose columns could not all be compared (${someOf(columnsUnknown.sort())})${cure}`);
   }
+  if (stale.length > 0)
+    change.notes.push(`catalog.json seems older than the SQL, which no longer gives ${someOf(stale.sort())}`);
   return change;
+}
+
+function isInCatalog({ observed }: Report, column: string): boolean {
+  const columns = observed?.format === 'dbt' ? observed.catalog?.columns : undefined;
+  return columns?.some(({ name }) => name.toLowerCase() === column.toLowerCase()) ?? false;
+}
+
+function databaseOf({ body }: Report | LastReport): string | undefined {
+  return body.source === 'postgres' ? textOrUndefined(body.properties?.database) : undefined;
+}
+
+/** A copy of a database under another name would seem to drop every table. */
+function checkDatabases(feed: string, reported: ReadonlySet<string>, given: ReadonlySet<string>): void {
+  const [[was], [is]] = [reported, given];
+  if (!was || !is || [...given].some((name) => reported.has(name))) return;
+  throw badInput(
+    `the input is the database ${quote(is)}, but the feed ${quote(feed)} reported ${quote(was)}; that name is in every URN, so a copy to compare must have the same`,
+  );
 }
 
 /** By URN. A stub does not take the place of its record, whichever comes first. */

@@ -1,7 +1,10 @@
+import type { Meter } from '../../graph/edge-lists.js';
 import type { Graph } from '../../graph/graph.js';
 import { groupBy } from '../../model/collections.js';
 import type { EdgeKey } from '../../model/edge.js';
 import { flowEnds } from '../../model/flow.js';
+import { pastJobs } from '../column-lineage/neighbours.js';
+import { STEPS } from '../column-lineage/work.js';
 import type { Hit } from './affected.js';
 
 export interface Rewiring {
@@ -25,6 +28,7 @@ export class Future {
   constructor(
     private readonly graph: Graph,
     { withdrawn, stated, dropped, successions }: Rewiring,
+    private readonly meter: Meter,
   ) {
     this.#successions = successions;
     this.#cut = this.#byUpstream(withdrawn);
@@ -49,19 +53,17 @@ export class Future {
 
   readersOf(urn: string): string[] {
     const readers = new Set([...this.#readersNow(urn), ...(this.#added.get(urn) ?? [])]);
+    this.meter(readers.size * STEPS.link);
     return [...readers].filter((reader) => !this.spares(urn, reader));
   }
 
-  /** Its readers that can have columns, as column lineage takes them: a job is passed through if it leads on. */
+  /** Its readers that can have columns, as column lineage takes them. */
   nextTo(start: string): string[] {
-    const next: string[] = [];
-    const seen = new Set(this.readersOf(start));
-    for (const urn of seen) {
-      const outputs = this.#isJob(urn) ? this.readersOf(urn) : [];
-      for (const output of outputs) seen.add(output);
-      if (outputs.length === 0 && urn !== start && !this.spares(start, urn)) next.push(urn);
-    }
-    return next;
+    return pastJobs(
+      start,
+      (urn) => this.readersOf(urn),
+      (urn) => this.#isJob(urn),
+    ).filter((urn) => !this.spares(start, urn));
   }
 
   /** Breadth first, leaving out the start. `mayStep` can close a way. */

@@ -1,5 +1,6 @@
-import type { ClaimBody } from '../../model/claim.js';
+import type { Claim, ClaimBody } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
+import { mergeColumns } from '../../model/merge-columns.js';
 import { listsEveryColumn } from '../../model/precedence.js';
 import { relationOf } from '../../model/relation.js';
 import type { Report } from '../../model/report.js';
@@ -11,6 +12,8 @@ import { columnsOf } from '../column-lineage/column-set.js';
 import type { Derivations } from '../column-lineage/derivations.js';
 import { inputOf } from '../column-lineage/inputs.js';
 import { neighbours } from '../column-lineage/neighbours.js';
+import { coversAll } from '../column-lineage/recipes.js';
+import { stepsToTrace } from '../column-lineage/work.js';
 import { feedSlot } from '../reports/set-claim.js';
 import type { Future } from './future.js';
 import { isBuiltElsewhere } from './other-feeds.js';
@@ -46,16 +49,21 @@ export class NewUses {
 
   /** Undefined if the input tells nothing new of the reader. */
   async of(reader: string, target: ColumnOf): Promise<Use | undefined> {
-    const report = this.#reports.get(reader)?.at(-1);
+    const report = this.#reportOf(reader);
     if (!report) return undefined;
     const stored = await this.derivations.entity(reader);
     if (stored && isBuiltElsewhere(stored, this.#feeds)) return undefined;
     const { body } = report;
     if (isLiveView(body)) return 'NONE';
-    const sql = traceableQuery([{ ...feedSlot(''), author: null, at: new Date(), body }]);
-    if (!sql) return this.#reportedUse(body, target);
+    const claim = { ...feedSlot(''), author: null, at: new Date(), body };
+    const others = stored?.claims.filter(({ feed }) => !this.#feeds.has(feed)) ?? [];
+    const reported = this.#reportedUse(claim, others, target);
+    const sql = traceableQuery([claim]);
+    if (!sql) return reported;
 
     const { graph, tracer } = this.catalog;
+    const { meter } = this.derivations;
+    meter(stepsToTrace(sql));
     const stated = report.edges.flatMap((edge) =>
       edge.type === 'derived_from' ? this.future.mainUrn(edge.targetUrn) : [],
     );
@@ -63,7 +71,7 @@ export class NewUses {
       ...new Set([
         reader,
         target.urn,
-        ...(stated.length > 0 ? stated : neighbours(graph, reader, 'UPSTREAM', () => {})),
+        ...(stated.length > 0 ? stated : neighbours(graph, reader, 'UPSTREAM', meter)),
       ]),
     ];
     const inputs = await Promise.all(urns.map((urn) => this.#inputOf(urn)));
@@ -75,23 +83,31 @@ export class NewUses {
     if (values.some(({ sources }) => sources.some(isTarget))) return 'PASSES';
     if (rests.length === 0 && values.every(({ certain }) => certain)) return 'NONE';
 
-    if (stored && traceableQuery(stored.claims)?.text === sql.text) return this.#reportedUse(body, target);
-    return this.#reportedUse(body, target) ?? 'UNKNOWN';
+    if (stored && traceableQuery(stored.claims)?.text === sql.text) return reported;
+    return reported ?? 'UNKNOWN';
   }
 
-  #reportedUse({ lineage }: ClaimBody, target: ColumnOf): Use | undefined {
+  /** A dbt source may be one entity with the model that it points at, and it is the model that reads. */
+  #reportOf(urn: string): Report | undefined {
+    const reports = this.#reports.get(urn);
+    return reports?.findLast(({ body }) => body.sql) ?? reports?.at(-1);
+  }
+
+  #reportedUse(claim: Claim, others: readonly Claim[], target: ColumnOf): Use | undefined {
+    const { lineage } = claim.body;
     if (!lineage) return undefined;
     const sources = [...lineage.columns.flatMap((column) => column.sources), ...(lineage.rows ?? [])];
     const ofTable = sources.filter(({ urn }) => this.future.mainUrn(urn) === target.urn);
     if (ofTable.length === 0) return undefined;
-    return ofTable.some(({ column }) => overlaps(column, target.column)) ? 'NEEDS' : 'NONE';
+    if (ofTable.some(({ column }) => overlaps(column, target.column))) return 'NEEDS';
+    return coversAll([lineage], mergeColumns([claim, ...others])) ? 'NONE' : 'UNKNOWN';
   }
 
   /** With its names and columns of both before and after, so that a query finds either. */
   async #inputOf(urn: string): Promise<Input> {
     const entity = await this.derivations.entity(urn);
     const before = entity ? inputOf(columnsOf(entity)) : undefined;
-    const report = this.#reports.get(urn)?.at(-1);
+    const report = this.#reportOf(urn);
     const path = report && relationOf(report.urn, report)?.path;
     const columns = reportedColumns(report?.body.properties ?? {}).flatMap((column) =>
       column.path.slice(0, 1),

@@ -6,10 +6,9 @@ import { feedOf, parseFeedName, type Readings, type Report } from '../../model/r
 import type { Db } from '../../store/tables.js';
 import { placeDbt } from '../reports/place-dbt.js';
 import { Tally } from '../reports/tally.js';
+import { IMPACT_LIMITS } from './limits.js';
 import { withStoredEvents } from './with-events.js';
 
-/** Unlike an input that is stored, one that is compared is held whole. Stated in docs/impact.md. */
-const MOST_BYTES = 256 * 1024 * 1024;
 /** About what the shortest record takes in memory. */
 const LEAST_RECORD_BYTES = 512;
 
@@ -40,8 +39,11 @@ export async function gatherProposals(
       continue;
     }
     bytes += Math.max(reading.size, LEAST_RECORD_BYTES);
-    if (bytes > MOST_BYTES)
-      throw new Refusal('LIMIT_EXCEEDED', `an input to compare may hold ${megabytes(MOST_BYTES)} of records`);
+    if (bytes > IMPACT_LIMITS.inputBytes)
+      throw new Refusal(
+        'LIMIT_EXCEEDED',
+        `an input to compare may hold ${megabytes(IMPACT_LIMITS.inputBytes)} of records`,
+      );
     for (const warning of reading.warnings) tally.warn(reading.at, warning);
     const feed = feedOf(reading, named);
     if (!byFeed.has(feed)) byFeed.set(feed, []);

@@ -14,7 +14,7 @@ const STATUSES: ReadonlyMap<unknown, RunStatus> = new Map([
 ]);
 
 /** `dbt compile` and `dbt docs generate` write results too, in which every model is a success. */
-export function builtNothing({ args }: Artifact): boolean {
+function builtNothing({ args }: Artifact): boolean {
   return /^(compile|generate|show)$/.test(textOrUndefined(args.get('which')) ?? '');
 }
 
