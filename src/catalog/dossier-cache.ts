@@ -13,11 +13,11 @@ import { refreshedSince } from '../store/sightings.js';
 import type { Db } from '../store/tables.js';
 import { OneAtATime } from './one-at-a-time.js';
 
-/** Node sizes its heap by the machine or the container. Stated in docs/performance.md. */
+/** Node sizes its heap by the machine or the container. Stated in docs/limits.md. */
 const SHARE_OF_HEAP = 0.4;
 const ENTRY_BYTES = 100;
 
-/** The claims of the entities read lately, by main id. As text they take a third of the room, and the collector no time. */
+/** The claims of the entities read lately, by main id. As text they take less room, and the collector no time. */
 export class DossierCache {
   hits = 0;
   misses = 0;
