@@ -7,15 +7,22 @@ export function limitOf(usual: number): z.ZodDefault<z.ZodNumber> {
   return z.number().int().min(1).max(200).default(usual).describe('The most to list.');
 }
 
-export function shortened(text: string, most: number): string {
+export const WHOLE = z.boolean().default(false).describe('Gives long texts whole, which are otherwise cut.');
+
+/** `hint` tells how to get all of it. */
+export function shortened(text: string, most: number, hint = 'set whole'): string {
   return text.length > most
-    ? `${text.slice(0, most).toWellFormed()}… [cut: ${text.length} characters in all]`
+    ? `${text.slice(0, most).toWellFormed()}… [cut: ${text.length} characters in all; ${hint}]`
     : text;
 }
 
+export function isShortened(text: string): boolean {
+  return /… \[cut: \d+ characters in all/.test(text);
+}
+
 /** On one line, for an item of a list. */
-export function excerpt(text: string): string {
-  return shortened(text.replace(/\s+/g, ' ').trim(), 200);
+export function excerpt(text: string, hint?: string): string {
+  return shortened(text.replace(/\s+/g, ' ').trim(), 200, hint);
 }
 
 /** `total` is how many there are, of which the items are the first. */

@@ -51,6 +51,13 @@ test.each(['nonsense', Buffer.from('[999999,1,0]').toString('base64url')])(
   },
 );
 
+test('what is no URN is refused', async () => {
+  const heard = await listen(server, { urns: ['orders'] });
+  await soon(() => heard.errors).toEqual([
+    expect.stringMatching(/^BAD_USER_INPUT: each of "urns" must start/),
+  ]);
+});
+
 test('a server that stops says how to go on', async () => {
   const other = await testServer();
   const heard = await listen(other);

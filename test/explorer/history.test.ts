@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { explorerAt, seriousFindings, textOf } from '../support/browser.js';
-import { columns, table, urn } from '../support/records.js';
-import { sharedServer } from '../support/server.js';
+import { columns, range, table, urn } from '../support/records.js';
+import { sharedServer, testServer } from '../support/server.js';
 
 const server = sharedServer();
 
@@ -22,7 +22,7 @@ test('the history shows what differs, and an earlier edit comes back with one cl
   expect(await seriousFindings(page)).toEqual([]);
 
   for (const field of ['description', 'owners', 'description of id']) {
-    await page.button(`Restore this ${field}`).click();
+    await page.button(`Restore what this edit wrote: ${field}`).click();
     await textOf(newest.locator('dt')).toBe(field.replace('description of id', 'id description'));
     await textOf(newest.locator('ins')).toMatch(/^(\+ )?euros$/);
   }
@@ -49,13 +49,64 @@ test('what changed upstream stands beside the runs that failed', async () => {
   });
   await page.getByRole('link', { name: 'What changed upstream' }).click();
   await textOf(page.locator('.timeline > li').first()).toBe(
-    'raw From test, just now total column Dropped text',
+    'raw test / prod From test, just now total column Dropped text',
   );
-  await textOf(page.card('Failed last runs').getByRole('listitem')).toBe('load 1 hop Failed just now');
+  await textOf(page.card('Failed last runs').getByRole('listitem')).toBe(
+    'load 1 hop Failed just now · test / prod',
+  );
+  await textOf(page.locator('.timeline > li:visible')).not.toContain('|');
+  await textOf(page.locator('.first-reports')).toBe('Seen for the first time (3)');
+  const topOf = async (name) => (await page.card(name).boundingBox()).y;
+  expect(await topOf('Failed last runs')).toBeLessThan(await topOf('Changes'));
   expect([await seriousFindings(page), await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
     [],
     360,
   ]);
+});
+
+test('a run that fails shows on an open page', async () => {
+  const ran = (status) =>
+    table('nightly', { type: 'job', properties: { last_run: { status, at: new Date().toISOString() } } });
+  await server.ingest([ran('SUCCEEDED')]);
+  const page = await explorerAt(server, `/history?urn=${urn('nightly')}&of=upstream`);
+  await textOf(page.card('Failed last runs')).toContain('None is known');
+  await server.ingest([ran('FAILED')]);
+  await textOf(page.card('Failed last runs')).toContain('nightly Failed');
+});
+
+test('a rewritten text is shown whole, and only what a person wrote can be restored', async () => {
+  const [reported, written] = ['Each of the sales in a day.', 'One row of a refund.'];
+  await server.ingest([table('redone', { description: reported })]);
+  await server.edit({ urn: urn('redone'), description: written, addTags: ['a'], deprecation: 'Old.' });
+  await server.edit({ urn: urn('redone'), description: null, addTags: ['b'] });
+  await server.ingest([table('redone')]);
+  const page = await explorerAt(server, `/history?urn=${urn('redone')}`);
+  const descriptions = page.locator('.timeline dl > div', { hasText: 'description' }).locator('dd');
+  await textOf(descriptions).toBe(
+    `${reported} Cleared | ${written} ${reported} | ${reported} ${written} Restore what this edit wrote | ${reported}`,
+  );
+  expect(await page.getByRole('button', { name: /^Restore/ }).count()).toBe(1);
+});
+
+test('the upstream view goes on past pages with no change', async () => {
+  const own = await testServer();
+  await own.ingest([table('wide', { reads: range(2200).map(String) })]);
+  await own.edit({ urn: urn('wide'), description: 'Before.' });
+  await own.run(['reindex']);
+  const page = await explorerAt(own, `/history?urn=${urn('wide')}&of=upstream`);
+  await textOf(page.locator('.timeline > li').first()).toContain('Before.');
+});
+
+test('the history says what has expired', async () => {
+  const own = await testServer({ historyDays: '0' });
+  for (const description of ['One.', 'Two.']) await own.ingest([table('t', { description })]);
+  await expect
+    .poll(async () => (await own.gql('{ changes { completeSince } }')).changes.completeSince, {
+      timeout: 20_000,
+    })
+    .not.toBeNull();
+  const page = await explorerAt(own, `/history?urn=${urn('t')}`);
+  await textOf(page.card('Changes')).toMatch(/^Changes The feeds' history before .* has expired/);
 });
 
 test('an open page refreshes itself, and never over text being typed', async () => {

@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../src/model/limits.js';
 import { columns, range, table, urn } from '../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
 
@@ -57,14 +58,63 @@ test('each answer that is cut says so', async () => {
   const { call } = await assistant(server);
   const hub = { urn: urn('hub') };
   expect(await call('search', { text: 'spoke' })).toContain('[cut: 10 of 60 shown');
-  expect(await call('describe', hub)).toMatch(/\[cut: 10000 characters in all\].*\[cut: 100 of 150 shown/s);
+  expect(await call('describe', hub)).toMatch(
+    /\[cut: 10000 characters in all; set whole\].*\[cut: 100 of 150 shown/s,
+  );
   expect(await call('lineage', { ...hub, direction: 'DOWNSTREAM' })).toContain('[cut: 50 of 60 shown');
   expect(await call('impact', hub)).toContain('[cut: 30 of 60 shown');
-  expect(await call('changes', hub)).toContain('[cut: the newest 50 shown');
+  expect(await call('changes', hub)).toContain('[cut: 50 shown');
+});
+
+test('what was cut can be had', async () => {
+  const texts = ['old', 'new'].map((word) => `${word} ${'x '.repeat(3000)}${word}`);
+  const properties = columns(...range(5).map((n) => `c${n}`));
+  for (const description of texts) await server.ingest([table('long', { description, properties })]);
+  const { call } = await assistant(server);
+  const long = { urn: urn('long') };
+  expect(await call('describe', { ...long, whole: true })).toContain(texts[1]);
+  const [, description] = /description: (.*)/.exec(await call('describe', long));
+  expect(await call('update_documentation', { ...long, description })).toMatch(
+    /^error: this text has been cut/,
+  );
+  expect(await call('changes', { ...long, limit: 1 })).toContain('[cut: they differ further on; set whole]');
+  expect(await call('changes', { ...long, whole: true })).toContain(`"${texts[0]}" -> "${texts[1]}"`);
+
+  const linesOf = (answer) => answer.split('\n').filter((line) => line.startsWith('- '));
+  const start = await call('changes', { ...long, limit: 3 });
+  const rest = await call('changes', { ...long, after: /set after to (\S+)\]/.exec(start)[1] });
+  expect([...linesOf(start), ...linesOf(rest)]).toEqual(linesOf(await call('changes', long)));
+});
+
+test("a call has a request's budget", async () => {
+  await server.ingest([table('costly')]);
+  const { call } = await assistant(server);
+  const { queryWork } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { queryWork }));
+  Object.assign(LIMITS, { queryWork: 10 });
+  expect(await call('changes', { urn: urn('costly') })).toMatch(/^error: this needs more work/);
+});
+
+test('history that has expired is said to be cut', async () => {
+  const own = await testServer({ historyDays: '0' });
+  for (const description of ['One.', 'Two.']) await own.ingest([table('t', { description })]);
+  const { call } = await assistant(own);
+  await expect
+    .poll(() => call('changes', {}), { timeout: 20_000 })
+    .toMatch(/^No change since .*\n\[cut: .* has expired/);
 });
 
 test('a mistake is named', async () => {
+  await server.ingest([table('mistaken', { properties: columns('id'), owners: ['audit'] })]);
   const { call } = await assistant(server);
+  expect(await call('lineage', { urn: urn('mistaken'), direction: 'UPSTREAM', column: 'di' })).toBe(
+    `error: ${urn('mistaken')} has no column "di"`,
+  );
+  expect(await call('changes', { upstream: true })).toMatch(/^error: "upstream" needs/);
+  expect(await call('changes', { until: '2020-01-02' })).toMatch(/^No change since 2020-01-01T/);
+  expect(await call('search', { text: 'mistaken', types: ['Table'], owners: ['Audit'] })).toContain(
+    `- types: table\n- owners: ${urn('audit', 'team')}`,
+  );
   expect(await call('describe', { urn: 'orders' })).toBe('error: no entity has the URN "orders"');
   expect(await call('changes', { since: 'yesterday' })).toMatch(/^error: "since" must be/);
   expect(await call('search', { text: 'a', type: 'table' })).toMatch(/^error: .*"type/s);

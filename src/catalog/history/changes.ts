@@ -2,13 +2,13 @@ import type { Meter } from '../../graph/edge-lists.js';
 import type { Graph } from '../../graph/graph.js';
 import { badInput, type Refusal } from '../../model/errors.js';
 import { flowEnds } from '../../model/flow.js';
-import { type Keyed, type Page, type PageRequest, toPage } from '../../model/page.js';
+import { type Key, type Keyed, type Page, type PageRequest, toPage } from '../../model/page.js';
 import { type Horizon, readHorizon } from '../../store/history/expiry.js';
 import { edgesDuring, revisionAt, type Span } from '../../store/history/revisions.js';
 import { currentPosition } from '../../store/revisions.js';
 import type { Catalog } from '../catalog.js';
 import { readEntity } from '../read.js';
-import { type Change, scanChanges } from './scan.js';
+import { type Change, STEPS_TO_COMPARE, scanChanges } from './scan.js';
 
 export interface ChangeFilter {
   readonly urn?: string;
@@ -17,6 +17,13 @@ export interface ChangeFilter {
   readonly until?: Date;
 }
 
+export interface ChangePage extends Page<Change> {
+  /** Set if the list reaches back beyond this time, where it has the edits alone. */
+  readonly completeSince?: Date;
+}
+
+/** A page ends once it has compared about this many entities, full or not. Stated in docs/history.md. */
+const MOST_COMPARED = 2000;
 /** An edge read from the database, in steps of a walk. */
 const STEPS_TO_READ = 25;
 
@@ -26,7 +33,7 @@ export async function listChanges(
   filter: ChangeFilter,
   page: PageRequest,
   meter: Meter,
-): Promise<Page<Change>> {
+): Promise<ChangePage> {
   const { db, follower } = catalog;
   const { urn, upstreamOf, since, until } = filter;
   if (urn !== undefined && upstreamOf !== undefined) throw badInput('give "urn" or "upstreamOf", not both');
@@ -43,30 +50,57 @@ export async function listChanges(
     from: since ? (await revisionAt(db, new Date(since.getTime() - 1))) + 1 : 1,
     to: until ? await revisionAt(db, until) : revision,
   };
-  const urns =
-    upstreamOf === undefined
-      ? urn !== undefined && [urn]
-      : await upstreamDuring(catalog, upstreamOf, span, meter);
-  const ids = urns ? oldestIds(catalog.graph, urns) : undefined;
+  let ids: number[] | undefined;
+  if (upstreamOf !== undefined)
+    ids = idsOf(catalog.graph, await upstreamDuring(catalog, upstreamOf, span, meter));
+  // So that it can be replayed, an entity's own history is that of the first of its URNs that the catalog knew.
+  if (urn !== undefined)
+    ids = idsOf(catalog.graph, [urn])
+      .sort((a, b) => a - b)
+      .slice(0, 1);
 
   const items: Keyed<Change>[] = [];
   const scan = { ...span, ids, editsThrough: horizon.revision, order: 'desc', after: page.after } as const;
-  for await (const change of scanChanges(db, scan, meter)) {
-    if (items.push({ item: change, key: change.key }) > page.first) break;
+  let left = MOST_COMPARED * STEPS_TO_COMPARE;
+  let end: Key | undefined;
+  const counting: Meter = (steps) => {
+    left -= steps;
+    meter(steps);
+  };
+  for await (const stretch of scanChanges(db, scan, counting)) {
+    for (const change of stretch.changes) items.push({ item: change, key: change.key });
+    if (items.length > page.first) break;
+    if (left < 0) {
+      end = stretch.end;
+      break;
+    }
   }
-  return toPage(items, page, () => items.length);
+  return {
+    ...toPage(items, page, () => items.length),
+    ...(end && { end, hasNext: true }),
+    completeSince: since ? undefined : firstKept(horizon),
+  };
 }
 
-export function expired({ at }: Horizon): Refusal {
+/** The earliest time that may be asked for, if any history has expired. */
+export async function completeSince({ db }: Catalog): Promise<Date | undefined> {
+  return firstKept(await readHorizon(db));
+}
+
+function firstKept({ at }: Horizon): Date | undefined {
+  return at ? new Date(at.getTime() + 1) : undefined;
+}
+
+export function expired(horizon: Horizon): Refusal {
   return badInput(
-    `the feeds' history up to ${at?.toISOString()} has expired (--history-days); ask for a later time`,
+    `the feeds' history before ${firstKept(horizon)?.toISOString()} has expired (--history-days); ask for that time or a later one`,
   );
 }
 
-/** An entity's history is that of the first of its URNs that the catalog knew. */
-export function oldestIds(graph: Graph, urns: readonly string[]): number[] {
+/** Of every URN of these entities, since each had changes of its own before it was linked. */
+export function idsOf(graph: Graph, urns: readonly string[]): number[] {
   const mains = new Set(urns.flatMap((urn) => graph.idOf(urn) ?? []));
-  return [...mains].map((id) => graph.membersOf(id).reduce((a, b) => Math.min(a, b)));
+  return [...mains].flatMap((id) => graph.membersOf(id));
 }
 
 /** The index has only the edges that hold now, and one that has ended is the usual cause. */

@@ -5,7 +5,7 @@ import { readHorizon } from '../../store/history/expiry.js';
 import { countChanged } from '../../store/history/revisions.js';
 import { currentPosition } from '../../store/revisions.js';
 import type { Catalog } from '../catalog.js';
-import { expired, oldestIds } from './changes.js';
+import { expired, idsOf } from './changes.js';
 import { type Change, scanChanges } from './scan.js';
 
 export interface Following {
@@ -22,7 +22,7 @@ export interface Listener {
 }
 
 /** How many changed entities a reader of the whole catalog may be behind. Stated in docs/history.md. */
-export const MOST_BEHIND = 20_000;
+const MOST_BEHIND = 20_000;
 const LOOK_MS = 50;
 const CHECK_MS = 1000;
 
@@ -71,10 +71,16 @@ async function* follow(
       continue;
     }
     await checkKept(catalog, from);
-    const ids = urns && oldestIds(catalog.graph, urns);
-    for await (const change of scanChanges(db, { from, to, ids, after, order: 'asc' }, () => {})) {
-      await check(change.key[0]);
-      yield change;
+    const ids = urns && idsOf(catalog.graph, urns);
+    for await (const stretch of scanChanges(db, { from, to, ids, after, order: 'asc' }, () => {})) {
+      // A scan may go on for long without finding a change.
+      if (listener.hasLeft()) return;
+      await check(stretch.from);
+      await checkKept(catalog, stretch.from);
+      for (const change of stretch.changes) {
+        await check(change.key[0]);
+        yield change;
+      }
     }
     from = to + 1;
   }

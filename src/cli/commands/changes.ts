@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { badInput, quote } from '../../model/errors.js';
-import { wordsForChange } from '../../model/history/words.js';
+import { wordsForChange, wordsForSubject } from '../../model/history/words.js';
 import type { Json } from '../../model/json.js';
 import { parseTimeOrAge } from '../../model/time.js';
 import { type ClientFlags, clientCommand, graphql } from '../client.js';
@@ -16,6 +16,7 @@ interface Flags extends ClientFlags {
 
 interface Change {
   readonly at: string;
+  readonly urn: string;
   readonly entity: { readonly urn: string };
   readonly field: string;
   readonly before: Json;
@@ -26,13 +27,15 @@ interface Change {
 interface Answer {
   readonly changes: {
     readonly nodes: Change[];
+    readonly completeSince: string | null;
     readonly pageInfo: { hasNextPage: boolean; endCursor: string };
   };
 }
 
 const CHANGES = `query ($filter: ChangeFilter, $first: Int, $after: String) {
   changes(filter: $filter, first: $first, after: $after) {
-    nodes { id at entity { urn } field before after origin { kind name } }
+    nodes { id at urn entity { urn } field before after origin { kind name } }
+    completeSince
     pageInfo { hasNextPage endCursor }
   }
 }`;
@@ -46,30 +49,38 @@ export const changesCommand: Command = clientCommand('changes')
   .option('--limit <count>', 'the most to list', '1000')
   .action(async (flags: Flags) => {
     const { urn, upstreamOf, since, until, limit } = flags;
-    if (!/^[1-9]\d{0,8}$/.test(limit)) throw badInput(`--limit must be a number, but is ${quote(limit)}`);
+    if (!/^[1-9]\d{0,8}$/.test(limit))
+      throw badInput(`--limit must be a whole number from 1 to 999999999, but is ${quote(limit)}`);
     const timeOf = (text: string | undefined, flag: string): Date | undefined =>
       text === undefined ? undefined : parseTimeOrAge(text, flag);
     const filter = { urn, upstreamOf, since: timeOf(since, '--since'), until: timeOf(until, '--until') };
 
     const changes: Change[] = [];
     let pageInfo = { hasNextPage: true, endCursor: '' };
+    let completeSince: string | null = null;
     while (pageInfo.hasNextPage && changes.length < Number(limit)) {
       const first = Math.min(250, Number(limit) - changes.length);
       const page = (await graphql<Answer>(flags, CHANGES, { filter, first, after: pageInfo.endCursor }))
         .changes;
       changes.push(...page.nodes);
-      pageInfo = page.pageInfo;
+      ({ pageInfo, completeSince } = page);
     }
-    print({ changes, truncated: pageInfo.hasNextPage }, flags.json, {
-      lines: changes.length > 0 ? changes.flatMap(linesOf) : ['nothing changed'],
-      warnings: pageInfo.hasNextPage ? [`these are the newest ${limit}; raise --limit for more`] : [],
+    const warnings = [
+      pageInfo.hasNextPage && `these are the newest ${limit}; raise --limit for more`,
+      completeSince &&
+        `the feeds' history before ${completeSince} has expired; of that time only edits are listed`,
+    ];
+    const nothing = completeSince ? `nothing changed since ${completeSince}` : 'nothing changed';
+    print({ changes, truncated: pageInfo.hasNextPage, completeSince }, flags.json, {
+      lines: changes.length > 0 ? changes.flatMap(linesOf) : [nothing],
+      warnings: warnings.flatMap((warning) => warning || []),
     });
   });
 
 function linesOf(change: Change, at: number, all: readonly Change[]): string[] {
-  const headOf = ({ at, entity, origin }: Change): string =>
-    `${at}  ${entity.urn}  (${origin.kind.toLowerCase()} ${origin.name})`;
+  const headOf = ({ at, urn, entity, origin }: Change): string =>
+    `${at}  ${wordsForSubject(urn, entity.urn)}  (${origin.kind.toLowerCase()} ${origin.name})`;
   const previous = all[at - 1];
-  const line = `  ${change.field}: ${wordsForChange(change)}`;
+  const line = `  ${change.field}: ${wordsForChange(change, '--json has both whole')}`;
   return previous && headOf(previous) === headOf(change) ? [line] : [headOf(change), line];
 }

@@ -58,12 +58,13 @@ export function usePages<Result, Variables, Item>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   pick: (result: Result) => Connection<Item> | null | undefined,
-  { keepsLast }: Options = {},
+  { keepsLast, everyMs }: Options & { readonly everyMs?: number } = {},
 ): Pages<Item, Result> {
   const query = useInfiniteQuery({
     queryKey: [operation.toString(), variables, 'pages'],
     queryFn: ({ pageParam, signal }) => request(operation, { ...variables, after: pageParam }, signal),
     initialPageParam: '',
+    refetchInterval: everyMs,
     getNextPageParam(last: Result) {
       const pageInfo = pick(last)?.pageInfo;
       return pageInfo?.hasNextPage ? pageInfo.endCursor : undefined;

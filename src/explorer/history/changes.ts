@@ -2,12 +2,13 @@ import { graphql } from '../generated/gql.js';
 import type { ChangedFragment } from '../generated/graphql.js';
 
 graphql(`
-  fragment Changed on Change { id at field before after origin { ...Credit } entity { ...Named } }
+  fragment Changed on Change { id at urn field before after isWritten origin { ...Credit } entity { ...Named location } }
 `);
 
 export const CHANGES = graphql(`
   query Changes($filter: ChangeFilter, $after: String) {
-    changes(filter: $filter, after: $after) {
+    changes(filter: $filter, first: 200, after: $after) {
+      completeSince
       nodes { ...Changed }
       pageInfo { hasNextPage endCursor }
     }

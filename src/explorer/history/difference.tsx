@@ -8,6 +8,8 @@ import { type Change, subjectOf, textsOf } from './changes.js';
 const MOST_LISTED = 30;
 /** Of the lines of a query that stayed, this many are shown on each side of a difference. */
 const CONTEXT = 2;
+/** A text that keeps less than this share of itself has been rewritten. */
+const LEAST_KEPT = 0.6;
 
 export function Difference({ change }: { change: Change }): ReactNode {
   const { kind } = subjectOf(change);
@@ -16,7 +18,7 @@ export function Difference({ change }: { change: Change }): ReactNode {
     const { dataType = '' } = Object(change.after ?? change.before);
     return (
       <p>
-        {change.after ? <ins>Added</ins> : <del>Dropped</del>} <code>{dataType}</code>
+        {change.after ? <ins>Added</ins> : <span className="gone">Dropped</span>} <code>{dataType}</code>
       </p>
     );
   }
@@ -27,7 +29,7 @@ export function Difference({ change }: { change: Change }): ReactNode {
     <p className="row mono">
       {before.length > 0 && <del>{before}</del>}
       {before.length > 0 && <ArrowRight role="img" aria-label="became" />}
-      <ins>{after[0] ?? 'unknown'}</ins>
+      {after[0] === 'REMOVED' ? <span className="gone">REMOVED</span> : <ins>{after[0] ?? 'unknown'}</ins>}
     </p>
   );
 }
@@ -67,11 +69,25 @@ function Items({
 function Text({ before, after, isCode }: { before: string; after: string; isCode: boolean }): ReactNode {
   // Texts with little in common read better whole, and would take long to compare.
   const limit = { maxEditLength: 200 };
-  const parts = (isCode ? diffLines(before, after, limit) : diffWordsWithSpace(before, after, limit)) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
+  const parts = isCode ? diffLines(before, after, limit) : diffWordsWithSpace(before, after, limit);
+  const kept = parts?.reduce(
+    (sum, { value, added, removed }) => sum + (added || removed ? 0 : value.length),
+    0,
+  );
+  const isRewritten = !isCode && (kept ?? 0) < LEAST_KEPT * Math.min(before.length, after.length);
   const Block = isCode ? 'pre' : 'p';
+  if (!parts || isRewritten || !after) {
+    return (
+      <div className="rewritten">
+        {before && (
+          <Block className="text">
+            <del>{before}</del>
+          </Block>
+        )}
+        <Block className="text">{after ? <ins>{after}</ins> : <span className="gone">Cleared</span>}</Block>
+      </div>
+    );
+  }
   return (
     <Block className="text">
       {parts.map(({ value, added, removed }, at) => {

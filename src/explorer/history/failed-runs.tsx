@@ -8,13 +8,19 @@ import { EntityLink } from '../parts/links.js';
 import { Rest } from '../parts/states.js';
 import { Time } from '../parts/time.js';
 
+graphql(`
+  fragment Ran on Entity { ...Named location lastRun { status at } }
+`);
+
+const POLL_MS = 10_000;
 const RUNS = graphql(`
   query Runs($urn: String!, $after: String) {
     entity(urn: $urn) {
+      ...Ran
       lineage(direction: UPSTREAM) {
         steps(first: 1000, after: $after) {
           totalCount
-          nodes { distance entity { ...Named lastRun { status at } } }
+          nodes { distance entity { ...Ran } }
           pageInfo { hasNextPage endCursor }
         }
       }
@@ -22,10 +28,13 @@ const RUNS = graphql(`
   }
 `);
 
-/** Of the entity and all upstream of it. A run that failed changes nothing, so the history cannot show it. */
+/** Of the entity and all upstream of it. A run that failed changes nothing, so neither the history nor a live update tells of it. */
 export function FailedRuns({ entity }: { entity: Entity }): ReactNode {
-  const pages = usePages(RUNS, { urn: entity.urn }, ({ entity }) => entity?.lineage?.steps);
-  const failed = [{ distance: 0, entity }, ...pages.items].filter(
+  const pages = usePages(RUNS, { urn: entity.urn }, ({ entity }) => entity?.lineage?.steps, {
+    everyMs: POLL_MS,
+  });
+  const self = pages.first?.entity;
+  const failed = [...(self ? [{ distance: 0, entity: self }] : []), ...pages.items].filter(
     ({ entity }) => entity.lastRun?.status === 'FAILED',
   );
   return (
@@ -35,7 +44,10 @@ export function FailedRuns({ entity }: { entity: Entity }): ReactNode {
           <li key={entity.urn}>
             <EntityLink entity={entity} />{' '}
             <span className="count">{distance > 0 && counted(distance, 'hop')}</span>
-            <span data-tone="danger">Failed {entity.lastRun && <Time at={entity.lastRun.at} />}</span>
+            <p>
+              <span data-tone="danger">Failed {entity.lastRun && <Time at={entity.lastRun.at} />}</span>{' '}
+              <span className="muted">· {entity.location.join(' / ')}</span>
+            </p>
           </li>
         ))}
       </ul>

@@ -64,11 +64,11 @@ function Upstream({ entity }: { entity: Entity }): ReactNode {
   const days = useDays();
   const since = useMemo(() => new Date(Date.now() - days * 86_400_000).toISOString(), [days]);
   return (
-    <div className="overview">
+    <div className="overview upstream-changes">
+      <FailedRuns entity={entity} />
       <Card title="Changes">
         <Timeline entity={entity} filter={{ upstreamOf: entity.urn, since }} />
       </Card>
-      <FailedRuns entity={entity} />
     </div>
   );
 }

@@ -3,12 +3,10 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   columnDescription,
-  columnTags,
   DEPRECATION,
   DESCRIPTION,
   type Field,
   OWNERS,
-  TAGS,
   writtenOwner,
 } from '../edit/fields.js';
 import { save } from '../edit/save.js';
@@ -16,7 +14,7 @@ import type { Entity } from '../entity/entity.js';
 import { Notice } from '../parts/states.js';
 import { type Change, subjectOf, textsOf } from './changes.js';
 
-/** Makes the value again what an edit left it as. */
+/** Makes the value again what a person wrote. */
 export function Restore({ entity, change }: { entity: Entity; change: Change }): ReactNode {
   const field = fieldOf(change);
   const items = textsOf(change.after);
@@ -24,18 +22,17 @@ export function Restore({ entity, change }: { entity: Entity; change: Change }):
   const saving = useMutation({
     mutationFn: (field: Field) => save(entity.urn, field, text, field.read(entity)),
   });
-  if (!field || !entity.viewerCanEdit || change.origin.kind !== 'EDIT' || change.entity.urn !== entity.urn)
-    return null;
+  if (!field || !entity.viewerCanEdit || !change.isWritten || change.entity.urn !== entity.urn) return null;
   if (text === '' || text === field.read(entity)) return null;
   return (
     <>
       <button
         type="button"
         className="button small"
-        aria-label={`Restore this ${field.label}`}
+        aria-label={`Restore what this edit wrote: ${field.label}`}
         onClick={() => saving.isPending || saving.mutate(field)}
       >
-        <Undo2 aria-hidden /> Restore
+        <Undo2 aria-hidden /> Restore what this edit wrote
       </button>
       {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
     </>
@@ -45,7 +42,6 @@ export function Restore({ entity, change }: { entity: Entity; change: Change }):
 function fieldOf(change: Change): Field | undefined {
   const { aspect, column } = subjectOf(change);
   if (column === undefined)
-    return [DESCRIPTION, DEPRECATION, OWNERS, TAGS].find(({ label }) => label === change.field);
-  if (aspect === 'tags') return columnTags(column);
+    return [DESCRIPTION, DEPRECATION, OWNERS].find(({ label }) => label === change.field);
   return aspect === 'description' ? columnDescription(column) : undefined;
 }

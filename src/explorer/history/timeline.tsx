@@ -1,17 +1,18 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { usePages } from '../api/hooks.js';
 import type { Entity } from '../entity/entity.js';
 import { Origin } from '../entity/origin.js';
 import type { ChangeFilter } from '../generated/graphql.js';
 import { address } from '../parts/addresses.js';
-import { spelt } from '../parts/format.js';
+import { number, spelt } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
-import { Rest, ShowMore } from '../parts/states.js';
+import { Notice, Rest, ShowMore } from '../parts/states.js';
 import { CHANGES, type Change, subjectOf } from './changes.js';
 import { Difference } from './difference.js';
 import { Restore } from './restore.js';
 
 const AT_FIRST = 8;
+const FEW = 50;
 const LABELS: ReadonlyMap<string, string> = new Map([
   ['dataType', 'type'],
   ['sql', 'SQL'],
@@ -19,18 +20,49 @@ const LABELS: ReadonlyMap<string, string> = new Map([
 
 export function Timeline({ entity, filter }: { entity: Entity; filter: ChangeFilter }): ReactNode {
   const pages = usePages(CHANGES, { filter }, ({ changes }) => changes);
-  const writes = Map.groupBy(pages.items, ({ at, entity, origin }) => `${at} ${entity.urn} ${origin.name}`);
+  const { items, more, isBusy, error } = pages;
+  // A page may end early, in a stretch of writes that changed nothing.
+  const goOn = items.length < FEW && !isBusy && !error ? more : undefined;
+  useEffect(() => void goOn?.(), [goOn]);
+
+  const isUpstream = !!filter.upstreamOf;
+  const writes = [...Map.groupBy(items, ({ at, urn, origin }) => `${at} ${urn} ${origin.name}`)];
+  const { rest = [], firsts = [] } = Object.groupBy(writes, ([, changes]) =>
+    isUpstream && changes.some(isFirstReport) ? 'firsts' : 'rest',
+  );
+  const listOf = (some: typeof writes): ReactNode => (
+    <ul className="timeline">
+      {some.map(([key, changes]) => (
+        <Write key={key} entity={entity} changes={changes.toReversed()} isNamed={isUpstream} />
+      ))}
+    </ul>
+  );
+  const completeSince = pages.first?.changes.completeSince;
   return (
     <>
-      {pages.first && writes.size === 0 && <p className="muted">Nothing changed in this time.</p>}
-      <ul className="timeline">
-        {[...writes].map(([key, changes]) => (
-          <Write key={key} entity={entity} changes={changes.toReversed()} isNamed={!!filter.upstreamOf} />
-        ))}
-      </ul>
+      {pages.first && writes.length === 0 && !more && !completeSince && (
+        <p className="muted">Nothing changed in this time.</p>
+      )}
+      {listOf(rest)}
+      {firsts.length > 0 && (
+        <details className="first-reports">
+          <summary>Seen for the first time ({number(firsts.length)})</summary>
+          {listOf(firsts)}
+        </details>
+      )}
       <Rest pages={pages} />
+      {completeSince && (
+        <Notice tone="info">
+          The feeds' history before {new Date(completeSince).toLocaleString()} has expired. Of that time only
+          edits are listed.
+        </Notice>
+      )}
     </>
   );
+}
+
+function isFirstReport({ field, before, after }: Change): boolean {
+  return field === 'status' && (before === null || (before === 'PLACEHOLDER' && after === 'ACTIVE'));
 }
 
 /** What one source changed of one entity at one time. */
@@ -55,6 +87,11 @@ function Write({
       <div className="row">
         {isNamed && (
           <EntityLink entity={first.entity} href={address('/history', { urn: first.entity.urn })} />
+        )}
+        {isNamed && (
+          <span className="muted clip">
+            {first.urn === first.entity.urn ? first.entity.location.join(' / ') : `as ${first.urn}`}
+          </span>
         )}
         <Origin origin={first.origin} />
       </div>

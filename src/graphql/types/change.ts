@@ -1,9 +1,10 @@
-import { listChanges } from '../../catalog/history/changes.js';
+import { type ChangePage, listChanges } from '../../catalog/history/changes.js';
 import { followChanges } from '../../catalog/history/follow.js';
 import type { Change } from '../../catalog/history/scan.js';
 import { badInput, quote } from '../../model/errors.js';
 import { storableText } from '../../model/json.js';
 import type { Key } from '../../model/page.js';
+import { parseUrn } from '../../model/urn.js';
 import { COST } from '../budget.js';
 import { builder, withoutNulls } from '../builder.js';
 import { connectionOf, Paging } from '../connection.js';
@@ -24,6 +25,10 @@ const ChangeRef = builder.objectRef<Change>('Change').implement({
       description: 'What changed, as it is now.',
       resolve: ({ urn }, _, { catalog }) => ({ urn: catalog.graph.mainUrn(urn) }),
     }),
+    urn: t.exposeString('urn', {
+      description:
+        "Which of the entity's URNs it happened to. Of those that were linked by then, the oldest.",
+    }),
     field: t.exposeString('field', {
       description:
         '`status`, `description`, `deprecation`, `owners`, `tags`, `aliases`, `sql`, `edges.<type>`, `columns.<name>`, or that with `.dataType`, `.description` or `.tags`.',
@@ -37,6 +42,10 @@ const ChangeRef = builder.objectRef<Change>('Change').implement({
       type: 'JSON',
       nullable: true,
       description: 'The whole value after; null if it has none.',
+    }),
+    isWritten: t.exposeBoolean('isWritten', {
+      description:
+        '`after` is a text or a list of owners that a person wrote then, and not what a dropped edit or a link brought to light.',
     }),
     origin: t.expose('origin', { type: OriginRef, description: 'The person, file or feed that caused it.' }),
   }),
@@ -58,13 +67,25 @@ const ChangeFilter = builder.inputType('ChangeFilter', {
   }),
 });
 
-const ChangeConnection = connectionOf(ChangeRef, 'changes', (change: Change) => change, { isCounted: false });
+const ChangeConnection = connectionOf<Change, Change, ChangePage>(ChangeRef, 'changes', (change) => change, {
+  isCounted: false,
+});
+builder.objectField(ChangeConnection, 'completeSince', (t) =>
+  t.expose('completeSince', {
+    type: 'DateTime',
+    nullable: true,
+    description:
+      "Before this time the feeds' history has expired, and the list has the edits alone. Null if it lacks nothing.",
+  }),
+);
+
 const BY_AGE = new Paging(50, ['number', 'number', 'number']);
 
 builder.queryField('changes', (t) =>
   t.field({
     type: ChangeConnection,
-    description: 'What changed, and who or what changed it, newest first.',
+    description:
+      'What changed, and who or what changed it, newest first. A page may be short, or empty, and still have a next one.',
     args: { filter: t.arg({ type: ChangeFilter, description: 'Which changes.' }), ...BY_AGE.args(t.arg) },
     // A time is no JSON, and would not outlast the usual cleaning.
     extensions: { checksOwnArgs: true },
@@ -91,7 +112,7 @@ builder.subscriptionField('changes', (t) =>
     },
     subscribe: (_, { urns, after }, { catalog, listener }) =>
       followChanges(catalog, listener, {
-        urns: urns?.map(storableText),
+        urns: urns?.map((urn) => parseUrn(storableText(urn), 'each of "urns"')),
         after: after ? keyOf(after) : undefined,
       }),
     resolve: (change: Change) => change,

@@ -8,7 +8,7 @@ import type { SourcedText } from '../../model/claim.js';
 import { lastRunOf } from '../../model/last-run.js';
 import { writtenOwner } from '../../model/owner.js';
 import { queriesOf } from '../../model/sql.js';
-import { excerpt, joined, limitOf, listed, shortened, URN } from '../lines.js';
+import { excerpt, joined, limitOf, listed, shortened, URN, WHOLE } from '../lines.js';
 import { type Tool, tool } from '../tool.js';
 
 export const describeTool: Tool = tool({
@@ -17,36 +17,35 @@ export const describeTool: Tool = tool({
     'Tells what one entity is: its description, owners, tags, deprecation, last run, columns with their types and descriptions, and the SQL that builds it.',
   input: {
     urn: URN,
-    column: z
-      .string()
-      .optional()
-      .describe('Lists only the columns whose name has this in it, and their descriptions whole.'),
+    column: z.string().optional().describe('Lists only the columns whose name has this in it, and no SQL.'),
+    whole: WHOLE,
     limit: limitOf(100),
   },
-  async run({ urn, column = '', limit }, { catalog }) {
+  async run({ urn, column = '', whole, limit }, { catalog }, meter) {
+    const upTo = (most: number, text: string): string => (whole ? text : shortened(text, most));
     const entity = await readEntity(catalog, urn);
     const [description] = entity.descriptions;
     const run = lastRunOf(entity.claims);
     const facts = {
       status: entity.status !== 'ACTIVE' && entity.status,
-      deprecated: entity.deprecation && shortened(entity.deprecation.text, 1000),
+      deprecated: entity.deprecation && upTo(1000, entity.deprecation.text),
       'other URNs': joined(entity.aliases),
       owners: joined(entity.owners.urns.map(writtenOwner)) || 'none',
       tags: joined(textsOf(entity.tags)),
       url: entity.url,
       'last run': run && `${run.status} at ${run.at}`,
       version: entity.version,
-      description: description ? shortened(description.text, 4000) : 'none',
+      description: description ? upTo(4000, description.text) : 'none',
     };
 
     const columns = columnsOf(entity).all.filter(({ name }) =>
       name.toLowerCase().includes(column.toLowerCase()),
     );
-    const derivations = new Derivations(catalog, () => {});
+    const derivations = new Derivations(catalog, meter);
     const lines = await Promise.all(
       columns.slice(0, limit).map(async (each) => {
         const said = each.descriptions[0] ?? (await inheritedText(derivations, each));
-        return lineOf(each, said, column ? (text) => shortened(text, 4000) : excerpt);
+        return lineOf(each, said, column || whole ? (text) => upTo(4000, text) : excerpt);
       }),
     );
     const [query] = queriesOf(entity.claims);
@@ -54,7 +53,7 @@ export const describeTool: Tool = tool({
       `${entity.urn} (${entity.type} ${entity.name})`,
       ...Object.entries(facts).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
       ...listed('Columns', lines, columns.length, 'give column, or raise limit'),
-      ...(query && !column ? ['SQL:', shortened(query.text, 3000)] : []),
+      ...(query && !column ? ['SQL:', upTo(3000, query.text)] : []),
     ];
   },
 });

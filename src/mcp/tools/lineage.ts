@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { columnsOf } from '../../catalog/column-lineage/column-set.js';
 import { walkColumns } from '../../catalog/column-lineage/walk.js';
 import { readEntity } from '../../catalog/read.js';
 import { Lineage } from '../../graph/lineage.js';
+import { quote, Refusal } from '../../model/errors.js';
 import { limitOf, listed, URN } from '../lines.js';
 import { type Tool, tool } from '../tool.js';
 
@@ -18,23 +20,29 @@ export const lineageTool: Tool = tool({
     depth: z.number().int().min(1).optional().describe('How many hops; all when left out.'),
     limit: limitOf(50),
   },
-  async run({ urn, direction: flow, column, depth, limit }, { catalog }) {
-    await readEntity(catalog, urn);
+  async run({ urn, direction: flow, column, depth, limit }, { catalog }, meter) {
+    const start = await readEntity(catalog, urn);
     const beyond = (isTruncated: boolean): string[] =>
       isTruncated ? [`[cut: more lies beyond depth ${depth}]`] : [];
     if (column === undefined) {
-      const lineage = new Lineage(catalog.graph, { urn, flow, depth }, () => {});
+      const lineage = new Lineage(catalog.graph, { urn, flow, depth }, meter);
       const lines = lineage
         .steps({}, { first: limit })
         .items.map(({ item }) => `hop ${item.distance}: ${item.urn}`);
       return [...listed(flow, lines, lineage.totalCount, HINT), ...beyond(lineage.truncated)];
     }
 
-    const { steps, unknown, truncated } = await walkColumns(catalog, { urn, column, flow, depth }, () => {});
+    const { steps, unknown, truncated } = await walkColumns(catalog, { urn, column, flow, depth }, meter);
+    const columns = columnsOf(start);
+    const isListed = !!columns.find(column);
+    // One that is gone, and is still read, has lineage.
+    if (!isListed && columns.schema.complete && steps.length === 0)
+      throw new Refusal('NOT_FOUND', `${urn} has no column ${quote(column)}`);
     const lines = steps.slice(0, limit).map(({ distance, entity, column: { name }, via }) => {
       return `hop ${distance}: ${entity.urn} column ${name} (${[...new Set(via.map(({ kind }) => kind))].join(', ')})`;
     });
     return [
+      ...(isListed ? [] : [`${quote(column)} is not among the known columns of ${urn}`]),
       ...listed(flow, lines, steps.length, HINT),
       ...listed('With no column lineage, so perhaps too', unknown.slice(0, limit), unknown.length, HINT),
       ...beyond(truncated),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { readEntities } from '../../catalog/read.js';
-import { search } from '../../catalog/search.js';
+import { type SearchResult, search } from '../../catalog/search.js';
 import { mergeColumns } from '../../model/merge-columns.js';
 import { matchedColumns } from '../../model/search/query.js';
 import { excerpt, joined, limitOf, listed } from '../lines.js';
 import { type Tool, tool } from '../tool.js';
+
+const FILTERS: readonly ('types' | 'owners' | 'tags')[] = ['types', 'owners', 'tags'];
 
 export const searchTool: Tool = tool({
   name: 'search',
@@ -20,7 +22,7 @@ export const searchTool: Tool = tool({
       .array(z.string())
       .optional()
       .describe('Only these types, such as table, model, dashboard or job.'),
-    owners: z.array(z.string()).optional().describe('Only what these teams or addresses own.'),
+    owners: z.array(z.string()).optional().describe("Only what these own, each an address or a team's URN."),
     tags: z.array(z.string()).optional().describe('Only what has one of these tags.'),
     limit: limitOf(10),
   },
@@ -36,12 +38,31 @@ export const searchTool: Tool = tool({
       const columns = matchedColumns(query, mergeColumns(entity.claims));
       return [
         `${urn} (${entity.type} ${entity.name}${entity.deprecation ? ', deprecated' : ''})`,
-        entity.descriptions[0] && excerpt(entity.descriptions[0].text),
+        entity.descriptions[0] && excerpt(entity.descriptions[0].text, 'call describe'),
         columns.length > 0 && `matching columns: ${joined(columns, 5)}`,
       ]
         .filter(Boolean)
         .join(' | ');
     });
-    return listed('Matches', lines, await hits.total(), 'add words or a filter, or raise limit');
+    const filters = FILTERS.filter((name) => filter[name]);
+    const isFilteredOut = lines.length === 0 && filters.length > 0;
+    return [
+      ...listed('Matches', lines, await hits.total(), 'add words or a filter, or raise limit'),
+      ...(isFilteredOut ? await choices(await search(catalog, text, {}, { first: 0 }), filters) : []),
+    ];
   },
 });
+
+/** A filter's values must be exact, and an assistant can only guess them. */
+async function choices(unfiltered: SearchResult, filters: typeof FILTERS): Promise<string[]> {
+  const total = await unfiltered.total();
+  if (total === 0) return [];
+  const lines = filters.map(async (name) => {
+    const values = (await unfiltered.facet(name)).map(({ value }) => value);
+    return `- ${name}: ${joined(values) || 'none'}`;
+  });
+  return [
+    `With no filter there are ${total}. A filter takes their values exactly:`,
+    ...(await Promise.all(lines)),
+  ];
+}

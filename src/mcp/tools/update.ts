@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { editEntities } from '../../catalog/edit.js';
 import { readEntity } from '../../catalog/read.js';
 import { badInput } from '../../model/errors.js';
-import { URN } from '../lines.js';
+import { isShortened, URN } from '../lines.js';
 import { type Tool, tool } from '../tool.js';
 
 const DROPS = 'An empty text drops the edit, so that what a file or a feed says shows again.';
@@ -10,7 +10,7 @@ const DROPS = 'An empty text drops the edit, so that what a file or a feed says 
 export const updateTool: Tool = tool({
   name: 'update_documentation',
   description:
-    "Edits an entity's description, its columns' descriptions or its tags, in the caller's name. Only what is given changes, and it wins over files and feeds. Call describe first.",
+    "Edits an entity's description, its columns' descriptions or its tags, in the caller's name. Only what is given changes, and it wins over files and feeds. Call describe first, with whole set.",
   writes: true,
   input: {
     urn: URN,
@@ -27,6 +27,8 @@ export const updateTool: Tool = tool({
       .describe("The version that describe gave, so as not to overwrite someone's newer edit."),
   },
   async run(edit, { catalog, actor }) {
+    if ([edit, ...(edit.columns ?? [])].some(({ description = '' }) => isShortened(description)))
+      throw badInput('this text has been cut, and its end would be lost; call describe with whole set');
     // A misspelt URN must not bring a pipeline table into being.
     await readEntity(catalog, edit.urn);
     const { changed, rejected, warnings } = await editEntities(catalog, actor, [edit], false);

@@ -1,11 +1,13 @@
 // The fields that have a history. Their names are public, and listed in docs/history.md.
-import type { Origin } from '../claim.js';
+import { type Origin, propertiesOf } from '../claim.js';
 import { groupBy } from '../collections.js';
 import { mainFirst } from '../identity/pool.js';
 import type { Json } from '../json.js';
 import { merge, withMainOwners } from '../merge.js';
 import { mergeColumns } from '../merge-columns.js';
 import { OWNED_BY } from '../owner.js';
+import { inOrderOfSchema } from '../precedence.js';
+import { columnListIn, fullTypesIn } from '../reported-columns.js';
 import { queriesOf } from '../sql.js';
 import type { PastDossier } from './past.js';
 
@@ -39,14 +41,12 @@ export function fieldsOf(members: readonly PastDossier[]): Map<string, FieldValu
   set(['owners'], entity.owners.urns, { origin: entity.owners.origin });
   set(['tags'], texts(entity.tags));
   set(['sql'], queriesOf(entity.claims)[0]?.text);
-  for (const {
-    name,
-    inSchema,
-    dataType = null,
-    descriptions: [winner],
-    tags,
-  } of mergeColumns(entity.claims)) {
+  const fullType = fullTypesIn(inOrderOfSchema(entity.claims).map(propertiesOf).find(columnListIn) ?? {});
+  for (const column of mergeColumns(entity.claims)) {
+    const { name, inSchema, descriptions, tags } = column;
+    const [winner] = descriptions;
     if (inSchema) {
+      const dataType = fullType(column) ?? null;
       set(['columns', name], { dataType });
       set(['columns', name, 'dataType'], dataType, { isType: true });
     }

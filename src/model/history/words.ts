@@ -2,7 +2,14 @@
 import { quote } from '../errors.js';
 import { isList, isObject, type Json } from '../json.js';
 
-export function wordsForChange({ before, after }: { readonly before: Json; readonly after: Json }): string {
+/** As many characters as `quote` keeps. */
+const SHOWN = 120;
+
+/** `hint` tells how to get the whole values, where they differ in more than is shown. */
+export function wordsForChange(
+  { before, after }: { readonly before: Json; readonly after: Json },
+  hint: string,
+): string {
   if (isList(before) || isList(after)) {
     const [had, has] = [itemsOf(before), itemsOf(after)];
     const signed = [
@@ -17,9 +24,21 @@ export function wordsForChange({ before, after }: { readonly before: Json; reado
   // Two long texts may start alike for more than is shown.
   let same = 0;
   while (same < old.length && old[same] === now[same]) same += 1;
-  const shown = (text: string): string =>
-    text ? quote(same > 60 ? `…${text.slice(same - 30)}` : text) : 'none';
-  return `${shown(old)} -> ${shown(now)}`;
+  const from = same > 60 ? same - 30 : 0;
+  const shown = (text: string): string => (text ? quote(from > 0 ? `…${text.slice(from)}` : text) : 'none');
+  let sameAtEnd = 0;
+  while (
+    same + sameAtEnd < Math.min(old.length, now.length) &&
+    old.at(-1 - sameAtEnd) === now.at(-1 - sameAtEnd)
+  )
+    sameAtEnd += 1;
+  const isCut = Math.max(old.length, now.length) - sameAtEnd >= from + SHOWN;
+  return `${shown(old)} -> ${shown(now)}${isCut ? ` [cut: they differ further on; ${hint}]` : ''}`;
+}
+
+/** The URN that a change happened to, and the one that its entity goes by now. */
+export function wordsForSubject(urn: string, mainUrn: string): string {
+  return urn === mainUrn ? urn : `${urn} = ${mainUrn}`;
 }
 
 function itemsOf(value: Json): string[] {

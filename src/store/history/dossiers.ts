@@ -80,22 +80,35 @@ function toDossier({ id, urn, named, ...row }: Row): PastDossier {
   };
 }
 
+export interface Unexplained extends EntityAt {
+  /** Whether its status changed, which is all that an edge to it can do. */
+  readonly isStatus: boolean;
+  /** The URNs whose claims are the likeliest cause. */
+  readonly suspects: readonly string[];
+}
+
 /** For each, in order, who changed it from outside: by an edge to it, or else by a claim about another. */
 export async function readOutsideCauses(
   db: Db,
-  places: readonly EntityAt[],
+  places: readonly Unexplained[],
 ): Promise<(Omit<Signed, 'at'> | null)[]> {
   if (places.length === 0) return [];
   const cause = sql`json_build_object('kind', kind, 'feed', feed, 'part', part, 'author', author)`;
   const changed = sql`asked.revision in (valid_from, valid_to)`;
   const others = sql`any((select entity_ids from revisions where revision = asked.revision)::int[])`;
+  const hints = JSON.stringify(places.map(({ isStatus, suspects }) => ({ isStatus, suspects })));
   const { rows } = await sql<{ cause: Omit<Signed, 'at'> | null }>`
     select coalesce(
-      (select ${cause} from edges where target_id = asked.id and ${changed} order by id limit 1),
-      (select ${cause} from claims where entity_id = ${others} and ${changed} order by entity_id, id limit 1),
+      (select ${cause} from edges where (hint->'isStatus')::boolean and target_id = asked.id and ${changed} order by id limit 1),
+      (
+        select ${cause} from claims where entity_id = ${others} and ${changed}
+        order by hint->'suspects' ? (select urn from entities where id = entity_id) desc, entity_id, id limit 1
+      ),
       (select ${cause} from edges where source_id = ${others} and ${changed} order by source_id, id limit 1)
     ) as cause
-    from ${askedOf(places)} order by place
+    from ${askedOf(places)}
+    join jsonb_array_elements(${hints}::jsonb) with ordinality as hints (hint, place) using (place)
+    order by place
   `.execute(db);
   return rows.map((row) => row.cause);
 }

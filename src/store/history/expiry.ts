@@ -32,7 +32,8 @@ export async function deleteVersions(trx: Transaction, through: number, limit: n
         select entity_id, id from claims old where ${isOld} and not ${wasEdited('old.entity_id')}
           -- A removed entity shows what was last said of it.
           and exists (
-            select from claims where entity_id = old.entity_id and kind = 'FEED' and (valid_to is null or valid_to > old.valid_to)
+            select from claims where entity_id = old.entity_id and kind = 'FEED' and valid_from <= ${through}
+              and (valid_to is null or valid_to > old.valid_to)
           )
         limit ${limit}
       ) returning valid_to
@@ -41,7 +42,8 @@ export async function deleteVersions(trx: Transaction, through: number, limit: n
         select source_id, id from edges old where ${isOld} and not ${wasEdited('old.source_id')} limit ${limit}
       ) returning valid_to
     ), gone as (select * from claim union all select * from edge)
-    update catalog set expired_through = greatest(expired_through, (select max(valid_to) from gone))
+    -- A last word bears on the changes up to its entity's return, which may be long after it ended.
+    update catalog set expired_through = greatest(expired_through, (select ${through}::bigint from gone limit 1))
     returning (select count(*) from gone) as count
   `.execute(trx);
   return rows[0]?.count ?? 0;
