@@ -168,7 +168,7 @@ const REQUESTS = [
     /longer than 255 bytes/,
     (more) => [`/api/v1/ingest?feed=${padded(255 + more, '')}`, { method: 'POST', body: record({}) }],
   ],
-  [/too large/, (more) => toGraphQL(padded(32 * MB + more, `${TYPENAME}"`, '"}}'))],
+  [/larger than 32 MB/, (more) => toGraphQL(padded(32 * MB + more, `${TYPENAME}"`, '"}}'))],
   [/more than 1,500,000 values/, (more) => toGraphQL(`${TYPENAME}[${'{},'.repeat(1_499_995 + more)}{}]}}`)],
   [/between 0 and 1000/, (more) => query(`{ entities(first: ${1000 + more}) { totalCount } }`)],
   [
