@@ -35,7 +35,7 @@ export async function* findInYaml(source: Bytes): AsyncGenerator<Found> {
       if (isMark) anchors.clear();
       if (!piece) {
         if (NO_CONTENT.test(isMark ? start.slice(3) : start)) continue;
-        piece = new Piece(line.line, LIMITS.yamlRecordBytes);
+        piece = new Piece(line.line);
         indent = dash;
       }
       piece.append(line);
@@ -49,7 +49,7 @@ function recordsIn(piece: Piece, kept: Anchors): Found[] {
   const anchors = new Map<string, YamlNode>();
   try {
     const root = parseYaml(piece.text(), {
-      maxBytes: LIMITS.yamlRecordBytes,
+      maxBytes: LIMITS.recordBytes,
       firstLine: piece.line,
       anchors,
       earlier: (name) => kept.get(name),
@@ -61,8 +61,7 @@ function recordsIn(piece: Piece, kept: Anchors): Found[] {
   } catch (error) {
     if (error instanceof LineError) return [fault(`line ${error.line}`, error.message)];
     if (!(error instanceof Refusal)) throw error;
-    const hint = error.code === 'LIMIT_EXCEEDED' ? ', the limit for a record of YAML; send it as JSON' : '';
-    return [fault(`line ${piece.line}`, error.message + hint)];
+    return [fault(`line ${piece.line}`, error.message)];
   } finally {
     // A node keeps the text that it was cut from alive, so the anchors share its size.
     for (const [name, node] of anchors)

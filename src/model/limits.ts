@@ -5,9 +5,8 @@ export const LIMITS = {
   recordBytes: 10 * MB,
   /** In one record of JSON. */
   jsonValues: 500_000,
-  yamlRecordBytes: 2 * MB,
   /** In one record or file of YAML. */
-  yamlTokens: 150_000,
+  yamlTokens: 300_000,
   /** Of the anchors that are kept from one record of YAML to the next. */
   anchorBytes: 4 * MB,
   metaFileBytes: MB,

@@ -34,6 +34,8 @@ function hasTooManyTokens(text: string): boolean {
     count += 1;
     // Each line and each escape of a long text is handled by itself.
     for (let at = 1; at < token.length; at += 1) if (token[at] === '\n' || token[at] === '\\') count += 1;
+    // A double-quoted one is put together a character at a time.
+    if (token[0] === '"') count += Math.floor(token.length / 16);
     if (count > LIMITS.yamlTokens) return true;
   }
   return false;

@@ -51,9 +51,13 @@ const RECORDS = [
     (more) => `${DBT}, "nodes": {${padded(10 * MB + more, '"model.a.b": {"name": "b", "x": "', '"}')}}}`,
   ],
   ['has more than 500,000 values', (more) => record({ properties: { a: Array(499_995 + more).fill({}) } })],
-  ['is larger than 2 MB, the limit for a record of YAML', (more) => padded(2 * MB + more, `${YAML}"`, '"\n')],
-  ['has more than 150,000 tokens of YAML', (more) => `${YAML}[${'1,'.repeat(74_985 + 5 * more)}]\n`],
-  ['aliases expand to too much', (more) => `${YAML}[&a ${'x'.repeat(MB - 100 + 100 * more)}, *a, *a, *a]\n`],
+  ['is larger than 10 MB', (more) => padded(10 * MB + more, YAML, '\n')],
+  ['tokens of YAML', (more) => padded(16 * (299_950 + 100 * more), `${YAML}"`, '"\n')],
+  ['has more than 300,000 tokens of YAML', (more) => `${YAML}[${'1,'.repeat(149_985 + 5 * more)}]\n`],
+  [
+    'aliases expand to too much',
+    (more) => `${YAML}[&a ${'x'.repeat(5 * MB - 100 + 100 * more)}, *a, *a, *a]\n`,
+  ],
   ['nested more than 100 levels', (more) => record({ properties: nested(100 + more) })],
   ['urn is longer than 2,000 bytes', (more) => record({ urn: padded(2000 + more, 'urn:') })],
   ['type is longer than 255 bytes', (more) => record({ type: padded(255 + more, '') })],
@@ -85,9 +89,9 @@ const FILES = [
   ['config.yaml', 'is larger than 1 MB', (more) => padded(MB + more, 'description: ')],
   [
     '.meta.yaml',
-    'more than 150,000 tokens',
+    'more than 300,000 tokens',
     (more) =>
-      `columns:\n${range(24_999 + more)
+      `columns:\n${range(49_999 + more)
         .map((n) => ` c${n}: text\n`)
         .join('')}`,
   ],
@@ -251,8 +255,8 @@ test(
     const server = await cappedServer();
     const bombs = [
       ['ingest', endless, 422, /"unchanged":1.*"line 2","reason":"is larger than 10 MB"/],
-      ['ingest', upload(bomb('- urn: ', 'x', 512)), 422, /is larger than 2 MB/],
-      ['ingest', bomb('- urn: |\n', '  x\n', 3), 422, /is larger than 2 MB/],
+      ['ingest', upload(bomb('- urn: ', 'x', 512)), 422, /is larger than 10 MB/],
+      ['ingest', bomb('- urn: |\n', '  x\n', 11), 422, /is larger than 10 MB/],
       ['ingest', bomb(good, '\n', 2, good), 200, /"unchanged":2/],
       ['ingest', bomb('[', '[', 16), 422, /cut short/],
       ['ingest', dbtMetadata(), 422, /metadata, groups and args are larger than 10 MB/],
