@@ -20,6 +20,9 @@ const CHORES: Chores = {
   atOnce: 500_000,
 };
 
+/** After a start has failed, as on a full disk, queries fail at once for this long. */
+const RETRY_MS = 2000;
+
 export async function openEmbedded(dataFolder: string, onQuery?: QueryListener): Promise<Database> {
   const unlock = lockFolder(dataFolder);
   const folder = join(dataFolder, 'database');
@@ -52,7 +55,7 @@ export async function openEmbedded(dataFolder: string, onQuery?: QueryListener):
     async close() {
       upkeep.pause();
       await db.destroy();
-      const last = await worker;
+      const last = await worker?.catch(() => undefined);
       last?.postMessage('close');
       if (last) await once(last, 'exit');
       unlock();
@@ -66,10 +69,13 @@ const NO_ENVIRONMENT = { user: 'postgres', database: 'postgres', ssl: false, opt
 async function startWorker(folder: string, onExit: () => void): Promise<Worker> {
   // Through package.json, so that it is the built file even when this one runs as TypeScript.
   const script = createRequire(import.meta.url).resolve('#embedded-worker');
-  const worker = new Worker(script, { workerData: folder }).once('exit', onExit);
-  await once(worker, 'message');
+  const worker = new Worker(script, { workerData: folder });
+  await once(worker, 'message').catch((error) => {
+    setTimeout(onExit, RETRY_MS).unref();
+    throw Object.assign(new Error(messageOf(error)), { code: 'ECONNREFUSED' });
+  });
   // A crash ends the worker, which fails the query under way; the next query starts another.
-  return worker.on('error', () => {});
+  return worker.on('error', () => {}).once('exit', onExit);
 }
 
 function checkVersion(folder: string): void {
