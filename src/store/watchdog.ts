@@ -30,6 +30,8 @@ interface Watched {
  */
 export class Watchdog implements PostgresPool {
   readonly #inUse = new Set<Watched>();
+  /** The tags of those given up, until the database has been told. */
+  readonly #abandoned: string[] = [];
   readonly #prefix = `${OURS}${randomBytes(6).toString('hex')} `;
   readonly #timer = setInterval(() => this.#tick(), 1000).unref();
   #count = 0;
@@ -83,32 +85,32 @@ export class Watchdog implements PostgresPool {
       const isSilent = watched.unanswered > 0 && bytesRead === watched.bytesRead;
       watched.silentSeconds = isSilent ? watched.silentSeconds + 1 : 0;
       watched.bytesRead = bytesRead;
+      if (watched.silentSeconds >= PATIENCE_SECONDS) this.#giveUp(watched);
     }
-    const silentFor = (seconds: number): Watched[] =>
-      [...this.#inUse].filter(({ silentSeconds }) => silentSeconds >= seconds);
-    void this.#giveUp(silentFor(PATIENCE_SECONDS));
-    void this.#ask(silentFor(ASK_AFTER_SECONDS));
+    void this.#ask();
   }
 
-  async #ask(silent: readonly Watched[]): Promise<void> {
-    if (silent.length === 0 || this.#isAsking) return;
+  #giveUp(watched: Watched): void {
+    const message = `the database has not worked on a statement for ${PATIENCE_SECONDS} s`;
+    this.#inUse.delete(watched);
+    this.#abandoned.push(watched.tag);
+    watched.socket.destroy(Object.assign(new Error(message), { code: 'ETIMEDOUT' }));
+  }
+
+  async #ask(): Promise<void> {
+    const silent = [...this.#inUse].filter(({ silentSeconds }) => silentSeconds >= ASK_AFTER_SECONDS);
+    if (this.#isAsking || silent.length + this.#abandoned.length === 0) return;
     this.#isAsking = true;
+    const tags = silent.map(({ tag }) => tag);
     const working = await this.#aside(async (client) => {
+      const abandoned = [...this.#abandoned];
+      await client.query(END_ABANDONED, [abandoned]);
+      this.#abandoned.splice(0, abandoned.length);
       await client.query(END_STALLED_WRITERS);
-      return (await client.query<{ tag: string }>(WORKING, [tagsOf(silent)])).rows.map(({ tag }) => tag);
-    }).catch((error) => (codeOf(error) === TOO_MANY_CONNECTIONS ? tagsOf(silent) : []));
+      return (await client.query<{ tag: string }>(WORKING, [tags])).rows.map(({ tag }) => tag);
+    }).catch((error) => (codeOf(error) === TOO_MANY_CONNECTIONS ? tags : []));
     for (const watched of silent) if (working.includes(watched.tag)) watched.silentSeconds = 0;
     this.#isAsking = false;
-  }
-
-  async #giveUp(lost: readonly Watched[]): Promise<void> {
-    if (lost.length === 0) return;
-    const message = `the database has not worked on a statement for ${PATIENCE_SECONDS} s`;
-    for (const watched of lost) {
-      this.#inUse.delete(watched);
-      watched.socket.destroy(Object.assign(new Error(message), { code: 'ETIMEDOUT' }));
-    }
-    await this.#aside((client) => client.query(END_ABANDONED, [tagsOf(lost)])).catch(() => {});
   }
 
   async #aside<Result>(use: (client: pg.Client) => Promise<Result>): Promise<Result> {
@@ -126,10 +128,6 @@ export class Watchdog implements PostgresPool {
 
 function socketOf(client: pg.PoolClient | pg.Client): Socket {
   return (client as pg.Client).connection.stream as Socket;
-}
-
-function tagsOf(connections: readonly Watched[]): string[] {
-  return connections.map(({ tag }) => tag);
 }
 
 /** Waiting for us, for a lock or for a standby is not work. A database that keeps no track is believed. */
