@@ -5,14 +5,18 @@ const withServices = Boolean(process.env.METAGRAPH_TEST_SERVICES);
 // Without this, vitest loads graphql twice, and the two do not know each other's types.
 const resolve = { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] };
 const shared = {
-  testTimeout: 90_000,
   hookTimeout: 90_000,
   env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
 };
 
-const project = (name: string, folder: string, stack: 'embedded' | 'servers' = 'embedded') => ({
+const project = (
+  name: string,
+  folder: string,
+  stack: 'embedded' | 'servers' = 'embedded',
+  testTimeout = 90_000,
+) => ({
   resolve,
-  test: { ...shared, name, include: [`test/${folder}/**/*.test.ts`], provide: { stack } },
+  test: { ...shared, name, testTimeout, include: [`test/${folder}/**/*.test.ts`], provide: { stack } },
 });
 
 export default defineConfig({
@@ -24,7 +28,11 @@ export default defineConfig({
       project('once', 'once'),
       project('embedded', 'api'),
       ...(withServices
-        ? [project('servers', 'api', 'servers'), project('explorer', 'explorer', 'servers')]
+        ? [
+            project('servers', 'api', 'servers'),
+            project('explorer', 'explorer', 'servers'),
+            project('faults', 'faults', 'servers', 240_000),
+          ]
         : []),
     ],
   },
