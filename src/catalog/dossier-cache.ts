@@ -2,16 +2,11 @@ import { getHeapStatistics } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import type { Graph } from '../graph/graph.js';
 import { tableOfUrn } from '../model/table-name.js';
-import {
-  membersOf,
-  packDossier,
-  readDossiers,
-  type StoredDossier,
-  unpackDossier,
-} from '../store/dossiers.js';
+import { membersOf, readDossiers, type StoredDossier } from '../store/dossiers.js';
 import { refreshedSince } from '../store/sightings.js';
 import type { Db } from '../store/tables.js';
 import { OneAtATime } from './one-at-a-time.js';
+import { packDossier, unpackDossier } from './packed-dossier.js';
 
 /** Node sizes its heap by the machine or the container. Stated in docs/limits.md. */
 const SHARE_OF_HEAP = 0.4;

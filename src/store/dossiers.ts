@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Claim, Signed } from '../model/claim.js';
+import type { Claim } from '../model/claim.js';
 import { groupBy } from '../model/collections.js';
 import { LINK_PART, mainFirst } from '../model/identity/pool.js';
 import type { Dossier, ReportedOwner } from '../model/merge.js';
@@ -61,29 +61,6 @@ export function membersOf(dossier: StoredDossier): StoredDossier[] {
 
 export function byEachUrn(dossiers: readonly StoredDossier[]): Map<string, StoredDossier> {
   return new Map(dossiers.flatMap((dossier) => membersOf(dossier).map(({ urn }) => [urn, dossier])));
-}
-
-/** A dossier as JSON, with its times as numbers. */
-export function packDossier(dossier: StoredDossier): string {
-  return JSON.stringify(withTimes(dossier, (at) => at.getTime()));
-}
-
-export function unpackDossier(packed: string): StoredDossier {
-  return withTimes(JSON.parse(packed), (at) => new Date(at));
-}
-
-function withTimes(dossier: StoredDossier, convert: (at: Date) => unknown): StoredDossier {
-  const time = convert as (at: Date) => Date;
-  const dated = <Said extends Signed>(said: Said): Said => ({ ...said, at: time(said.at) });
-  return {
-    ...dossier,
-    createdAt: time(dossier.createdAt),
-    updatedAt: time(dossier.updatedAt),
-    claims: dossier.claims.map(dated),
-    lastWords: dossier.lastWords.map(dated),
-    reportedOwners: dossier.reportedOwners.map(dated),
-    linked: dossier.linked?.map((other) => withTimes(other, convert)),
-  };
 }
 
 async function read(db: Db, entities: RawBuilder<unknown>): Promise<StoredDossier[]> {
