@@ -15,8 +15,8 @@ const THEIR_ENTITY = `query ($urn: String!) { entity: entityByUrn(urn: $urn) {
 } }`;
 
 export async function benchReads(bench: Bench): Promise<Comparison[]> {
-  if (Number.parseInt(process.versions.node, 10) < 22) {
-    console.error('skipped, since PostGraphile needs Node 22 or later');
+  if (Number.parseInt(process.versions.node, 10) < 24) {
+    console.log('| A random entity with its edges | NOT RUN: PostGraphile is compared on Node 24 | | | | |');
     return [];
   }
   const [ourUrl, plainUrl] = [await ourDatabase(bench), await plainDatabase(bench)];
@@ -32,6 +32,7 @@ export async function benchReads(bench: Bench): Promise<Comparison[]> {
         await readsPerSecond(bench, server, ENTITY, few);
         cold.push(await readsPerSecond(bench, server, ENTITY, urns));
         await readAll(server, 'description');
+        await checkAgreement(server, rival, few);
         warm.push(await readsPerSecond(bench, server, ENTITY, urns.toReversed()));
         await readsPerSecond(bench, rival, THEIR_ENTITY, urns);
         theirs.push(await readsPerSecond(bench, rival, THEIR_ENTITY, urns));

@@ -9,9 +9,11 @@ type Figures = Record<'load' | 'start' | 'read' | 'memory', number[]>;
 /** The catalog beside one ten times as large, which is loaded only once. */
 export async function benchScale(bench: Bench): Promise<Comparison[]> {
   const entities = 10 * bench.entities;
-  const small = await measure(bench);
+  const small = noFigures();
+  for (let round = 0; round < bench.rounds; round += 1) await measure(small, { ...bench, rounds: 1 });
   const file = makeCatalog(bench.folder, entities);
-  const large = await measure({ ...bench, entities, file });
+  const large = noFigures();
+  await measure(large, { ...bench, entities, file });
   rmSync(file);
 
   const [few, many] = [bench.entities, entities].map((count) => count.toLocaleString('en'));
@@ -32,14 +34,18 @@ export async function benchScale(bench: Bench): Promise<Comparison[]> {
   ];
 }
 
-async function measure(bench: Bench): Promise<Figures> {
-  const figures: Figures = { load: [], start: [], read: [], memory: [] };
+function noFigures(): Figures {
+  return { load: [], start: [], read: [], memory: [] };
+}
+
+async function measure(figures: Figures, bench: Bench): Promise<void> {
   const databaseUrl = await freshDatabase(bench, 'scratch');
   await withServer(bench, databaseUrl, async (server) => {
     const { created } = await timed(figures.load, () => command(server, 'ingest', bench.file));
     await settle(databaseUrl);
     const urns = shuffled(await readAll(server, 'description properties'), 0);
     assert.equal(urns.length, created);
+    await readsPerSecond(bench, server, ENTITY, urns.slice(-200));
     for (let round = 0; round < bench.rounds; round += 1) {
       const from = Math.floor((round * urns.length) / bench.rounds);
       const turned = [...urns.slice(from), ...urns.slice(0, from)];
@@ -51,5 +57,4 @@ async function measure(bench: Bench): Promise<Figures> {
     const start = performance.now();
     await withServer(bench, databaseUrl, async () => figures.start.push(performance.now() - start));
   }
-  return figures;
 }

@@ -33,18 +33,13 @@ export async function benchSinks(bench: Bench): Promise<Comparison[]> {
       rates.push(perSecond);
     }
   }
-  const same = { baseline: 'a row-at-a-time writer', theirs: single, unit: 'rate', target: 3 } as const;
-  return [
-    { work: `Records from ${AT_ONCE} http sinks`, ours: http, ...same },
-    { work: `Records from ${AT_ONCE} compass sinks`, ours: compass, ...same },
-    {
-      work: `Records from ${AT_ONCE} http sinks`,
-      ours: http,
-      baseline: `${AT_ONCE} such writers`,
-      theirs: many,
-      unit: 'rate',
-    },
-  ];
+  return Object.entries({ http, compass }).flatMap(([sink, ours]): Comparison[] => {
+    const same = { work: `Records from ${AT_ONCE} ${sink} sinks`, ours, unit: 'rate' } as const;
+    return [
+      { ...same, baseline: 'a row-at-a-time writer', theirs: single, target: 3 },
+      { ...same, baseline: `${AT_ONCE} such writers`, theirs: many },
+    ];
+  });
 }
 
 function httpSink(server: Server, record: Data): Promise<unknown> {

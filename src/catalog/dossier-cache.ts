@@ -20,8 +20,8 @@ export class DossierCache {
     maxSize: Math.floor(getHeapStatistics().heap_size_limit * SHARE_OF_HEAP),
     sizeCalculation: (text) => ENTRY_BYTES + text.length * (/[\u0100-\uffff]/.test(text) ? 2 : 1),
   });
-  /** What was being read while something was forgotten may be from before that change. */
-  #forgettings = 0;
+  /** For each fetch under way, the ids forgotten since it began, as it may have read them before their change. */
+  readonly #fetches = new Set<Set<number>>();
   #sweptThrough: Date | null = null;
   readonly #sweep = new OneAtATime(async () => {
     const { clock, ids } = await refreshedSince(this.db, this.#sweptThrough);
@@ -52,24 +52,31 @@ export class DossierCache {
 
   /** From the database. A pipeline table is not kept, since others may change its file and its row at any time. */
   async fetch(urns: readonly string[]): Promise<StoredDossier[]> {
-    const before = this.#forgettings;
-    const dossiers = await readDossiers(this.db, urns);
+    const overtaken = new Set<number>();
+    this.#fetches.add(overtaken);
     this.misses += urns.length;
-    for (const dossier of this.#forgettings === before ? dossiers : [])
-      if (!tableOfUrn(dossier.urn)) this.#packed.set(dossier.id, packDossier(dossier));
-    return dossiers;
+    try {
+      const dossiers = await readDossiers(this.db, urns);
+      for (const dossier of this.#fetches.has(overtaken) ? dossiers : []) {
+        if (tableOfUrn(dossier.urn) || membersOf(dossier).some(({ id }) => overtaken.has(id))) continue;
+        this.#packed.set(dossier.id, packDossier(dossier));
+      }
+      return dossiers;
+    } finally {
+      this.#fetches.delete(overtaken);
+    }
   }
 
   forget(ids: readonly number[]): void {
-    if (ids.length > 0) this.#forgettings += 1;
     for (const id of ids) {
       this.#packed.delete(id);
       this.#packed.delete(this.index.graph.mainOf(id));
+      for (const overtaken of this.#fetches) overtaken.add(id);
     }
   }
 
   clear(): void {
-    this.#forgettings += 1;
+    this.#fetches.clear();
     this.#packed.clear();
   }
 

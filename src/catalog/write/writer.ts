@@ -41,17 +41,21 @@ export class Writer {
     return this.#inTurn(async () => {
       // Or a slow batch would pass for the end of a load.
       this.database.upkeep.pause();
-      const { result, moment, update, changedIds, rows } = await this.database.db
+      let changedIds: readonly number[] = [];
+      const { result, moment, update, rows } = await this.database.db
         .transaction()
         .execute(async (trx) => {
           const draft = await this.#begin(trx);
-          return { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
-        });
+          const written = { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
+          changedIds = written.changedIds;
+          return written;
+        })
+        // A commit whose reply is lost may have been made.
+        .finally(() => this.follower.cache.forget(changedIds));
       this.#written = {
         generation: moment.generation,
         revision: update ? moment.revision : moment.revision - 1,
       };
-      this.follower.cache.forget(changedIds);
       if (update) this.follower.apply(this.#written, update);
       this.database.upkeep.wrote(rows);
       return result;
