@@ -60,7 +60,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
   const variable = (name: string): string | undefined => env[`METAGRAPH_${name}`] || undefined;
   const list = (name: string): string[] =>
     (variable(name) ?? '').split(',').flatMap((item) => item.trim() || []);
-  const example = flags.example ?? parseSwitch(variable('EXAMPLE'), 'METAGRAPH_EXAMPLE');
+  const example = flags.example ?? readSwitch(variable, 'EXAMPLE');
   // Variables left in the shell for some other program must not put the example into a real database.
   const conventionalUrl = example ? undefined : env.DATABASE_URL || undefined;
 
@@ -72,8 +72,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     data: resolve(flags.data ?? variable('DATA') ?? (example ? '.metagraph-example' : '.metagraph')),
     databaseUrl: flags.databaseUrl ?? variable('DATABASE_URL') ?? conventionalUrl,
     pipelines: parsePipelines(flags.pipelines ?? variable('PIPELINES')),
-    pipelinesMoved:
-      flags.pipelinesMoved ?? parseSwitch(variable('PIPELINES_MOVED'), 'METAGRAPH_PIPELINES_MOVED'),
+    pipelinesMoved: flags.pipelinesMoved ?? readSwitch(variable, 'PIPELINES_MOVED'),
     fileTtlMs:
       parseAmount(flags.fileTtl ?? variable('FILE_TTL') ?? '5', '--file-ttl', 'seconds', 86_400) * 1000,
     historyMs:
@@ -81,7 +80,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
       86_400_000,
     load: flags.load ?? list('LOAD'),
     example,
-    mcpEdits: flags.mcpEdits ?? parseSwitch(variable('MCP_EDITS'), 'METAGRAPH_MCP_EDITS'),
+    mcpEdits: flags.mcpEdits ?? readSwitch(variable, 'MCP_EDITS'),
     logLevel: parseLogLevel(flags.logLevel ?? variable('LOG_LEVEL') ?? 'info'),
     corsOrigins: (flags.corsOrigin ?? list('CORS_ORIGIN')).map(parseOrigin),
     s3: {
@@ -104,9 +103,7 @@ function readAccess(flags: ServeFlags, env: Environment, variable: Variable, hos
     );
   }
   const provider = readProvider(flags, variable);
-  const isMeant =
-    flags.allowUnauthenticated ??
-    parseSwitch(variable('ALLOW_UNAUTHENTICATED'), 'METAGRAPH_ALLOW_UNAUTHENTICATED');
+  const isMeant = flags.allowUnauthenticated ?? readSwitch(variable, 'ALLOW_UNAUTHENTICATED');
   if (!isLoopback(host) && !adminToken && !provider && !isMeant) {
     throw badInput(
       `on ${quote(host)} anyone could read and change the catalog; set --admin-token or --oidc-issuer, or --allow-unauthenticated if that is meant`,
@@ -157,10 +154,11 @@ function parseAmount(text: string, flag: string, unit: string, most: number): nu
   throw badInput(`${flag} must be a number of ${unit} from 0 to ${most}, but is ${quote(text)}`);
 }
 
-function parseSwitch(text: string | undefined, name: string): boolean {
+function readSwitch(variable: Variable, name: string): boolean {
+  const text = variable(name);
   if (text === undefined || /^(false|0|no)$/i.test(text)) return false;
   if (/^(true|1|yes)$/i.test(text)) return true;
-  throw badInput(`${name} must be true or false, but is ${quote(text)}`);
+  throw badInput(`METAGRAPH_${name} must be true or false, but is ${quote(text)}`);
 }
 
 function parseLogLevel(text: string): Config['logLevel'] {

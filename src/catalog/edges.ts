@@ -75,8 +75,7 @@ export async function readEdgeDetails(
   { db, graph }: Catalog,
   keys: readonly EdgeKey[],
 ): Promise<EdgeDetails[]> {
-  const idOf = ({ sourceUrn, type, targetUrn }: EdgeKey): string =>
-    edgeId({ sourceUrn: graph.mainUrn(sourceUrn), type, targetUrn: graph.mainUrn(targetUrn) });
+  const idOf = (key: EdgeKey): string => edgeId(graph.withMainEnds(key));
   const asWritten = keys.flatMap(({ sourceUrn: from, type, targetUrn: to }) =>
     graph
       .urnsOf(from)

@@ -3,7 +3,7 @@ import { found } from '../model/collections.js';
 import { type Edit, editWarnings, PARTS, partChanges } from '../model/edit.js';
 import { type Problem, quote, Refusal, StaleWrite } from '../model/errors.js';
 import { tableOfUrn, tableUrn } from '../model/table-name.js';
-import { parseUrn } from '../model/urn.js';
+import { parseUrn, unknownUrn } from '../model/urn.js';
 import { permitEdits, refreshOwners } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
 import { type Group, openGroups } from './group.js';
@@ -108,8 +108,7 @@ async function editAll(
 }
 
 function checkVersion({ urn, ifVersion }: EntityEdit, revision: number | undefined): void {
-  if (revision === undefined && !tableOfUrn(urn))
-    throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
+  if (revision === undefined && !tableOfUrn(urn)) throw unknownUrn(urn);
   const version = String(revision ?? 0);
   if (typeof ifVersion === 'string' && ifVersion !== version) {
     throw new StaleWrite(

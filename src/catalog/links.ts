@@ -1,10 +1,10 @@
 import type { Actor } from '../model/access.js';
 import type { ClaimBody } from '../model/claim.js';
 import { found } from '../model/collections.js';
-import { badInput, quote, Refusal } from '../model/errors.js';
+import { badInput, Refusal } from '../model/errors.js';
 import { LINK_PART } from '../model/identity/pool.js';
 import { tableLabel } from '../model/table-name.js';
-import { parseUrn } from '../model/urn.js';
+import { parseUrn, unknownUrn } from '../model/urn.js';
 import { permitLink, refreshOwners } from './access/ownership.js';
 import type { Catalog } from './catalog.js';
 import { type Group, openGroups } from './group.js';
@@ -56,7 +56,7 @@ async function changeLink(
     await permitLink(draft.trx, actor, urns);
     const groupOf = await openGroups(draft, urns);
     const unknown = urns.find((each) => groupOf(each).editRevision === undefined);
-    if (unknown) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(unknown)}`);
+    if (unknown) throw unknownUrn(unknown);
     change({
       draft,
       one: groupOf(urn),

@@ -74,6 +74,11 @@ export class Graph {
     return id === undefined ? urn : this.urnOf(id);
   }
 
+  /** The edge as clients see it, between its entities' main URNs. */
+  withMainEnds({ sourceUrn, type, targetUrn }: EdgeKey): EdgeKey {
+    return { sourceUrn: this.mainUrn(sourceUrn), type, targetUrn: this.mainUrn(targetUrn) };
+  }
+
   /** All the URNs of the entity that has this one, the main one first. */
   urnsOf(urn: string): string[] {
     const id = this.idOf(urn);

@@ -33,6 +33,11 @@ export interface OwnerCount {
   readonly count: number;
 }
 
+/** Those who own most come first. */
+export function ownerCountKey({ urn, count }: OwnerCount): Key {
+  return [-count, urn];
+}
+
 const NOWHERE: Walk = { levels: [], reached: new Int32Array(0), truncated: false };
 
 /** Everything reached from one entity, itself left out. */
@@ -84,7 +89,7 @@ export class Lineage {
       ),
     );
     const owners = [...counts].map(([urn, count]) => ({ urn, count }));
-    return pageOf(owners, ({ urn, count }) => [-count, urn], page);
+    return pageOf(owners, ownerCountKey, page);
   }
 
   /** By distance, then URN. */

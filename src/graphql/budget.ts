@@ -1,6 +1,6 @@
 import type { Meter } from '../graph/edge-lists.js';
 import { Refusal } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
+import { LIMITS, STEPS_IN_UNIT } from '../model/limits.js';
 import { Turns } from './turns.js';
 
 /** In units of one resolved field. Stated in docs/limits.md. */
@@ -9,7 +9,7 @@ export const COST = {
   entity: 10,
   listQuery: 2500,
   search: 10_000,
-  graphStep: 1 / 25,
+  graphStep: 1 / STEPS_IN_UNIT,
   byte: 1 / 100,
 } as const;
 

@@ -1,5 +1,5 @@
 import { type ExecutionResult, GraphQLError } from 'graphql';
-import { refusalOf } from '../catalog/health.js';
+import { refusalOf } from '../catalog/refusal.js';
 import { UNEXPECTED } from '../model/errors.js';
 import type { Context } from './context.js';
 

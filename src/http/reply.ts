@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { refusalOf } from '../catalog/health.js';
+import { refusalOf } from '../catalog/refusal.js';
 import { type ErrorCode, type Refusal, StaleWrite, TooFast, UNEXPECTED } from '../model/errors.js';
 import type { Exchange } from './exchange.js';
 import type { Reply } from './route.js';

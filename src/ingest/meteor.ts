@@ -1,6 +1,6 @@
 import type { Edge } from '../model/edge.js';
 import { badInput, quote } from '../model/errors.js';
-import { isList, isObject, type Json, type JsonObject, storableJson, storableText } from '../model/json.js';
+import { isObject, type Json, type JsonObject, storableJson, storableText } from '../model/json.js';
 import type { Report } from '../model/report.js';
 import { foldKey, parseWord, textOrUndefined } from '../model/text.js';
 import { parseUrn } from '../model/urn.js';
@@ -58,9 +58,7 @@ class Fields<Key extends string> {
     if (this.raw(key) === undefined) return undefined;
     const value: Json = storableJson(this.raw(key));
     if (!isObject(value)) {
-      throw badInput(
-        `${this.place}.${key} must be an object, but is ${isList(value) ? 'a list' : kindOf(value)}`,
-      );
+      throw badInput(`${this.place}.${key} must be an object, but is ${kindOf(value)}`);
     }
     return Object.keys(value).length > 0 ? value : undefined;
   }

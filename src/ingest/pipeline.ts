@@ -5,7 +5,7 @@ import { quote } from '../model/errors.js';
 import { storableText } from '../model/json.js';
 import { LIMITS } from '../model/limits.js';
 import { LineError } from '../model/line-error.js';
-import { type TableName, tableNameProblem, tableUrn } from '../model/table-name.js';
+import { isNamePart, type TableName, tableNameProblem, tableUrn } from '../model/table-name.js';
 import { foldKey, textOrUndefined } from '../model/text.js';
 import { isNull, parseYaml } from '../model/yaml-tree.js';
 import { type PipelineCall, pipelineCalls } from './pipeline-calls.js';
@@ -50,7 +50,7 @@ const EXPECTED: Readonly<Record<string, string>> = {
 
 function targetOf({ name, argument }: PipelineCall, ownNamespace: string): string | undefined {
   if (name === 'landing_zone') {
-    return /^[\w-]{1,128}$/.test(argument) ? `urn:rat:${ownNamespace}:bucket:${argument}` : undefined;
+    return isNamePart(argument) ? `urn:rat:${ownNamespace}:bucket:${argument}` : undefined;
   }
   const parts = argument.split('.', 4);
   const [namespace = '', layer = '', ...rest] = parts.length === 2 ? [ownNamespace, ...parts] : parts;

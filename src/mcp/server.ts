@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { z } from 'zod';
-import { refusalOf } from '../catalog/health.js';
+import { refusalOf } from '../catalog/refusal.js';
 import { Budget } from '../graphql/budget.js';
 import type { Observer } from '../graphql/observer.js';
 import { UNEXPECTED } from '../model/errors.js';

@@ -1,7 +1,7 @@
 import type { Claim, ClaimBody } from './claim.js';
 import { PARTS } from './edit.js';
 import { sameJson } from './json.js';
-import { columnFinder, mergeColumns } from './merge-columns.js';
+import { schemaSpelling } from './merge-columns.js';
 import { compareText } from './text.js';
 
 /** Values to put into a `.meta.yaml`. */
@@ -55,8 +55,7 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
 
   const columns = edits.flatMap(({ body }) => body.columns ?? []).sort((a, b) => compareText(a.name, b.name));
   if (columns.length === 0) return comparisons;
-  const find = columnFinder(mergeColumns(claims).filter((column) => column.inSchema));
-  const columnOf = (name: string): string => find(name)?.name ?? name;
+  const columnOf = schemaSpelling(claims);
   // Of two spellings in the file, the first is the one that shows.
   const filed = new Map(file.columns?.toReversed().map((doc) => [columnOf(doc.name), doc]));
   for (const { name, description: edited } of columns) {

@@ -1,7 +1,7 @@
 import type { Claim, ClaimBody, ColumnDoc } from './claim.js';
 import { groupBy } from './collections.js';
 import { badInput, quote } from './errors.js';
-import { columnFinder, mergeColumns } from './merge-columns.js';
+import { columnFinder, mergeColumns, schemaSpelling } from './merge-columns.js';
 import { parseOwners } from './owner.js';
 import { inOrderOfSay } from './precedence.js';
 import { tableOfUrn } from './table-name.js';
@@ -96,8 +96,7 @@ function editedColumns(claims: readonly Claim[]): string[] {
 }
 
 function changeColumns(changes: PartChanges, edits: readonly ColumnEdit[], claims: readonly Claim[]): void {
-  const find = columnFinder(mergeColumns(claims).filter((column) => column.inSchema));
-  const columnOf = (name: string): string => find(name)?.name ?? name;
+  const columnOf = schemaSpelling(claims);
   const spellings = groupBy(new Set([...editedColumns(claims), ...edits.map(({ name }) => name)]), columnOf);
 
   for (const edit of edits) {

@@ -24,7 +24,7 @@ export class StaleWrite extends Refusal {
   }
 }
 
-/** The caller is over its rate limit. */
+/** The caller is over its rate limit, or too many are waiting their turn. */
 export class TooFast extends Refusal {
   constructor(message: string) {
     super('LIMIT_EXCEEDED', message);
@@ -59,8 +59,10 @@ export function withoutPassword(text: string): string {
   return text.replace(/:\/\/[^\s/:@]*:\S*@/g, '://***@').replace(/mg_[\w-]{43}/g, 'mg_***');
 }
 
+export const QUOTED_LENGTH = 120;
+
 /** Quotes a user's text for a message, shortened so that the message stays one line. */
 export function quote(text: string): string {
   const safe = withoutPassword(text.slice(0, 2000));
-  return JSON.stringify(safe.length > 120 ? `${safe.slice(0, 120)}…` : safe);
+  return JSON.stringify(safe.length > QUOTED_LENGTH ? `${safe.slice(0, QUOTED_LENGTH)}…` : safe);
 }

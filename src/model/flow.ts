@@ -1,4 +1,5 @@
 import type { EdgeKey } from './edge.js';
+import { badInput } from './errors.js';
 import { urnHints } from './urn.js';
 
 export type Flow = 'UPSTREAM' | 'DOWNSTREAM';
@@ -39,4 +40,8 @@ export function flowEnds(edge: EdgeKey): { upstream: string; downstream: string 
   return end === 'source'
     ? { upstream: edge.sourceUrn, downstream: edge.targetUrn }
     : { upstream: edge.targetUrn, downstream: edge.sourceUrn };
+}
+
+export function checkDepth(depth: number): void {
+  if (depth < 0) throw badInput(`"depth" must not be negative, but is ${depth}`);
 }

@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Each of these is stated in docs/limits.md. */
+/** Each of these is stated in docs/limits.md, or for `facetValues` in docs/search.md. */
 export const LIMITS = {
   recordBytes: 10 * MB,
   /** In one record of JSON. */
@@ -34,6 +34,9 @@ export const LIMITS = {
   queryRepeats: 100,
   queryWork: 1_000_000,
 } as const;
+
+/** How many steps of a walk make one unit of work. */
+export const STEPS_IN_UNIT = 25;
 
 export function megabytes(bytes: number): string {
   return `${bytes / MB} MB`;

@@ -48,6 +48,12 @@ export function columnFinder<Found extends Named>(
   };
 }
 
+/** Gives the schema's own spelling of a name, or the name itself if that finds no column there. */
+export function schemaSpelling(claims: readonly Claim[]): (name: string) => string {
+  const find = columnFinder(mergeColumns(claims).filter((column) => column.inSchema));
+  return (name) => find(name)?.name ?? name;
+}
+
 /** The reported schema in its own order, then the documented columns that it lacks. */
 export function mergeColumns(unordered: readonly Claim[]): Column[] {
   const claims = inOrderOfSay(unordered);

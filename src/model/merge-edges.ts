@@ -18,7 +18,7 @@ function inOrder(a: Spoken, b: Spoken): number {
  * Of the claims on edges that leave one entity, those that clients see, in order of say.
  * Owners are replaced as a whole, so only the highest kind of claim that names any shows its `owned_by`.
  */
-export function visibleClaims<Said extends Spoken>(claims: readonly Said[]): Said[] {
+function visibleClaims<Said extends Spoken>(claims: readonly Said[]): Said[] {
   const ownerRank = claims.reduce(
     (best, { type, kind }) => (type === OWNED_BY ? Math.min(best, kindRank(kind)) : best),
     Number.POSITIVE_INFINITY,

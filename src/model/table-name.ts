@@ -9,9 +9,13 @@ export interface TableName {
 const PART = /^[\w-]{1,128}$/;
 const TABLE_URN = /^urn:rat:([\w-]{1,128}):table:([\w-]{1,128})\.([\w-]{1,128})$/;
 
+export function isNamePart(text: string): boolean {
+  return PART.test(text);
+}
+
 /** Why this cannot name a table. With no dot or slash allowed, no name reaches outside the tree. */
 export function tableNameProblem(table: TableName): string | undefined {
-  const part = (['namespace', 'layer', 'name'] as const).find((key) => !PART.test(table[key]));
+  const part = (['namespace', 'layer', 'name'] as const).find((key) => !isNamePart(table[key]));
   return part && `the ${part} ${quote(table[part])} must be 1 to 128 letters, digits, "_" or "-"`;
 }
 

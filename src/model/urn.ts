@@ -1,4 +1,4 @@
-import { badInput, quote } from './errors.js';
+import { badInput, quote, Refusal } from './errors.js';
 import { LIMITS } from './limits.js';
 import { checkBytes } from './text.js';
 
@@ -55,4 +55,8 @@ function kindPosition(parts: readonly string[]): number | undefined {
   // A scope may be `host:port`, which pushes the kind further on.
   if (parts.length >= 4) return Math.max(known(2), 2);
   return known(0) < 0 ? undefined : known(0);
+}
+
+export function unknownUrn(urn: string): Refusal {
+  return new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
 }

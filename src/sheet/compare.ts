@@ -3,6 +3,7 @@ import type { Edit } from '../model/edit.js';
 import { quote } from '../model/errors.js';
 import { columnFinder } from '../model/merge-columns.js';
 import { ownerUrn } from '../model/owner.js';
+import { unknownUrn } from '../model/urn.js';
 import {
   type Cells,
   cellsOf,
@@ -55,7 +56,7 @@ export function compareRows(
       problems.warnings.push({ at: row.at, reason });
       return [];
     };
-    if (!entity) return reject(row.urn ? `no entity has the URN ${quote(row.urn)}` : 'the urn is missing');
+    if (!entity) return reject(row.urn ? unknownUrn(row.urn).message : 'the urn is missing');
     if (row.column && row.owners)
       return reject('a column has no owners; put them in the row whose column is blank');
     if (!digestsIn(row.version) && !/^\d*$/.test(row.version)) {

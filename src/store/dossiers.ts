@@ -15,7 +15,7 @@ export interface StoredDossier extends Dossier, EntityStamps {
 }
 
 /** As it comes inside JSON, where a time is text. */
-type InJson<Value> = Omit<Value, 'at'> & { readonly at: string };
+export type InJson<Value> = Omit<Value, 'at'> & { readonly at: string };
 
 interface Row extends EntityStamps {
   readonly id: number;

@@ -1,4 +1,4 @@
-// The only statements that delete versions. Each gives the ids of the entities that it bore on.
+// What a purge deletes, past versions included.
 import { type RawBuilder, sql } from 'kysely';
 import { TREE_FEED } from '../model/report.js';
 import { tableOfUrn } from '../model/table-name.js';

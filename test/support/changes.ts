@@ -1,7 +1,7 @@
 import { createClient } from 'graphql-sse';
 import { onTestFinished } from 'vitest';
 
-export const CHANGE = 'id at urn entity { urn } field before after origin { kind name }';
+const CHANGE = 'id at urn entity { urn } field before after origin { kind name }';
 
 /** All of them, oldest first, read in small pages. */
 export async function changesOf(server, filter, first = 7) {

@@ -1,8 +1,7 @@
 import type { Meter } from '../../graph/edge-lists.js';
 import type { ColumnFlowKind } from '../../model/claim.js';
 import { groupBy } from '../../model/collections.js';
-import { badInput } from '../../model/errors.js';
-import type { Flow } from '../../model/flow.js';
+import { checkDepth, type Flow } from '../../model/flow.js';
 import { compareKeys, type Key } from '../../model/page.js';
 import type { Catalog } from '../catalog.js';
 import type { EntityColumn } from '../columns.js';
@@ -58,7 +57,7 @@ export async function walkColumns(
   meter: Meter,
   derivations: Derivations = new Derivations(catalog, meter),
 ): Promise<ColumnWalk> {
-  if (depth < 0) throw badInput(`"depth" must not be negative, but is ${depth}`);
+  checkDepth(depth);
   const { graph } = catalog;
   const entity = await derivations.entity(urn);
   const start = entity ? withNested(columnsOf(entity).named(name)) : [];

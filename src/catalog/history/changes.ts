@@ -115,10 +115,7 @@ async function upstreamDuring(
     const ids = level.flatMap((urn) => graph.urnsOf(urn)).flatMap((urn) => graph.ownIdOf(urn) ?? []);
     const edges = await edgesDuring(db, ids, span);
     meter(STEPS_TO_READ * (1 + edges.length));
-    const flows = edges.flatMap(
-      ({ sourceUrn, type, targetUrn }) =>
-        flowEnds({ sourceUrn: graph.mainUrn(sourceUrn), type, targetUrn: graph.mainUrn(targetUrn) }) ?? [],
-    );
+    const flows = edges.flatMap((edge) => flowEnds(graph.withMainEnds(edge)) ?? []);
     const inputs = flows.filter(
       ({ upstream, downstream }) => reached.has(downstream) && !reached.has(upstream),
     );

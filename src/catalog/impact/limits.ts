@@ -1,5 +1,6 @@
 import type { Meter } from '../../graph/edge-lists.js';
 import { Refusal } from '../../model/errors.js';
+import { STEPS_IN_UNIT } from '../../model/limits.js';
 
 /** Stated in docs/impact.md. */
 export const IMPACT_LIMITS = {
@@ -9,8 +10,6 @@ export const IMPACT_LIMITS = {
   /** In the units of a GraphQL request's budget. */
   work: 10_000_000,
 } as const;
-
-const STEPS_IN_UNIT = 25;
 
 /** Counts the work of one request. */
 export function impactMeter(): Meter {

@@ -16,8 +16,8 @@ const NAMES = graphql(`
   }
 `);
 
-/** Facets and coverage give owners by URN. Until its name is known, an owner goes by the end of that. */
-export function useOwners(urns: readonly string[]): (urn: string) => Named {
+/** Facets, coverage and changes give entities by URN. Until its name is known, one goes by the end of that. */
+export function useNames(urns: readonly string[]): (urn: string) => Named {
   const { data } = useData(
     NAMES,
     { urns: urns.slice(0, 1000) },

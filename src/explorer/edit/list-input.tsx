@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { useData } from '../api/hooks.js';
-import { useOwners } from '../api/names.js';
+import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import { OWNER_TYPES } from '../parts/addresses.js';
 import { useSettled } from '../parts/use-settled.js';
@@ -34,7 +34,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
   };
   const choices = useChoices(field, typed).filter(({ value }) => !items.includes(value));
   const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
-  const ownerOf = useOwners(items.filter(isUrn));
+  const ownerOf = useNames(items.filter(isUrn));
   const labelOf = (item: string): string => (isUrn(item) ? ownerOf(item).name : item);
 
   const input = useRef<HTMLInputElement>(null);

@@ -1,7 +1,7 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useOwners } from '../api/names.js';
+import { useNames } from '../api/names.js';
 import { EntityLink } from '../parts/links.js';
 import { type Change, subjectOf, textsOf } from './changes.js';
 
@@ -46,7 +46,7 @@ function Items({
   const [had, has] = [new Set(before), new Set(after)];
   const changed = [...before.filter((item) => !has.has(item)), ...after.filter((item) => !had.has(item))];
   const shown = changed.slice(0, MOST_LISTED);
-  const named = useOwners(areUrns ? shown : []);
+  const named = useNames(areUrns ? shown : []);
   if (changed.length === 0) return <p className="muted">In another order.</p>;
   return (
     <p className="row">

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
-import { useOwners } from '../api/names.js';
+import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { CoveredFragment } from '../generated/graphql.js';
 import { address } from '../parts/addresses.js';
@@ -31,7 +31,7 @@ export function sumOf(
 
 export function CoverageOverview({ types }: { types: string[] }): ReactNode {
   const query = useData(COVERAGE, { filter: { types } });
-  const ownerOf = useOwners(query.data?.byOwner.flatMap(({ key }) => key ?? []) ?? []);
+  const ownerOf = useNames(query.data?.byOwner.flatMap(({ key }) => key ?? []) ?? []);
   if (!query.data) return <Waiting {...query} />;
   const { bySource, byOwner } = query.data;
   const entities = sumOf(bySource, 'entities');

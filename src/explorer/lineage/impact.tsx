@@ -8,7 +8,7 @@ import { addressWith } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { Facet, TypeFacet } from '../parts/facet.js';
 import { number } from '../parts/format.js';
-import { useParams } from '../parts/params.js';
+import { listIn, useParams } from '../parts/params.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { DownloadButton } from './download-button.js';
 import { StepList, useSteps } from './steps.js';
@@ -32,8 +32,7 @@ const IMPACT = graphql(`
 export function Impact({ root }: { root: Entity }): ReactNode {
   const params = useParams();
   const flow: Flow = params.has('list', 'upstream') ? 'UPSTREAM' : 'DOWNSTREAM';
-  const list = (name: string): string[] | undefined => (params.has(name) ? params.getAll(name) : undefined);
-  const variables = { urn: root.urn, flow, types: list('type'), owners: list('owner') };
+  const variables = { urn: root.urn, flow, types: listIn(params, 'type'), owners: listIn(params, 'owner') };
   const steps = useSteps(variables);
   const owners = usePages(IMPACT, { urn: root.urn, flow }, ({ entity }) => entity?.lineage?.owners);
   const types = owners.first?.entity?.lineage?.countsByType ?? [];

@@ -4,3 +4,8 @@ import { useLocationProperty } from 'wouter/use-browser-location';
 export function useParams(): URLSearchParams {
   return new URLSearchParams(useLocationProperty(() => location.search));
 }
+
+/** For a filter, where an empty list would match nothing. */
+export function listIn(params: URLSearchParams, name: string): string[] | undefined {
+  return params.has(name) ? params.getAll(name) : undefined;
+}

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { usePages } from '../api/hooks.js';
-import { useOwners } from '../api/names.js';
+import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { EntityFilter } from '../generated/graphql.js';
 import { Facet, type FacetValue, TypeFacet } from '../parts/facet.js';
 import { counted } from '../parts/format.js';
-import { useParams } from '../parts/params.js';
+import { listIn, useParams } from '../parts/params.js';
 import { Rest } from '../parts/states.js';
 import { Hit } from './hit.js';
 
@@ -34,7 +34,7 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
   const filter = filterOf(params, owner);
   const pages = usePages(RESULTS, { text, filter }, ({ search }) => search, { keepsLast: true });
   const { types = [], sources = [], owners = [], tags = [] } = pages.first?.search ?? {};
-  const ownerOf = useOwners(owners.map(({ value }) => value));
+  const ownerOf = useNames(owners.map(({ value }) => value));
   const [showsFacets, setShowsFacets] = useState(false);
   const plain = (count: { value: string; count: number }): FacetValue => ({ ...count, label: count.value });
   return (
@@ -80,14 +80,13 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
 }
 
 function filterOf(params: URLSearchParams, owner: string | undefined): EntityFilter {
-  const list = (name: string): string[] | undefined => (params.has(name) ? params.getAll(name) : undefined);
   const lacks = (what: string): false | undefined => (params.has('lacks', what) ? false : undefined);
   return {
-    types: list('type'),
-    sources: list('source'),
-    owners: owner ? [owner] : list('owner'),
-    tags: list('tag'),
-    location: list('in'),
+    types: listIn(params, 'type'),
+    sources: listIn(params, 'source'),
+    owners: owner ? [owner] : listIn(params, 'owner'),
+    tags: listIn(params, 'tag'),
+    location: listIn(params, 'in'),
     documented: lacks('description'),
     owned: lacks('owner'),
   };

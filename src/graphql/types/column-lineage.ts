@@ -7,6 +7,7 @@ import {
   walkColumns,
 } from '../../catalog/column-lineage/walk.js';
 import { STEPS_TO_SORT } from '../../graph/edge-lists.js';
+import { ownerCountKey } from '../../graph/lineage.js';
 import { pageOf } from '../../model/page.js';
 import { queriesOf } from '../../model/sql.js';
 import { builder } from '../builder.js';
@@ -92,11 +93,7 @@ const ColumnLineageRef = builder.objectRef<ColumnWalk>('ColumnLineage').implemen
         'Whom to tell: the owners of the entities in `steps` and `unknown`, those who own most first.',
       args: BY_COUNT_AND_URN.args(t.arg),
       resolve: (walk, args, { catalog, budget }) =>
-        pageOf(
-          ownersOf(catalog.graph, walk, budget.meter),
-          ({ urn, count }) => [-count, urn],
-          BY_COUNT_AND_URN.request(args),
-        ),
+        pageOf(ownersOf(catalog.graph, walk, budget.meter), ownerCountKey, BY_COUNT_AND_URN.request(args)),
     }),
   }),
 });

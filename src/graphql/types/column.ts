@@ -10,8 +10,6 @@ import { encodeKey } from '../opaque.js';
 import { ColumnRef, EntityRef, merged } from '../refs.js';
 import { SourcedTextRef } from './origin.js';
 
-export { columnsOf };
-
 /** Its own descriptions, or else the one that it inherits. Only that takes any work. */
 function described<Value>(
   pick: (descriptions: readonly SourcedText[]) => Value,

@@ -1,5 +1,5 @@
 import { flowPath, Lineage, type OwnerCount, type Step } from '../../graph/lineage.js';
-import { badInput } from '../../model/errors.js';
+import { checkDepth } from '../../model/flow.js';
 import { ownerUrn } from '../../model/owner.js';
 import { builder } from '../builder.js';
 import { connectionOf, Paging } from '../connection.js';
@@ -101,7 +101,7 @@ builder.objectField(EntityRef, 'lineage', (t) =>
       depth: t.arg.int({ description: 'How many edges to go at most; to the end when left out.' }),
     },
     resolve({ urn }, { direction, depth }, { catalog, budget }) {
-      if ((depth ?? 0) < 0) throw badInput(`"depth" must not be negative, but is ${depth}`);
+      checkDepth(depth ?? 0);
       return new Lineage(catalog.graph, { urn, flow: direction, depth: depth ?? undefined }, budget.meter);
     },
   }),

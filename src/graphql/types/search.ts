@@ -1,3 +1,4 @@
+import { columnsOf } from '../../catalog/column-lineage/column-set.js';
 import { type Hit, type SearchResult, search } from '../../catalog/search.js';
 import { LIMITS } from '../../model/limits.js';
 import { matchedColumns } from '../../model/search/query.js';
@@ -5,7 +6,6 @@ import { COST } from '../budget.js';
 import { builder } from '../builder.js';
 import { connectionOf, Paging } from '../connection.js';
 import { EntityRef } from '../refs.js';
-import { columnsOf } from './column.js';
 import { CountRef } from './count.js';
 import { EntityFilter, listFilterOf } from './entity-filter.js';
 import './hidden-tags.js';

@@ -1,4 +1,5 @@
 import type { ArgBuilder, ArgumentRef } from '@pothos/core';
+import { columnsOf } from '../../catalog/column-lineage/column-set.js';
 import { listEntities } from '../../catalog/lists.js';
 import { found } from '../../model/collections.js';
 import { columnDescriptions } from '../../model/merge-columns.js';
@@ -7,7 +8,6 @@ import { COST } from '../budget.js';
 import { builder, type SchemaTypes, withoutNulls } from '../builder.js';
 import { connectionOf } from '../connection.js';
 import { ColumnRef, EntityRef, merged, NodeRef, TableRef, tableOf } from '../refs.js';
-import { columnsOf } from './column.js';
 import { BY_URN } from './entity-list.js';
 import { OriginRef, SourcedTextRef } from './origin.js';
 

@@ -20,20 +20,11 @@ function upsert(
     async handle(call) {
       checkQuery(call, ['feed']);
       const readings = readValues([toRecord(await readJsonObject(call.exchange))], () => name);
-      const {
-        rejected: [problem],
-      } = await ingest(call.catalog, call.actor, readings, { feed: feedParam(call), fromSink: true });
+      const options = { feed: feedParam(call), fromSink: true };
+      const [problem] = (await ingest(call.catalog, call.actor, readings, options)).rejected;
       if (problem) throw badInput(problem.reason);
-      return {
-        json: {
-          id: idOf(
-            found(
-              readings.find((reading) => 'report' in reading),
-              'the record',
-            ).report,
-          ),
-        },
-      };
+      const stored = readings.find((reading) => 'report' in reading);
+      return { json: { id: idOf(found(stored, 'the record').report) } };
     },
   };
 }

@@ -8,7 +8,7 @@ import { findMembers, type Member } from '../members.js';
 import { objectIn } from '../values.js';
 import { isEntityId, packageOfId } from './names.js';
 
-/** Of the nodes that one input has in memory at a time. Stated in docs/dbt.md. */
+/** Of the nodes that one input has in memory at a time. Stated in docs/dbt.md and docs/limits.md. */
 const MOST_HELD_BYTES = 1024 * 1024 * 1024;
 const MOST_FILES = 1000;
 
@@ -20,15 +20,13 @@ const VERSIONS = [
 ] as const;
 
 /** dbt writes `metadata` first; a tool that sorts or rewrites the file may not. */
+const FIRST_KEY =
+  /^(metadata|args|child_map|disabled|docs|elapsed_time|errors|exposures|macros|nodes|results|sources)$/;
+
 export function looksLikeDbt(sample: string): boolean {
   const [, key = ''] = /^\s*\{\s*"(\w+)"\s*:/.exec(sample) ?? [];
-  if (
-    /^(metadata|args|child_map|disabled|docs|elapsed_time|errors|exposures|macros|nodes|results|sources)$/.test(
-      key,
-    )
-  )
-    return sample.includes('"dbt_schema_version"') || !/"(urn|eventTime)"\s*:/.test(sample);
-  return false;
+  if (!FIRST_KEY.test(key)) return false;
+  return sample.includes('"dbt_schema_version"') || !/"(urn|eventTime)"\s*:/.test(sample);
 }
 
 /**

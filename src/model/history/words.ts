@@ -1,9 +1,6 @@
 // How a change reads, in a terminal and to an assistant.
-import { quote } from '../errors.js';
+import { QUOTED_LENGTH, quote } from '../errors.js';
 import { isList, isObject, type Json } from '../json.js';
-
-/** As many characters as `quote` keeps. */
-const SHOWN = 120;
 
 /** `hint` tells how to get the whole values, where they differ in more than is shown. */
 export function wordsForChange(
@@ -32,7 +29,7 @@ export function wordsForChange(
     old.at(-1 - sameAtEnd) === now.at(-1 - sameAtEnd)
   )
     sameAtEnd += 1;
-  const isCut = Math.max(old.length, now.length) - sameAtEnd >= from + SHOWN;
+  const isCut = Math.max(old.length, now.length) - sameAtEnd >= from + QUOTED_LENGTH;
   return `${shown(old)} -> ${shown(now)}${isCut ? ` [cut: they differ further on; ${hint}]` : ''}`;
 }
 

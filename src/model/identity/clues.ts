@@ -82,8 +82,7 @@ function toolOf(urn: string): ClueRole {
 function namesOf(entity: Merged): string[] {
   const email = textOrUndefined(entity.properties.email);
   const inUrn = urnHints(entity.urn).name;
-  const names = isWrittenOwner(entity)
+  return isWrittenOwner(entity)
     ? [inUrn]
     : [inUrn, entity.name, ...(email && isAddress(email) ? [email] : [])];
-  return names;
 }

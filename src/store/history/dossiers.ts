@@ -5,14 +5,13 @@ import type { Held, PastDossier, PastEdge } from '../../model/history/past.js';
 import { LINK_PART } from '../../model/identity/pool.js';
 import { OWNED_BY } from '../../model/owner.js';
 import { integers } from '../arrays.js';
+import type { InJson } from '../dossiers.js';
 import type { Db } from '../tables.js';
 
 export interface EntityAt {
   readonly id: number;
   readonly revision: number;
 }
-
-type InJson<Value> = Omit<Value, 'at'> & { readonly at: string };
 
 interface Row {
   readonly place: number;
