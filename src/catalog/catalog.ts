@@ -53,7 +53,7 @@ export async function openCatalog({
   const { db } = database;
   // With no other server about, a lease can only be that of a process that was killed.
   if (database.exclusive) await releaseFeeds(db);
-  const follower = new Follower(db, database.exclusive, log);
+  const follower = new Follower(database, log);
   await follower.start();
   const writer = new Writer(database, follower);
   const watcher = new TreeWatcher(

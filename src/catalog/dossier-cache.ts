@@ -2,9 +2,9 @@ import { getHeapStatistics } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import type { Graph } from '../graph/graph.js';
 import { tableOfUrn } from '../model/table-name.js';
+import type { Database } from '../store/database.js';
 import { membersOf, readDossiers, type StoredDossier } from '../store/dossiers.js';
 import { refreshedSince } from '../store/sightings.js';
-import type { Db } from '../store/tables.js';
 import { OneAtATime } from './one-at-a-time.js';
 import { packDossier, unpackDossier } from './packed-dossier.js';
 
@@ -24,13 +24,13 @@ export class DossierCache {
   readonly #fetches = new Set<Set<number>>();
   #sweptThrough: Date | null = null;
   readonly #sweep = new OneAtATime(async () => {
-    const { clock, ids } = await refreshedSince(this.db, this.#sweptThrough);
+    const { clock, ids } = await refreshedSince(this.database.reserved, this.#sweptThrough);
     this.forget(ids);
     this.#sweptThrough = clock;
   });
 
   constructor(
-    private readonly db: Db,
+    private readonly database: Database,
     private readonly index: { readonly graph: Graph; readonly isCurrent: boolean },
   ) {}
 
@@ -56,7 +56,7 @@ export class DossierCache {
     this.#fetches.add(overtaken);
     this.misses += urns.length;
     try {
-      const dossiers = await readDossiers(this.db, urns);
+      const dossiers = await readDossiers(this.database.db, urns);
       for (const dossier of this.#fetches.has(overtaken) ? dossiers : []) {
         if (tableOfUrn(dossier.urn) || membersOf(dossier).some(({ id }) => overtaken.has(id))) continue;
         this.#packed.set(dossier.id, packDossier(dossier));

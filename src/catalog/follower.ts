@@ -4,11 +4,11 @@ import { chunks, groupBy } from '../model/collections.js';
 import { messageOf } from '../model/errors.js';
 import { visibleEdges } from '../model/merge-edges.js';
 import { OWNED_BY } from '../model/owner.js';
-import { inSnapshot } from '../store/database.js';
+import { type Database, inSnapshot } from '../store/database.js';
 import { type OutgoingEdge, outgoingEdges } from '../store/edges.js';
 import { allEntityIds, readNodes, type StoredNode } from '../store/entities.js';
 import { changedSince, currentPosition, type Position } from '../store/revisions.js';
-import type { Db, Transaction } from '../store/tables.js';
+import type { Transaction } from '../store/tables.js';
 import { DossierCache } from './dossier-cache.js';
 import { OneAtATime } from './one-at-a-time.js';
 
@@ -39,16 +39,14 @@ export class Follower {
   #isReading = false;
 
   constructor(
-    private readonly db: Db,
-    /** No other server writes, so there is nothing to miss. */
-    private readonly isAlone: boolean,
+    private readonly database: Database,
     private readonly log: Logger,
   ) {
-    this.cache = new DossierCache(db, this);
+    this.cache = new DossierCache(database, this);
   }
 
   get isCurrent(): boolean {
-    return this.isAlone || performance.now() < this.confirmedAt + STALE_MS;
+    return this.database.exclusive || performance.now() < this.confirmedAt + STALE_MS;
   }
 
   async start(): Promise<void> {
@@ -79,7 +77,7 @@ export class Follower {
 
   /** For a client that has seen this revision elsewhere, and perhaps newer latest values, which make none. */
   async join(revision: number): Promise<void> {
-    if (!this.isAlone) await Promise.all([this.reach(revision), this.cache.sweep()]);
+    if (!this.database.exclusive) await Promise.all([this.reach(revision), this.cache.sweep()]);
   }
 
   async stop(): Promise<void> {
@@ -91,7 +89,7 @@ export class Follower {
   async #confirm(): Promise<void> {
     const began = performance.now();
     await this.cache.sweep();
-    const { revision, generation } = await currentPosition(this.db);
+    const { revision, generation } = await currentPosition(this.database.reserved);
     if (revision !== this.position.revision || generation !== this.position.generation)
       await this.#catchUp.run();
     this.confirmedAt = began;
@@ -111,7 +109,7 @@ export class Follower {
   async #readChanges(): Promise<void> {
     this.#isReading = true;
     try {
-      await inSnapshot(this.db, async (trx) => {
+      await inSnapshot(this.database.reserved, async (trx) => {
         const position = await currentPosition(trx);
         const [graph, ids] = this.leadsTo(position)
           ? [this.graph, await changedSince(trx, this.position.revision)]

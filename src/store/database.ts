@@ -6,6 +6,8 @@ import type { Upkeep } from './upkeep.js';
 
 export interface Database {
   readonly db: Db;
+  /** For following the revisions, which must not wait behind requests. */
+  readonly reserved: Db;
   /** True when no other server can be using it. */
   readonly exclusive: boolean;
   /** Told of each write, to do what the database does not do by itself. */

@@ -16,12 +16,12 @@ export async function openPostgres(url: string, onQuery?: QueryListener): Promis
   const place = placeOf(url);
   const config = {
     connectionString: url,
-    max: 10,
     connectionTimeoutMillis: 5000,
     keepAlive: true,
     application_name: 'metagraph',
   };
-  const db = connect(new Watchdog(createPool(config), config), onQuery);
+  const open = (max: number): Db => connect(new Watchdog(createPool({ ...config, max }), config), onQuery);
+  const db = open(10);
   try {
     await checkServer(db);
   } catch (error) {
@@ -29,13 +29,15 @@ export async function openPostgres(url: string, onQuery?: QueryListener): Promis
     throw new Refusal('UNAVAILABLE', `cannot use the database at ${place}: ${messageOf(error)}`);
   }
   const upkeep = startUpkeep(db, CHORES);
+  const reserved = open(2);
   return {
     db,
+    reserved,
     exclusive: false,
     upkeep,
-    close() {
+    async close() {
       upkeep.pause();
-      return db.destroy();
+      await Promise.all([db.destroy(), reserved.destroy()]);
     },
   };
 }

@@ -73,6 +73,7 @@ export class TreeWatcher {
     for (;;) {
       const result = await this.#scanUnlessTaken(force);
       if (result) return result;
+      if (this.#stopped) throw new Refusal('UNAVAILABLE', 'the server is stopping');
       await sleep(100);
     }
   }

@@ -50,6 +50,7 @@ export async function openEmbedded(dataFolder: string, onQuery?: QueryListener):
   const upkeep = startUpkeep(db, CHORES);
   return {
     db,
+    reserved: db,
     exclusive: true,
     upkeep,
     async close() {
