@@ -1,7 +1,8 @@
-import { quote, Refusal } from '../model/errors.js';
+import { Refusal } from '../model/errors.js';
 import { type Merged, merge, withMainOwners } from '../model/merge.js';
 import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
+import { unknownUrn } from '../model/urn.js';
 import { byEachUrn, type StoredDossier } from '../store/dossiers.js';
 import { readTableRows, type StoredTableRow } from '../store/table-metadata.js';
 import type { Catalog } from './catalog.js';
@@ -66,7 +67,7 @@ export function tablesAmong({ graph }: Catalog, urns: readonly string[]): TableN
 
 export async function readEntity(catalog: Catalog, urn: string): Promise<Entity> {
   const entity = (await readEntities(catalog, [urn])).get(urn);
-  if (!entity) throw new Refusal('NOT_FOUND', `no entity has the URN ${quote(urn)}`);
+  if (!entity) throw unknownUrn(urn);
   return entity;
 }
 

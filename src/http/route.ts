@@ -87,7 +87,9 @@ export function tableParam({ params: { namespace = '', layer = '', name = '' } }
 export function checkQuery({ query }: Call, known: readonly string[]): void {
   const unknown = [...query.keys()].find((name) => !known.includes(name));
   if (unknown !== undefined)
-    throw badInput(`the query parameter ${quote(unknown)} is not one of: ${known.join(', ')}`);
+    throw badInput(
+      `the query parameter ${quote(unknown)} is not ${known.length > 0 ? `one of: ${known.join(', ')}` : 'taken here'}`,
+    );
 }
 
 /** A sink's recipe can set a header more easily than a query. */

@@ -60,7 +60,7 @@ const OUTAGE_CODES =
   /^(08|53|57|58|25006$|25P0[34]$|55P03$|ECONN|EPIPE$|ETIMEDOUT$|E(HOST|NET)(UNREACH|DOWN)$|ENOTFOUND$|EAI_AGAIN$)/;
 // The last is a Unix socket that is gone.
 const OUTAGE_MESSAGES =
-  /^Connection terminated|^timeout exceeded when trying to connect|is not queryable$|^connect ENOENT/;
+  /^Connection terminated|^timeout exceeded when trying to connect|^driver has already been destroyed|is not queryable$|^connect ENOENT/;
 
 /** Whether the database was unreachable, held up or out of room, as opposed to a fault in our SQL. */
 export function isOutage(error: unknown): boolean {

@@ -16,11 +16,13 @@ export interface Position {
 
 /**
  * A restore or a purge changes the first part. A database that has been started anew may be a standby or a snapshot
- * that lacks the last writes, and would give out their revisions and ids again.
+ * that lacks the last writes, and would give out their revisions and ids again. So would tables that `pg_restore` has
+ * made anew.
  */
-const GENERATION = sql<string>`concat(generation, ' ', extract(epoch from pg_postmaster_start_time()))`.as(
-  'generation',
-);
+const GENERATION =
+  sql<string>`concat_ws(' ', generation, extract(epoch from pg_postmaster_start_time()), tableoid)`.as(
+    'generation',
+  );
 
 /** Takes the catalog's lock until the transaction ends. Each write's time is later than the one before. */
 export function lockCatalog(trx: Transaction): Promise<Moment & Position> {

@@ -58,7 +58,7 @@ test('several files are one full report', async () => {
 
 test('scan and reindex report what they did', async () => {
   await server.storage.put('a/pipelines/b/c/pipeline.sql', '');
-  expect(await run(['scan'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^1 tables/) });
+  expect(await run(['scan'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^1 table,/) });
   expect(await run(['reindex'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^\d+ entities reindexed/),

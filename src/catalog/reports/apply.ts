@@ -17,8 +17,6 @@ export interface Entry extends GoodReading {
   readonly feed: string;
 }
 
-export { feedSlot, type Outcome };
-
 /** Applies records in order, and gives the outcome of each. */
 export async function applyReports(draft: Draft, entries: readonly Entry[]): Promise<Outcome[]> {
   const { at } = draft.moment;

@@ -1,6 +1,7 @@
 import type { Writer } from '../write/writer.js';
-import { applyReports, type Entry, type Outcome } from './apply.js';
+import { applyReports, type Entry } from './apply.js';
 import { Run, SINK_RUN_MS } from './run.js';
+import type { Outcome } from './set-claim.js';
 
 /** Small enough for an edit not to wait long behind one, large enough for the round trips not to count. */
 export const BATCH = { records: 1000, bytes: 4 * 1024 * 1024 } as const;

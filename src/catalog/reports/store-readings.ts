@@ -3,10 +3,11 @@ import { found } from '../../model/collections.js';
 import { feedOf, type GoodReading, type Readings, type Report, TREE_FEED } from '../../model/report.js';
 import type { ObservationKey } from '../../store/observations.js';
 import type { Catalog } from '../catalog.js';
-import { applyReports, type Entry, type Outcome } from './apply.js';
+import { applyReports, type Entry } from './apply.js';
 import { endDropped } from './end-dropped.js';
 import { BATCH } from './intake.js';
 import { Run } from './run.js';
+import type { Outcome } from './set-claim.js';
 import { Tally } from './tally.js';
 
 export interface StoreOptions {

@@ -13,7 +13,7 @@ import {
   setTreeLocation,
 } from '../../store/pipeline-folders.js';
 import type { Db } from '../../store/tables.js';
-import { feedSlot } from '../reports/apply.js';
+import { feedSlot } from '../reports/set-claim.js';
 import type { Draft } from '../write/draft.js';
 import type { Writer } from '../write/writer.js';
 import { type FetchedFolder, fetchFolder, UNKNOWN } from './fetch-folder.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { ScanResult } from '../../catalog/tree/scan.js';
 import { type ClientFlags, call, clientCommand } from '../client.js';
-import { describe, notRemovedLines, print } from '../output.js';
+import { counted, describe, notRemovedLines, print } from '../output.js';
 
 export const scanCommand: Command = clientCommand('scan')
   .description('have a running server read its pipeline tree now')
@@ -9,7 +9,7 @@ export const scanCommand: Command = clientCommand('scan')
   .action(async (flags: ClientFlags & { readonly force?: boolean }) => {
     const result = await call<ScanResult>(flags, { path: '/api/v1/scan', query: { force: flags.force } });
     print(result, flags.json, {
-      lines: [`${result.tables} tables, ${result.changed} changed, ${result.removed} removed`],
+      lines: [`${counted(result.tables, 'table')}, ${result.changed} changed, ${result.removed} removed`],
       faults: [
         ...describe(result.skipped, 'skipped '),
         ...result.problems,

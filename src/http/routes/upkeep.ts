@@ -13,7 +13,10 @@ export const upkeepRoutes: readonly Route[] = [
   {
     method: 'POST',
     path: '/api/v1/reindex',
-    handle: async ({ catalog, actor }) => ({ json: await reindex(catalog, actor) }),
+    async handle(call) {
+      checkQuery(call, []);
+      return { json: await reindex(call.catalog, call.actor) };
+    },
   },
   {
     method: 'POST',
