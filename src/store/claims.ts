@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import type { Claim } from '../model/claim.js';
 import { anyOf, rowsOf } from './arrays.js';
+import type { Sender } from './overlapped.js';
 import type { Moment } from './revisions.js';
-import type { Db, Transaction } from './tables.js';
+import type { Db } from './tables.js';
 
 export interface StoredClaim extends Claim {
   readonly id: number;
@@ -30,7 +31,7 @@ export async function liveClaims(db: Db, entityIds: readonly number[]): Promise<
 }
 
 export async function insertClaims(
-  trx: Transaction,
+  trx: Sender,
   { revision, at }: Moment,
   claims: readonly { readonly entityId: number; readonly claim: Claim }[],
   { areEnded = false }: { readonly areEnded?: boolean } = {},
@@ -47,7 +48,7 @@ export async function insertClaims(
 }
 
 export async function endClaims(
-  trx: Transaction,
+  trx: Sender,
   { revision }: Moment,
   claims: readonly StoredClaim[],
 ): Promise<void> {

@@ -3,8 +3,9 @@ import { type EdgeClaim, LOOSE, type Slot } from '../model/claim.js';
 import type { EdgeKey } from '../model/edge.js';
 import { OWNED_BY } from '../model/owner.js';
 import { anyOf, integers, rowsOf } from './arrays.js';
+import type { Sender } from './overlapped.js';
 import type { Moment } from './revisions.js';
-import type { Db, Tables, Transaction } from './tables.js';
+import type { Db, Tables } from './tables.js';
 
 export interface EdgeRow extends EdgeClaim {
   readonly subjectId: number;
@@ -93,7 +94,7 @@ export async function outgoingEdges(db: Db, sourceIds: readonly number[]): Promi
 }
 
 export async function insertEdges(
-  trx: Transaction,
+  trx: Sender,
   { revision, at }: Moment,
   edges: readonly EdgeRow[],
 ): Promise<void> {
@@ -126,23 +127,15 @@ export async function insertEdges(
   `.execute(trx);
 }
 
-export function endEdges(
-  trx: Transaction,
-  { revision }: Moment,
-  edges: readonly StoredEdge[],
-): Promise<void> {
+export function endEdges(trx: Sender, { revision }: Moment, edges: readonly StoredEdge[]): Promise<void> {
   return update(trx, edges, sql`valid_to = ${revision}`);
 }
 
-export function seeEdges(trx: Transaction, { at }: Moment, edges: readonly StoredEdge[]): Promise<void> {
+export function seeEdges(trx: Sender, { at }: Moment, edges: readonly StoredEdge[]): Promise<void> {
   return update(trx, edges, sql`seen_at = ${at}`);
 }
 
-async function update(
-  trx: Transaction,
-  edges: readonly StoredEdge[],
-  change: RawBuilder<unknown>,
-): Promise<void> {
+async function update(trx: Sender, edges: readonly StoredEdge[], change: RawBuilder<unknown>): Promise<void> {
   if (edges.length === 0) return;
   await sql`
     update edges set ${change}

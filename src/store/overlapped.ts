@@ -1,13 +1,27 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { QueryExecutorProvider } from 'kysely';
+import type { Transaction } from './tables.js';
 
-export type Step = () => Promise<unknown>;
+/** Where a raw statement of a write is executed. */
+export type Sender = QueryExecutorProvider;
+/** It must use only this sender: the transaction itself waits until all the steps are done. */
+export type Step = (sender: Sender) => Promise<unknown>;
 
 /** Each step makes its rows while the database is busy with those before. The connection runs them in order. */
-export async function overlapped(steps: readonly Step[]): Promise<void> {
+export function overlapped(trx: Transaction, steps: readonly Step[]): Promise<void> {
+  const executor = trx.getExecutor();
+  // Kysely would hold back each statement until the one before has been answered.
+  return executor.provideConnection((connection) => {
+    const unqueued = executor.withConnectionProvider({ provideConnection: (use) => use(connection) });
+    return runAll(steps, { getExecutor: () => unqueued });
+  });
+}
+
+async function runAll(steps: readonly Step[], sender: Sender): Promise<void> {
   const failures: unknown[] = [];
   const running: Promise<unknown>[] = [];
   for (const step of steps) {
-    running.push(step().catch((error) => failures.push(error)));
+    running.push(step(sender).catch((error) => failures.push(error)));
     await nextTurn();
   }
   // None may run on after the transaction, and the first to fail is the cause of the others.

@@ -40,9 +40,8 @@ export async function storedOwners(trx: Transaction, urns: readonly string[]): P
 }
 
 /** Gives steps, so that the caller can put its own among them. */
-export function entityInserts(trx: Transaction, entities: readonly Projection[], owners: Owners): Step[] {
+export function entityInserts(entities: readonly Projection[], owners: Owners): Step[] {
   return steps(
-    trx,
     entities,
     owners,
     (rows) => sql`
@@ -57,8 +56,8 @@ export function updateEntities(
   owners: Owners,
 ): Promise<void> {
   return overlapped(
+    trx,
     steps(
-      trx,
       entities,
       owners,
       (rows) => sql`
@@ -70,7 +69,6 @@ export function updateEntities(
 }
 
 function steps(
-  trx: Transaction,
   entities: readonly Projection[],
   owners: Owners,
   statement: (rows: RawBuilder<unknown>) => RawBuilder<unknown>,
@@ -79,9 +77,11 @@ function steps(
   const vectors = new VectorMaker(new Map([...owners].map(([urn, { name }]) => [urn, name])));
   return [
     ...[...chunks(entities, ROWS_AT_ONCE)].map(
-      (some) => () => statement(asRows(some, vectors, owners)).execute(trx),
+      (some): Step =>
+        (sender) =>
+          statement(asRows(some, vectors, owners)).execute(sender),
     ),
-    () => learnWords(trx, vectors.words),
+    (sender) => learnWords(sender, vectors.words),
   ];
 }
 

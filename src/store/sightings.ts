@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { JsonObject } from '../model/json.js';
 import { rowsOf } from './arrays.js';
+import type { Sender } from './overlapped.js';
 import type { Db, Transaction } from './tables.js';
 
 interface SightingKey {
@@ -28,7 +29,7 @@ export async function seeAgain(trx: Transaction, at: Date, seen: readonly Sighti
   return new Set(rows.map((row) => row.entity_id));
 }
 
-export async function saveSightings(trx: Transaction, at: Date, seen: readonly Sighting[]): Promise<void> {
+export async function saveSightings(trx: Sender, at: Date, seen: readonly Sighting[]): Promise<void> {
   if (seen.length === 0) return;
   await sql`
     insert into sightings (entity_id, feed, part, fingerprint, latest, seen_at)
@@ -51,7 +52,7 @@ export function refreshedSince(db: Db, since: Date | null): Promise<{ clock: Dat
     .executeTakeFirstOrThrow();
 }
 
-export async function deleteSightings(trx: Transaction, keys: readonly SightingKey[]): Promise<void> {
+export async function deleteSightings(trx: Sender, keys: readonly SightingKey[]): Promise<void> {
   if (keys.length === 0) return;
   await sql`
     delete from sightings s

@@ -12,7 +12,7 @@ import {
 } from '../../store/edges.js';
 import { readNodes } from '../../store/entities.js';
 import { versionGroupings } from '../../store/history/groupings.js';
-import { overlapped } from '../../store/overlapped.js';
+import { overlapped, type Sender } from '../../store/overlapped.js';
 import { entityInserts, type Projection } from '../../store/projection.js';
 import { recordRevision } from '../../store/revisions.js';
 import { deleteSightings, saveSightings } from '../../store/sightings.js';
@@ -42,11 +42,11 @@ export async function commit(draft: Draft): Promise<Committed> {
   const fresh = projectFresh(draft, edges);
   const owners = await ownersOf(trx, fresh);
   // The edges go first, as they are quick to make and slow to store.
-  await overlapped([
-    () => storeEdges(draft, differences, edges),
-    ...entityInserts(trx, fresh, owners),
-    () => storeClaims(draft, differences),
-    () => storeSightings(draft, differences),
+  await overlapped(trx, [
+    (sender) => storeEdges(sender, draft, differences, edges),
+    (sender) => storeClaims(sender, draft, differences),
+    ...entityInserts(fresh, owners),
+    (sender) => storeSightings(sender, draft, differences),
   ]);
   const regrouped = await relinkChanged(draft, differences, fresh);
   const stored = await projectStored(draft, differences, edges, regrouped);
@@ -123,7 +123,11 @@ function urnsNamed(differences: readonly Difference[]): Set<string> {
   return urns;
 }
 
-async function storeClaims({ trx, moment, ids }: Draft, differences: readonly Difference[]): Promise<void> {
+async function storeClaims(
+  trx: Sender,
+  { moment, ids }: Draft,
+  differences: readonly Difference[],
+): Promise<void> {
   const added = differences.flatMap(({ urn, addedClaims }) =>
     addedClaims.map((claim) => ({ entityId: ids.get(urn), claim })),
   );
@@ -136,7 +140,8 @@ async function storeClaims({ trx, moment, ids }: Draft, differences: readonly Di
 }
 
 async function storeSightings(
-  { trx, moment, ids }: Draft,
+  trx: Sender,
+  { moment, ids }: Draft,
   differences: readonly Difference[],
 ): Promise<void> {
   const seen = differences.flatMap(({ urn, seenClaims }) =>
@@ -189,7 +194,8 @@ function edgeRows({ ids }: Draft, differences: readonly Difference[]): EdgeRow[]
 }
 
 async function storeEdges(
-  { trx, moment }: Draft,
+  trx: Sender,
+  { moment }: Draft,
   differences: readonly Difference[],
   added: readonly EdgeRow[],
 ): Promise<void> {

@@ -2,11 +2,12 @@
 import { sql } from 'kysely';
 import { isWorthKnowing } from '../../model/search/words.js';
 import { anyOf } from '../arrays.js';
+import type { Sender } from '../overlapped.js';
 import type { Db, Transaction } from '../tables.js';
 
 const MOST_ALIKE = 100;
 
-export async function learnWords(trx: Transaction, words: ReadonlySet<string>): Promise<void> {
+export async function learnWords(trx: Sender, words: ReadonlySet<string>): Promise<void> {
   const kept = [...words].filter(isWorthKnowing);
   if (kept.length === 0) return;
   await sql`insert into words select unnest(${kept}::text[]) on conflict do nothing`.execute(trx);
