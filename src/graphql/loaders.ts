@@ -71,7 +71,9 @@ export class Loaders {
 
   /** For a URN that came from the catalog itself. */
   async knownEntity(urn: string): Promise<Entity> {
-    const entity = this.entityAtHand(urn) ?? (await this.entity.load(urn));
+    // Another field may have looked for it before it came into being.
+    const entity =
+      this.entityAtHand(urn) ?? (await this.entity.load(urn)) ?? (await this.entity.clear(urn).load(urn));
     if (!entity) throw new Refusal('NOT_FOUND', 'an entity was purged while this was being read; ask again');
     return entity;
   }

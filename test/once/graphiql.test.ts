@@ -18,12 +18,13 @@ test.runIf(services)('GraphiQL opens with no internet, on tabs that query, walk 
   for (const [tab, text] of Object.entries(shown)) {
     await page.locator('.graphiql-tab-button', { hasText: tab }).click();
     await page.locator('.graphiql-query-editor', { hasText: `${tab} {` }).waitFor();
-    await page.locator('.graphiql-execute-button').click();
-    await expect
-      .poll(async () => (await page.locator('.result-window').innerText()).replace(/\s+/g, ' '), {
-        timeout: 20_000,
-      })
-      .toContain(text);
+    // For a moment GraphiQL still has the last tab's operation name, so it may take a second click.
+    const run = async () => {
+      const shown = (await page.locator('.result-window').innerText()).replace(/\s+/g, ' ');
+      if (!shown.includes(text)) await page.locator('.graphiql-execute-button').click();
+      return shown;
+    };
+    await expect.poll(run, { timeout: 30_000, interval: 1000 }).toContain(text);
   }
   expect((await server.table('shop/silver/orders')).descriptions[0].origin.kind).toBe('EDIT');
   expect(blocked).toEqual([]);

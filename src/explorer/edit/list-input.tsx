@@ -58,12 +58,13 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
       // The form must have the choice before it saves.
       flushSync(() => set([...items, active.value], ''));
       input.current?.form?.requestSubmit();
-    } else if (!saves && typed.trim() && (event.key === ',' || (event.key === 'Enter' && !active))) {
+    } else if (!saves && typed.trim() && (event.key === ',' || event.key === 'Enter')) {
       event.preventDefault();
-      set([...items, typed], '');
+      // Downshift would tell of its choice only after the next key, if that comes quickly.
+      set([...items, (event.key === 'Enter' && active?.value) || typed], '');
     }
-    // With no list to close or choose from, the key is the form's.
-    if (saves || (!isOpen && /Enter|Escape/.test(event.key)))
+    // With no list to close, Escape is the form's.
+    if (event.key === 'Enter' || (!isOpen && event.key === 'Escape'))
       Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
   };
 
