@@ -1,14 +1,15 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import pLimit from 'p-limit';
 import pg from 'pg';
 import { PLAIN_TABLES } from './databases.js';
 import { ask, type Data, post } from './http.js';
 import type { Comparison } from './report.js';
-import { type Bench, firstLines, freshDatabase, type Server, withRole, withServer } from './setup.js';
+import { type Bench, freshDatabase, makeCatalog, type Server, withRole, withServer } from './setup.js';
 
 const AT_ONCE = 16;
-/** The first of them only warm the contenders up. */
-const RECORDS = { untimed: 1500, timed: 4000 };
+/** Two whole catalogs, since the start of a larger one has few edges. The first only warms the contenders up. */
+const ENTITIES = { untimed: 2000, timed: 5000 };
 const COMPASS = '/raystack.compass.v1beta1.CompassService';
 
 interface Outcome {
@@ -17,9 +18,12 @@ interface Outcome {
 }
 
 export async function benchSinks(bench: Bench): Promise<Comparison[]> {
-  const records = (await firstLines(bench.file, RECORDS.untimed + RECORDS.timed)).map((line) =>
-    JSON.parse(line),
-  );
+  const catalog = (entities: number, scope: string): Data[] =>
+    readFileSync(makeCatalog(bench.folder, entities), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line.replaceAll(':acme:', `:${scope}:`)));
+  const records = [...catalog(ENTITIES.untimed, 'first'), ...catalog(ENTITIES.timed, 'acme')];
   const [http, compass, single, many]: [number[], number[], number[], number[]] = [[], [], [], []];
   for (let round = 0; round < bench.rounds; round += 1) {
     const outcomes = [
@@ -56,8 +60,8 @@ async function rate(
   atOnce: number,
   write: (record: Data) => Promise<unknown>,
 ): Promise<number> {
-  await pLimit(atOnce).map(records.slice(0, RECORDS.untimed), write);
-  const [rest, start] = [records.slice(RECORDS.untimed), performance.now()];
+  await pLimit(atOnce).map(records.slice(0, ENTITIES.untimed), write);
+  const [rest, start] = [records.slice(ENTITIES.untimed), performance.now()];
   await pLimit(atOnce).map(rest, write);
   return (1000 * rest.length) / (performance.now() - start);
 }
