@@ -64,6 +64,12 @@ export function mergeColumns(unordered: readonly Claim[]): Column[] {
       .find((columns) => columns.length > 0) ?? [],
     pathId,
   );
+  const [only, second] = claims;
+  // Most entities have one claim, whose columns need no matching.
+  if (only && !second && !only.body.columns && schema.length === reported.get(only)?.length) {
+    const origin = originOf(only);
+    return schema.map((doc) => merged(doc, [{ origin, doc }], true));
+  }
   const byPath = new Map(schema.map((column) => [pathId(column), column]));
   // Every write merges columns, and most have no name to look up.
   let find: ((name: string) => ReportedColumn | undefined) | undefined;

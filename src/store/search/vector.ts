@@ -29,18 +29,12 @@ interface Run {
 
 /** Makes the vectors of one batch. The same column names and owners come again and again, and are split once. */
 export class VectorMaker {
+  /** Every word in the vectors made so far. */
+  readonly words = new Set<string>();
   readonly #spellings = new Map<string, string[][]>();
 
   /** By URN. */
   constructor(private readonly ownerNames: ReadonlyMap<string, string>) {}
-
-  /** Every word in the vectors made so far. */
-  get words(): Set<string> {
-    const words = new Set<string>();
-    for (const spellings of this.#spellings.values())
-      for (const spelling of spellings) for (const word of spelling) words.add(word);
-    return words;
-  }
 
   vectorOf(
     { name, urn, aliases, claims, tags, owners, descriptions }: Merged,
@@ -73,6 +67,7 @@ export class VectorMaker {
     if (!spellings) {
       spellings = spellingsOf(text);
       this.#spellings.set(text, spellings);
+      for (const spelling of spellings) for (const word of spelling) this.words.add(word);
     }
     return spellings;
   }
