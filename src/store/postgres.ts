@@ -20,7 +20,13 @@ export async function openPostgres(url: string, onQuery?: QueryListener): Promis
     keepAlive: true,
     application_name: 'metagraph',
   };
-  const open = (max: number): Db => connect(new Watchdog(createPool({ ...config, max }), config), onQuery);
+  const open = (max: number): Db => {
+    // Until new rows have been analysed, the planner would spend half a second compiling each small read.
+    const pool = createPool({ ...config, max }).on('connect', (client) =>
+      client.query('set jit = off').catch(() => {}),
+    );
+    return connect(new Watchdog(pool, config), onQuery);
+  };
   const db = open(10);
   try {
     await checkServer(db);
