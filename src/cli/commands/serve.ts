@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { readConfig, type ServeFlags } from '../../config.js';
 import { badInput } from '../../model/errors.js';
@@ -54,6 +55,9 @@ export const serveCommand: Command = new Command('serve')
     if (config.load.includes('-'))
       throw badInput('--load takes a file; for standard input use "metagraph ingest -"');
     await Promise.all(config.load.map(inputFile));
+
+    // With a large cache, V8 would let the heap grow to several times what is live before it collects.
+    setFlagsFromString('--heap-growing-percent=40');
 
     // Loaded here, so that the other commands start quickly.
     const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../log.js')]);
