@@ -1,9 +1,10 @@
 import { getHeapStatistics } from 'node:v8';
+import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import type { Graph } from '../graph/graph.js';
 import { tableOfUrn } from '../model/table-name.js';
 import type { Database } from '../store/database.js';
-import { membersOf, readDossiers, type StoredDossier } from '../store/dossiers.js';
+import { byEachUrn, membersOf, readDossiers, type StoredDossier } from '../store/dossiers.js';
 import { refreshedSince } from '../store/sightings.js';
 import { OneAtATime } from './one-at-a-time.js';
 import { packDossier, unpackDossier } from './packed-dossier.js';
@@ -22,6 +23,14 @@ export class DossierCache {
   });
   /** For each fetch under way, the ids forgotten since it began, as it may have read them before their change. */
   readonly #fetches = new Set<Set<number>>();
+  /** Requests that miss at the same moment share a statement, since planning it takes longer than running it. */
+  readonly #together = new DataLoader<readonly string[], ReadonlyMap<string, StoredDossier>>(
+    async (lists) => {
+      const dossiers = byEachUrn(await this.#read(lists.flat()));
+      return lists.map(() => dossiers);
+    },
+    { cache: false, batchScheduleFn: setImmediate, maxBatchSize: 32 },
+  );
   #sweptThrough: Date | null = null;
   readonly #sweep = new OneAtATime(async () => {
     const { clock, ids } = await refreshedSince(this.database.reserved, this.#sweptThrough);
@@ -50,8 +59,13 @@ export class DossierCache {
     return dossier;
   }
 
-  /** From the database. A pipeline table is not kept, since others may change its file and its row at any time. */
-  async fetch(urns: readonly string[]): Promise<StoredDossier[]> {
+  /** From the database. The map has at least those of these URNs that are known. */
+  fetch(urns: readonly string[]): Promise<ReadonlyMap<string, StoredDossier>> {
+    return this.#together.load(urns);
+  }
+
+  /** A pipeline table is not kept, since others may change its file and its row at any time. */
+  async #read(urns: readonly string[]): Promise<StoredDossier[]> {
     const overtaken = new Set<number>();
     this.#fetches.add(overtaken);
     this.misses += urns.length;

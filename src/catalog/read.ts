@@ -3,7 +3,7 @@ import { type Merged, merge, withMainOwners } from '../model/merge.js';
 import { type TableName, tableLabel, tableOfUrn, tableUrn } from '../model/table-name.js';
 import { changesFromRow } from '../model/table-row.js';
 import { unknownUrn } from '../model/urn.js';
-import { byEachUrn, type StoredDossier } from '../store/dossiers.js';
+import type { StoredDossier } from '../store/dossiers.js';
 import { readTableRows, type StoredTableRow } from '../store/table-metadata.js';
 import type { Catalog } from './catalog.js';
 import { adoptRows } from './table-rows.js';
@@ -39,8 +39,7 @@ async function fetchEntities(catalog: Catalog, urns: readonly string[]): Promise
   const { db, cache, watcher, writer } = catalog;
   const tables = tablesAmong(catalog, urns);
   await watcher.revalidate(tables);
-  const [stored, rows] = await Promise.all([cache.fetch(urns), readTableRows(db, tables)]);
-  let dossiers = byEachUrn(stored);
+  let [dossiers, rows] = await Promise.all([cache.fetch(urns), readTableRows(db, tables)]);
 
   const behind = tables.filter((table) => {
     const dossier = dossiers.get(tableUrn(table));
@@ -50,7 +49,7 @@ async function fetchEntities(catalog: Catalog, urns: readonly string[]): Promise
   });
   if (behind.length > 0) {
     await writer.write((draft) => adoptRows(draft, behind));
-    dossiers = byEachUrn(await cache.fetch(urns));
+    dossiers = await cache.fetch(urns);
   }
   return new Map(
     urns.flatMap((urn) => {

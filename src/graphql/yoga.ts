@@ -1,4 +1,4 @@
-import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import { createYoga, isPromise, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import { found } from '../model/collections.js';
@@ -53,6 +53,11 @@ function byQueryText<Value extends object>(): LRUCache<string, Value> {
 const limits: Plugin<Context> = {
   onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
   onExecute({ args, executeFn, setExecuteFn }) {
-    setExecuteFn((given) => Promise.race([refusalOnceSpent(args.contextValue), executeFn(given)]));
+    setExecuteFn((given) => {
+      const result = executeFn(given);
+      return isPromise(result) || args.contextValue.budget.isSpent
+        ? Promise.race([refusalOnceSpent(args.contextValue), result])
+        : result;
+    });
   },
 };
