@@ -2,6 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { SingleBar } from 'cli-progress';
 import type { InputFile } from './paths.js';
 
+export const BAR_STYLE = {
+  barCompleteChar: '█',
+  barIncompleteChar: '░',
+  clearOnComplete: true,
+  linewrap: true,
+};
+
 export interface Upload {
   readonly type: string;
   readonly body: AsyncIterable<Buffer | string>;
@@ -13,22 +20,20 @@ export interface Upload {
  * Turns the files into one request body. A lone file goes without its name, unless `needsNames` is set. On a terminal, a
  * progress bar shows how much the server has taken.
  */
-export function upload(files: readonly InputFile[], needsNames = false): Upload {
+export function upload(files: readonly InputFile[], needsNames = false, showsProgress = true): Upload {
   const isSized = files.every((file) => file.size !== undefined);
   const bar = new SingleBar({
     format: isSized
       ? '{bar} {percentage}% of {total} MB, {duration_formatted}'
       : '{value} MB, {duration_formatted}',
     formatValue: (value, _, kind) => (kind === 'percentage' ? String(value) : (value / 2 ** 20).toFixed(1)),
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    linewrap: true,
+    ...BAR_STYLE,
   });
-  bar.start(
-    files.reduce((sum, file) => sum + (file.size ?? 0), 0),
-    0,
-  );
+  if (showsProgress)
+    bar.start(
+      files.reduce((sum, file) => sum + (file.size ?? 0), 0),
+      0,
+    );
   async function* counted(file: InputFile): AsyncGenerator<Buffer> {
     for await (const chunk of file.open()) {
       bar.increment(chunk.length);

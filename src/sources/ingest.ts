@@ -4,7 +4,7 @@ import { type Actor, permit } from '../core/model/actor.js';
 import { edgeId } from '../core/model/edge.js';
 import { parseFeedName } from '../core/model/feed.js';
 import { countReported } from '../core/store/report-states.js';
-import { badInput, quote } from '../plumbing/errors.js';
+import { badInput, firstOfMany, quote } from '../plumbing/errors.js';
 import { LIMITS } from '../plumbing/limits.js';
 import { AmbiguityWatch } from './ambiguity.js';
 import { droppingProperties, stillStored } from './drop-properties.js';
@@ -143,17 +143,26 @@ async function fullReport(
     if (body.name) seenInDryRun?.add(urn);
     for (const edge of edges) seenInDryRun?.add(edgeId(edge));
   };
-  const tally = await storeParseResults(catalog, results, { feed, dryRun, onStored });
+  const gaps: { first?: string; count: number } = { count: 0 };
+  async function* withoutGaps(): AsyncGenerator<ParseResult> {
+    for await (const result of results) {
+      if ('reason' in result && result.isGap) {
+        gaps.first ??= result.reason || 'the report says that it is incomplete';
+        gaps.count += 1;
+      } else yield result;
+    }
+  }
+  const tally = await storeParseResults(catalog, withoutGaps(), { feed, dryRun, onStored });
   const stored = tally.result();
   // A full report only has supplements if it is older than what is stored, and then cannot say what is gone.
   if (hasSupplements && tally.refused === 0) return stored;
 
   const silence =
     stored.created + stored.updated + stored.unchanged === 0 ? 'the report is empty' : undefined;
-  const removal =
-    tally.refused > 0
-      ? { notRemoved: PARTLY_REFUSED }
-      : await endUnseen(catalog, { feed, since, before, silence, force, seenInDryRun });
+  const doubt = tally.refused > 0 ? PARTLY_REFUSED : firstOfMany(gaps.first, gaps.count);
+  const removal = doubt
+    ? { notRemoved: doubt }
+    : await endUnseen(catalog, { feed, since, before, silence, force, seenInDryRun });
   if (removal.notRemoved && !dryRun) {
     const cause = tally.feedErrors().get(feed) ?? removal.notRemoved;
     await noteErrors(catalog, new Map([[feed, `a full report removed nothing: ${cause}`]]));

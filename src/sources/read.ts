@@ -1,11 +1,13 @@
 import { type Bytes, peek, plainUtf8 } from '../plumbing/bytes.js';
 import { found } from '../plumbing/collections.js';
 import { messageOf, Refusal } from '../plumbing/errors.js';
+import { storableText } from '../plumbing/json.js';
 import { LIMITS } from '../plumbing/limits.js';
 import { recordTooLarge } from '../plumbing/lines.js';
 import { SOURCES, sourceNamed } from './index.js';
 import type { Found } from './parsing/found.js';
 import { finderFor, SAMPLE_BYTES } from './parsing/syntax.js';
+import { isPlain } from './record-fields.js';
 import type { ParseResult } from './report.js';
 import type { FileFormat, FileSet, RecordFormat } from './source.js';
 
@@ -82,11 +84,22 @@ function readAny(found: Found): ParseResult[] {
     if (error instanceof Refusal) return [{ at: found.at, reason: error.message }];
     throw error;
   }
+  if (isGapLine(value)) return [{ at: found.at, reason: storableText(value.incomplete), isGap: true }];
   const parsed = { ...found, parse: () => value };
   const format = SOURCES.find(
     ({ records }) => records?.recognises !== 'otherwise' && records?.recognises(value),
   )?.records;
   return format ? format.read(parsed) : readPlain(parsed);
+}
+
+/** `{"incomplete": "why"}` keeps a full report from removing what it lacks. */
+function isGapLine(value: unknown): value is { incomplete: string } {
+  return (
+    isPlain(value) &&
+    Object.keys(value).length === 1 &&
+    'incomplete' in value &&
+    typeof value.incomplete === 'string'
+  );
 }
 
 function readPlain(record: Found): ParseResult[] {

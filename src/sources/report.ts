@@ -56,6 +56,8 @@ export interface ParsedReport {
 export interface ParseFailure extends Problem {
   /** The feed that the record would have gone to, if that much could be read. */
   readonly source?: string;
+  /** Nothing is wrong with the input, but it says that its sender could not see everything. */
+  readonly isGap?: boolean;
 }
 
 /** One step of reading an input: a report, or the reason why there is none. */

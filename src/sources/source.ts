@@ -9,6 +9,7 @@ import type { JsonObject } from '../plumbing/json.js';
 import type { EntityChange } from './differences.js';
 import type { Found } from './parsing/found.js';
 import type { ParsedReport, ParseResult, PartialState, PartialStateKey, Report } from './report.js';
+import type { TableFilter } from './table-filter.js';
 
 /**
  * All that the rest of the program knows about one source. Most need only a `name`, and `records` or `files`. The
@@ -23,8 +24,8 @@ export interface Source<State extends PartialState = PartialState> extends Sourc
   readonly files?: FileFormat;
   /** Lets the command line take a folder as an input. */
   readonly folder?: FolderFormat;
-  /** Lets the command line take a database's URL as an input. */
-  readonly database?: DatabaseFormat;
+  /** Reads a database or a service, given its URL. */
+  readonly url?: UrlFormat;
   /** Set if it describes an entity a part at a time. Otherwise each report replaces its feed's last one. */
   readonly parts?: Parts<State>;
   /** Set where comparing the columns of two reports is not enough to tell what an input drops. */
@@ -66,14 +67,34 @@ interface FolderFormat {
   readonly advice: string;
 }
 
-interface DatabaseFormat {
+export interface UrlFormat {
+  /** In lower case, such as `postgres`. */
   readonly schemes: readonly string[];
-  /** Describes the whole database as NDJSON records. `label` names it, and holds nothing secret. */
-  read(
-    url: string,
-    scope: string | undefined,
-    warn: (message: string) => void,
-  ): Promise<{ label: string; records: readonly Buffer[] }>;
+  /** Set if what it reads is not all that its feed has, so that whatever it lacks must stay. */
+  readonly isNeverFull?: boolean;
+  /** Checks the URL, without connecting. Import a driver only here, so that other inputs start quickly. */
+  open(url: string, warn: (message: string) => void): Promise<Remote>;
+}
+
+/** What a URL names. Neither its label nor its errors may hold anything secret. */
+export interface Remote {
+  /** Such as `host/database`. It is part of the default name of the feed. */
+  readonly label: string;
+  /** Gives values that some source's `records` can read, such as Meteor's `{entity, edges}`. */
+  read(reading: Reading): AsyncIterable<object>;
+}
+
+/** One reading of a `Remote`: what is asked of it, and how it tells what happens. */
+export interface Reading {
+  /** The scope for the URNs, if the user named one. */
+  readonly scope?: string;
+  readonly filter: TableFilter;
+  readonly signal: AbortSignal;
+  warn(message: string): void;
+  /** Counts tables. `total` may grow while more are found. */
+  progress(done: number, total: number): void;
+  /** Says why some of the source could not be seen. The rest is stored, but nothing is removed. */
+  missed(reason: string): void;
 }
 
 /** How the parts combine. What a feed has sent so far is stored as one `State` for each entity. */

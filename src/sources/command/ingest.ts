@@ -5,7 +5,7 @@ import { parsePropertyNames } from '../../plumbing/text.js';
 import { parseDuration } from '../../plumbing/time.js';
 import type { Removal } from '../write/end-unseen.js';
 import type { IngestResult } from '../write/tally.js';
-import { type InputFlags, openInput, placePrefix, SCOPE_HELP, sendInput } from './inputs.js';
+import { type InputFlags, openInput, patternOption, placePrefix, SCOPE_HELP, sendInput } from './inputs.js';
 
 interface IngestFlags extends ClientFlags, InputFlags {
   readonly host?: string;
@@ -22,6 +22,8 @@ export const ingestCommand: Command = clientCommand('ingest')
   )
   .option('--feed <name>', 'the feed that reports them (default: named for the source, project or database)')
   .option('--scope <name>', SCOPE_HELP)
+  .addOption(patternOption('include'))
+  .addOption(patternOption('exclude'))
   .option('--host <name>', 'the server that its tables are on; kept until you give another, or none')
   .option(
     '--drop-property <name>',

@@ -1,13 +1,16 @@
 import { Readable } from 'node:stream';
+import { SingleBar } from 'cli-progress';
+import { Option } from 'commander';
 import { type ClientFlags, call, type Query } from '../../cli/client.js';
 import { printError } from '../../cli/output.js';
 import { type InputFile, inputFile, isFolder } from '../../cli/paths.js';
-import { upload } from '../../cli/upload.js';
+import { BAR_STYLE, upload } from '../../cli/upload.js';
 import { badInput } from '../../plumbing/errors.js';
 import { parseWord } from '../../plumbing/text.js';
 import type { FeedOptions, Source } from '../source.js';
+import type { Patterns } from '../table-filter.js';
 
-export interface InputFlags extends FeedOptions {
+export interface InputFlags extends FeedOptions, Patterns {
   readonly scope?: string;
 }
 
@@ -16,32 +19,47 @@ export interface Input extends InputFlags {
   readonly files: readonly InputFile[];
   /** The files' names are part of the input. */
   readonly needsNames?: boolean;
+  /** Set if the input shows its own progress, in place of the upload's. */
+  readonly bar?: SingleBar;
 }
 
 export const SCOPE_HELP = "the scope in the URNs (default: the dbt project's name, or the database's host)";
 
+export function patternOption(name: keyof Patterns): Option {
+  const effect = name === 'include' ? 'read only' : 'leave out';
+  return new Option(
+    `--${name} <pattern>`,
+    `with a URL, ${effect} these schemas or tables, such as sales or '*.tmp_*'; may be repeated`,
+  ).argParser((pattern: string, earlier: readonly string[] = []) => [...earlier, pattern]);
+}
+
 const ANY_URL = /^[a-z][\w+.:-]+:\/\//i;
 
-/** Takes files, `-` and folders, or else one database's URL. */
+/** Takes files, `-` and folders, or else one URL. */
 export async function openInput(inputs: readonly string[], flags: InputFlags): Promise<Input> {
-  const { feed, full } = flags;
+  const { feed, full, include, exclude } = flags;
   const scope = flags.scope === undefined ? undefined : parseWord(flags.scope, '--scope');
   const url = inputs.find((input) => ANY_URL.test(input));
   if (url === undefined) {
+    if (include || exclude) throw badInput('--include and --exclude need the URL of a database or a catalog');
     const paths = (await Promise.all(inputs.map(pathsOf))).flat();
     return { files: await Promise.all(paths.map(inputFile)), feed, full, scope };
   }
-  return openDatabase(url, inputs.length === 1, { feed, scope });
+  if (inputs.length > 1) throw badInput('a database is a report of its own; give its URL alone');
+  return readUrl(url, { feed, scope, include, exclude });
 }
 
 export function sendInput<Result>(
   flags: ClientFlags,
   path: string,
-  { files, needsNames, feed, full, scope }: Input,
+  { files, needsNames, feed, full, scope, bar }: Input,
   more: Query = {},
 ): Promise<Result> {
-  const { type, body, done } = upload(files, needsNames);
-  return call<Result>(flags, { path, query: { feed, full, scope, ...more }, type, body }).finally(done);
+  const { type, body, done } = upload(files, needsNames, !bar);
+  return call<Result>(flags, { path, query: { feed, full, scope, ...more }, type, body }).finally(() => {
+    done();
+    bar?.stop();
+  });
 }
 
 /** The file's name, to put before a place in the input. With several files, the server has already added it. */
@@ -66,24 +84,27 @@ async function pathsOf(input: string): Promise<string[]> {
   );
 }
 
-/** Neither error shows the URL, which may hold a password in any place. */
-async function openDatabase(url: string, isAlone: boolean, { feed, scope }: InputFlags): Promise<Input> {
-  const sources = await loadSources();
-  const prefixesOf = ({ database }: Source): string[] =>
-    database?.schemes.map((scheme) => `${scheme}://`) ?? [];
-  const source = sources.find((each) =>
-    prefixesOf(each).some((prefix) => url.toLowerCase().startsWith(prefix)),
-  );
-  if (!source?.database)
-    throw badInput(`the only URLs that can be read start with ${sources.flatMap(prefixesOf).join(' or ')}`);
-  if (!isAlone) throw badInput('a database is a report of its own; give its URL alone');
-
-  const { label, records } = await source.database.read(url, scope, (warning) =>
-    printError(`warning: ${warning}`),
-  );
-  const size = records.reduce((sum, chunk) => sum + chunk.length, 0);
-  const file = { name: label, size, open: () => Readable.from(records) };
-  return { files: [file], feed: feed || `${source.name}:${label}`, full: true };
+async function readUrl(url: string, { feed, ...options }: InputFlags): Promise<Input> {
+  const { openUrl } = await import('../url.js');
+  const bar = new SingleBar({
+    ...BAR_STYLE,
+    format: '{bar} {value} of {total} tables, {duration_formatted}',
+  });
+  const opened = await openUrl(url, {
+    ...options,
+    warn: (warning) => printError(`warning: ${warning}`),
+    progress(done, total) {
+      if (!bar.isActive) bar.start(total, done);
+      bar.setTotal(total);
+      bar.update(done);
+    },
+  });
+  const records = await opened.read().catch((error: unknown) => {
+    bar.stop();
+    throw error;
+  });
+  const files = [{ name: opened.label, open: () => Readable.from(records) }];
+  return { files, feed: feed || opened.feed, full: opened.full, bar };
 }
 
 /** Only folders and URLs need the sources. They are loaded on demand, so that other commands start quickly. */

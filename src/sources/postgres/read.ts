@@ -1,11 +1,12 @@
 import type pg from 'pg';
 import { Connector } from '../../db/connection/connector.js';
 import type { Warn } from '../../db/connection/parameters.js';
-import type { Address } from '../../db/connection/route.js';
 import { chunks } from '../../plumbing/collections.js';
 import { codeOf, messageOf, Refusal } from '../../plumbing/errors.js';
+import type { Reading, Remote } from '../source.js';
 import { readDependencies } from './dependencies.js';
 import { InputFinder } from './inputs.js';
+import type { Place } from './names.js';
 import { describeTables, listTables, type TableDetails } from './queries.js';
 import { recordOf } from './records.js';
 
@@ -25,28 +26,36 @@ const BEGIN = `
   set local lock_timeout = '5s';
   set local idle_in_transaction_session_timeout = '60s'`;
 
-export interface Warehouse {
-  readonly address: Address;
-  /** The tables' records, as NDJSON. */
-  readonly records: readonly Buffer[];
+export function openPostgres(url: string, warn: Warn): Remote {
+  const connector = new Connector(url, warn);
+  return {
+    label: connector.address.label,
+    async *read(reading) {
+      yield* await readDatabase(connector, reading);
+    },
+  };
 }
 
 /**
- * Describes a PostgreSQL database. Everything is read before anything is sent, so that a failure half-way changes
- * nothing, and a slow upload keeps no transaction open in that database.
+ * Everything is read before anything is sent, so that a failure half-way changes nothing, and a slow upload keeps no
+ * transaction open in that database.
  */
-export async function readWarehouse(url: string, scope: string | undefined, warn: Warn): Promise<Warehouse> {
-  const connector = new Connector(url, warn);
-  const { address } = connector;
+async function readDatabase(connector: Connector, reading: Reading): Promise<object[]> {
+  const { host, database, label } = connector.address;
+  const { scope = host, signal } = reading;
   let client: pg.Client | undefined;
+  const hangUp = (): void => void client?.end();
+  signal.addEventListener('abort', hangUp);
   try {
     client = await connector.connect({ connectionTimeoutMillis: CONNECT_MS, query_timeout: ANSWER_MS });
+    signal.throwIfAborted();
     await client.query(BEGIN);
     await checkVersion(client);
-    return { address, records: await readRecords(client, scope ?? address.host, address.database) };
+    return await readRecords(client, { scope, database }, reading);
   } catch (error) {
-    throw new Refusal('UNAVAILABLE', `cannot read the database at ${address.label}: ${causeOf(error)}`);
+    throw new Refusal('UNAVAILABLE', `cannot read the database at ${label}: ${causeOf(error)}`);
   } finally {
+    signal.removeEventListener('abort', hangUp);
     await client?.end();
   }
 }
@@ -60,7 +69,11 @@ async function checkVersion(client: pg.Client): Promise<void> {
     throw new Error(`it is PostgreSQL ${version}, and ${OLDEST_VERSION} or later is needed`);
 }
 
-async function readRecords(client: pg.Client, scope: string, database: string): Promise<Buffer[]> {
+async function readRecords(
+  client: pg.Client,
+  place: Place,
+  { filter, progress }: Reading,
+): Promise<object[]> {
   const tables = await listTables(client);
   const described: TableDetails[] = [];
   await client.query('savepoint unlocked');
@@ -69,11 +82,13 @@ async function readRecords(client: pg.Client, scope: string, database: string): 
     // Printing a view locks the tables that it reads. Release those locks now, or they could fill the server's lock
     // table.
     await client.query('rollback to unlocked');
+    progress(described.length, tables.length);
   }
-  const finder = new InputFinder({ scope, database }, described, await readDependencies(client));
-  return [...chunks(described, TABLES_AT_ONCE)].map((some) =>
-    Buffer.from(some.map((table) => recordOf(table, database, finder)).join('')),
-  );
+  // Excluded tables are described too, since the others may read them.
+  const finder = new InputFinder(place, described, await readDependencies(client));
+  return described
+    .filter(({ schema, name }) => filter.takes([schema, name]))
+    .map((table) => recordOf(table, place.database, finder));
 }
 
 function causeOf(error: unknown): string {

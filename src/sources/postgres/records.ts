@@ -5,8 +5,8 @@ import { POSTGRES } from './names.js';
 import type { TableDetails } from './queries.js';
 import type { UntrackedCode } from './untracked.js';
 
-/** A Meteor record, as a line of NDJSON. */
-export function recordOf(table: TableDetails, database: string, finder: InputFinder): string {
+/** A Meteor record. */
+export function recordOf(table: TableDetails, database: string, finder: InputFinder): object {
   const urn = finder.urns.get(table.oid);
   const { reads, untracked } = finder.inputsOf(table);
   const edge = (type: string, target: string, properties?: object): object => ({
@@ -17,7 +17,7 @@ export function recordOf(table: TableDetails, database: string, finder: InputFin
   });
   const references = table.references.flatMap((oid) => finder.urns.get(oid) ?? []).sort();
   const inputs = [...groupBy(reads, (read) => read.urn)].sort(([a], [b]) => compareText(a, b));
-  const record = {
+  return {
     entity: {
       urn,
       type: 'table',
@@ -40,7 +40,6 @@ export function recordOf(table: TableDetails, database: string, finder: InputFin
       ...inputs.map(([target, ways]) => edge('derived_from', target, columnsTaken(ways))),
     ],
   };
-  return `${JSON.stringify(record)}\n`;
 }
 
 /** An edge lists columns only if the view's SQL does not show them all. It then lists those that the SQL shows too. */

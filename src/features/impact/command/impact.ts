@@ -8,6 +8,7 @@ import {
   type Input,
   type InputFlags,
   openInput,
+  patternOption,
   placePrefix,
   SCOPE_HELP,
   sendInput,
@@ -32,6 +33,8 @@ export const impactCommand: Command = clientCommand('impact')
   .option('--column <name>', 'with a URN, follow only this column')
   .option('--feed <name>', 'the feed to compare with (default: the one that ingest would use)')
   .option('--scope <name>', SCOPE_HELP)
+  .addOption(patternOption('include'))
+  .addOption(patternOption('exclude'))
   .option('--full', 'the files hold all that the feed has, so what they lack is dropped')
   .option(
     '--ignore <urn>',
@@ -53,9 +56,18 @@ export const impactCommand: Command = clientCommand('impact')
   .action((inputs: string[], flags: Flags) => {
     const urn = inputs.find((input) => input.startsWith('urn:'));
     if (urn === undefined) return compare(inputs, flags);
-    if (inputs.length > 1 || flags.feed || flags.scope || flags.full || flags.ignore || flags.failOn)
+    if (
+      inputs.length > 1 ||
+      flags.feed ||
+      flags.scope ||
+      flags.full ||
+      flags.ignore ||
+      flags.failOn ||
+      flags.include ||
+      flags.exclude
+    )
       throw badInput(
-        'a URN goes alone: with no other input, and no --feed, --scope, --full, --ignore or --fail-on',
+        'a URN goes alone: with no other input, and no --feed, --scope, --full, --include, --exclude, --ignore or --fail-on',
       );
     return listDownstream(urn, flags);
   });
@@ -85,13 +97,18 @@ async function compare(inputs: readonly string[], flags: Flags): Promise<void> {
 }
 
 /** Returns undefined unless an input is a pipeline tree. A source's project is none, even with a folder `pipelines`. */
-async function openTree(inputs: readonly string[], { feed, scope, full }: Flags): Promise<Input | undefined> {
+async function openTree(
+  inputs: readonly string[],
+  { feed, scope, full, include, exclude }: Flags,
+): Promise<Input | undefined> {
   const { pipelineFiles } = await import('./tree.js');
   const filesOf = async (input: string): Promise<InputFile[]> =>
     (await isFolder(input)) && (await sourceFilesIn(input)).length === 0 ? pipelineFiles(input) : [];
   const files = (await Promise.all(inputs.map(filesOf))).flat();
   if (files.length === 0) return undefined;
-  if (inputs.length > 1 || feed || scope)
-    throw badInput('a pipeline tree goes alone: with no other input, and no --feed or --scope');
+  if (inputs.length > 1 || feed || scope || include || exclude)
+    throw badInput(
+      'a pipeline tree goes alone: with no other input, and no --feed, --scope, --include or --exclude',
+    );
   return { files, needsNames: true, feed: TREE_FEED, full };
 }
