@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { explorerAt, textOf } from '../support/browser.js';
+import { explorerAt, hubspotUrn, LAPTOP, onHubspot, textOf } from '../support/browser.js';
 import { ndjson } from '../support/client.js';
 import { range, table, urn } from '../support/records.js';
 import { sharedServer, testServer } from '../support/server.js';
@@ -99,4 +99,15 @@ test('a long folder comes a page at a time, and an odd URN has a page', async ()
   await expect.poll(() => page.locator('.tree .leaf').count()).toBe(71);
   await page.goto('/entity?urn=urn:nothing');
   await textOf(page.getByRole('heading', { level: 1 })).toBe('There is no such entity');
+});
+
+onHubspot((hubspot) => {
+  test('a model has a page', async () => {
+    const page = await explorerAt(
+      hubspot,
+      `/entity?urn=${hubspotUrn('model.hubspot.hubspot__deals')}`,
+      LAPTOP,
+    );
+    await textOf(page.getByRole('heading', { level: 1 })).toBe('hubspot__deals');
+  });
 });

@@ -1,11 +1,49 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
-import { services } from './storage.js';
+import { describe, expect, onTestFinished } from 'vitest';
+import { dbtUrn, together } from './dbt.js';
+import { serve, sharedServer } from './server.js';
+import { hasShared, SHARED } from './shared.js';
+import { createStorage, services } from './storage.js';
+
+export const LAPTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
+/** The URN of a node of the HubSpot project, from its dbt id, such as `model.hubspot.hubspot__deals`. */
+export const hubspotUrn = (id: string) => dbtUrn(id, 'hubspot_integration_tests');
+
+let hubspot: ReturnType<typeof loadHubspot> | undefined;
+
+async function loadHubspot() {
+  const read = (file) => readFileSync(join(SHARED, 'corpus/dbt/v12-hubspot', file), 'utf8');
+  const server = await serve(await createStorage(true));
+  const { status } = await server.post(together(read('manifest.json'), read('catalog.json')));
+  await server.stop();
+  expect(status).toBe(200);
+  return server.storage;
+}
+
+/**
+ * Declares tests on a real dbt project, which are skipped where its files are absent. A worker loads the project
+ * once. Each call gets a server on its own copy of that database, so its tests may edit what they like.
+ */
+export function onHubspot(declareTests: (server: ReturnType<typeof sharedServer>) => void, flags = {}) {
+  describe.runIf(hasShared)(`on the HubSpot project${hasShared ? '' : ` (there is no ${SHARED})`}`, () => {
+    const copy = async () => {
+      hubspot ??= loadHubspot();
+      return (await hubspot).copy();
+    };
+    declareTests(sharedServer(flags, copy));
+  });
+}
+
+/** A worker's tests share one Chromium, which ends with the worker. Each page has its own storage and cache. */
+let browser: ReturnType<typeof chromium.launch> | undefined;
 
 /** Opens a page that can reach only these servers. `blocked` collects the other addresses that it asks for. */
 export async function pageOn(url: string, options = {}, others = []) {
-  const browser = await chromium.launch({
+  browser ??= chromium.launch({
     executablePath: services.chromium,
     args: [
       '--disable-background-networking',
@@ -14,8 +52,10 @@ export async function pageOn(url: string, options = {}, others = []) {
       '--disable-quic',
     ],
   });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ baseURL: url, viewport: { width: 1400, height: 900 }, ...options });
+  const viewport = { width: 1400, height: 900 };
+  const context = await (await browser).newContext({ baseURL: url, viewport, ...options });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
   const [blocked, errors] = [[], []];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on(

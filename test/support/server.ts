@@ -46,9 +46,9 @@ export async function testServer(flags = {}, storage?, s3Endpoint?) {
 }
 
 /** One server for all the tests of a file, which must each use entity names of their own. */
-export function sharedServer(flags = {}) {
+export function sharedServer(flags = {}, makeStorage = createStorage) {
   const server = {} as Awaited<ReturnType<typeof serve>>;
-  beforeAll(async () => void Object.assign(server, await serve(await createStorage(), flags)));
+  beforeAll(async () => void Object.assign(server, await serve(await makeStorage(), flags)));
   afterAll(async () => {
     await server.stop();
     await server.storage.discard();

@@ -78,7 +78,8 @@ async function query(url, text) {
   return (await client.query(text).finally(() => client.end())).rows;
 }
 
-async function onPostgresAndS3() {
+/** The database is a copy of `template`, on which no server may be running. */
+async function onPostgresAndS3(template = 'template1') {
   const name = `t${randomUUID().replaceAll('-', '')}`;
   const databaseUrl = new URL(name, services.postgres).href;
   const s3 = new S3({
@@ -87,7 +88,7 @@ async function onPostgresAndS3() {
     forcePathStyle: true,
     credentials: MINIO_KEYS,
   });
-  await query(services.postgres, `create database ${name}`);
+  await query(services.postgres, `create database ${name} template ${template}`);
   await s3.createBucket({ Bucket: name });
   return {
     flags: { data: scratchFolder(), databaseUrl, pipelines: `s3://${name}/lake` },
@@ -104,6 +105,7 @@ async function onPostgresAndS3() {
       await pLimit(8).map(Contents, ({ Key }) => s3.deleteObject({ Bucket: name, Key }));
     },
     sql: (text) => query(databaseUrl, text),
+    copy: () => onPostgresAndS3(name),
     discard: () => query(services.postgres, `drop database ${name} with (force)`),
   };
 }
