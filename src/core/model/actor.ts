@@ -41,11 +41,12 @@ export function has({ role }: Actor, right: Right): boolean {
 }
 
 export function permit(actor: Actor, right: Right): void {
-  if (!has(actor, right)) throw new Refusal('FORBIDDEN', `${mayNot(actor, right)}; ask an admin`);
-}
-
-export function mayNot({ name, role }: Actor, right: Right): string {
-  return `${name} has the role ${role.toLowerCase()}, and may not ${right}`;
+  if (has(actor, right)) return;
+  const { name, role } = actor;
+  throw new Refusal(
+    'FORBIDDEN',
+    `${name} has the role ${role.toLowerCase()}, and may not ${right}; ask an admin`,
+  );
 }
 
 export function roleOf(text: string): Role | undefined {

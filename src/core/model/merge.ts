@@ -184,7 +184,7 @@ function statusOf({ claims, endedClaims, named }: EntityClaims): Status {
 }
 
 /** Feeds give their tags among the properties. */
-function statementOf(claim: Claim): Statement {
+export function statementOf(claim: Claim): Statement {
   const { body } = claim;
   const tags = body.tags ? [] : reportedTags(propertiesOf(claim));
   return { origin: originOf(claim), values: tags.length > 0 ? { ...body, tags } : body };

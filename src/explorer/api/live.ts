@@ -3,7 +3,7 @@ import { graphql } from '../generated/gql.js';
 import { cache, post, REVISION, revisions } from './client.js';
 
 const ANY_CHANGE = graphql(`
-  subscription AnyChange { changes { id } }
+  subscription AnyChange { revision }
 `);
 
 /** The least time between two refreshes, so that a bulk load does not keep every open page busy. */

@@ -1,12 +1,13 @@
 import DataLoader from 'dataloader';
 import type { Actor } from '../../core/model/actor.js';
+import { parseOwners } from '../../core/model/owner.js';
 import { tableUrn } from '../../core/model/table-name.js';
 import { encodeKey } from '../../plumbing/page.js';
 import { builder } from '../../server/graphql/builder.js';
-import { perRequest } from '../../server/graphql/context.js';
+import { type Context, perRequest } from '../../server/graphql/context.js';
 import { EntityRef } from '../../server/graphql/refs.js';
 import { CACHE_ID } from '../../server/graphql/value-types.js';
-import { selvesOf, whyNotEdit } from './ownership.js';
+import { type EditRefusal, mayEditIfOwnedBy, selvesOf, whyNotEdit } from './ownership.js';
 
 const Role = builder.enumType('Role', {
   description: 'What a caller may do besides reading.',
@@ -50,14 +51,43 @@ const hasFileLoader = perRequest(
     }),
 );
 
-builder.objectField(EntityRef, 'viewerCanEdit', (t) =>
-  t.boolean({
+async function refusalOf(urn: string, context: Context): Promise<EditRefusal | undefined> {
+  if (context.catalog.view.asOf) return { reason: 'it is the past', ask: [] };
+  const [selves, entity] = await Promise.all([viewerSelves(context), context.loaders.knownEntity(urn)]);
+  const hasFile = !!entity.table && (await hasFileLoader(context).load(tableUrn(entity.table)));
+  return whyNotEdit(context.actor, selves, { ...entity, hasFile });
+}
+
+const EditRefusalRef = builder.objectRef<EditRefusal>('EditRefusal').implement({
+  description: 'Why you may not edit an entity, and whom to ask.',
+  fields: (t) => ({
+    reason: t.exposeString('reason', { description: 'Completes "You may not edit this, because …".' }),
+    ask: t.field({
+      type: [EntityRef],
+      description: 'Its owners, less any that has your own name. If there are none, ask an admin.',
+      resolve: ({ ask }, _, { catalog }) =>
+        [...new Set(ask.map((urn) => catalog.graph.mainUrn(urn)))].map((urn) => ({ urn })),
+    }),
+  }),
+});
+
+builder.objectFields(EntityRef, (t) => ({
+  viewerCanEdit: t.boolean({
     description: 'Whether you may edit it, the edges that leave it, and its `.meta.yaml`. False with `asOf`.',
-    async resolve({ urn }, _, context) {
-      if (context.catalog.view.asOf) return false;
-      const [selves, entity] = await Promise.all([viewerSelves(context), context.loaders.knownEntity(urn)]);
-      const hasFile = !!entity.table && (await hasFileLoader(context).load(tableUrn(entity.table)));
-      return !whyNotEdit(context.actor, selves, { ...entity, hasFile });
+    args: {
+      ifOwnedBy: t.arg.stringList({
+        description: 'Answer as if it had these owners: URNs, e-mail addresses or team names.',
+      }),
+    },
+    async resolve({ urn }, { ifOwnedBy }, context) {
+      if (!ifOwnedBy || context.catalog.view.asOf) return !(await refusalOf(urn, context));
+      return mayEditIfOwnedBy(context.actor, await viewerSelves(context), urn, parseOwners(ifOwnedBy));
     },
   }),
-);
+  editRefusal: t.field({
+    type: EditRefusalRef,
+    nullable: true,
+    description: 'Why `viewerCanEdit` is false; null if it is true.',
+    resolve: ({ urn }, _, context) => refusalOf(urn, context),
+  }),
+}));

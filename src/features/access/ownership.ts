@@ -1,5 +1,5 @@
 import type { Catalog } from '../../core/catalog.js';
-import { type Actor, has, mayNot, permit } from '../../core/model/actor.js';
+import { type Actor, addressOf, has, permit } from '../../core/model/actor.js';
 import { type Merged, merge } from '../../core/model/merge.js';
 import { isOwnerType, ownerUrn, writtenOwner } from '../../core/model/owner.js';
 import { Tenure } from '../../core/model/rights/tenure.js';
@@ -19,21 +19,61 @@ export interface Guarded extends Pick<Merged, 'urn' | 'status' | 'owners' | 'cla
   readonly hasFile: boolean;
 }
 
+export interface EditRefusal {
+  /** Completes the sentence "You may not edit this, because …". */
+  readonly reason: string;
+  /** The URNs of the owners who can make the change. If there are none, only an admin can help. */
+  readonly ask: readonly string[];
+}
+
 /** `selves` are the URNs of the actor and of their teams. */
-export function whyNotEdit(actor: Actor, selves: ReadonlySet<string>, entity: Guarded): string | undefined {
+export function whyNotEdit(
+  actor: Actor,
+  selves: ReadonlySet<string>,
+  entity: Guarded,
+): EditRefusal | undefined {
   if (actor.role === 'ADMIN') return undefined;
-  const { urn } = entity;
   // Owners are compared as they were written, because a name that merely matches a user's must not count as that user.
   const owners = entity.owners.written.map(ownerUrn);
-  const ask =
-    owners.length > 0 ? `its owner, ${owners.slice(0, 5).map(writtenOwner).join(' or ')}` : 'an editor';
-  if (!has(actor, 'edit')) return `${mayNot(actor, 'edit')} ${urn}; ask ${ask}`;
+  const ask = owners.filter((owner) => !isNamedLike(actor, owner));
+  if (!has(actor, 'edit')) return { reason: `your role is ${actor.role.toLowerCase()}`, ask };
   // People may always edit their own entry and their teams', whoever has been named as its owner.
-  if ([urn, ...owners].some((each) => selves.has(each))) return undefined;
-  const caveat = actor.caveat ? ` (${actor.caveat})` : '';
-  if (owners.length > 0) return `${actor.name} does not own ${urn}${caveat}; ask ${ask}`;
-  const doubt = whyOwnerIsUnknown(entity);
-  return doubt && `the owner of ${urn} is not known, since ${doubt}; ask an admin`;
+  if ([entity.urn, ...owners].some((each) => selves.has(each))) return undefined;
+  if (owners.length === 0) {
+    const doubt = whyOwnerIsUnknown(entity);
+    return doubt ? { reason: `${doubt}, so its owner is not known`, ask } : undefined;
+  }
+  const reason =
+    ask.length < owners.length
+      ? 'nothing proves that you are the owner who has your name'
+      : 'you are not one of its owners';
+  return { reason: actor.caveat ? `${reason} (${actor.caveat})` : reason, ask };
+}
+
+/** Whether an owner looks like the actor, who must then not be told to ask that owner. It gives no rights. */
+function isNamedLike({ name, address }: Actor, owner: string): boolean {
+  return [name.toLowerCase(), address].includes(urnHints(owner).name.toLowerCase());
+}
+
+function refusalMessage(actor: Actor, urn: string, { reason, ask }: EditRefusal): string {
+  const whom = ask.length > 0 ? `its owner, ${ask.slice(0, 5).map(writtenOwner).join(' or ')}` : 'an admin';
+  return `as ${actor.name} you may not edit ${urn}, because ${reason}; ask ${whom}`;
+}
+
+/** Whether the actor could still edit an entity after giving it these owners, who need not be known yet. */
+export function mayEditIfOwnedBy(
+  actor: Actor,
+  selves: ReadonlySet<string>,
+  urn: string,
+  owners: readonly string[],
+): boolean {
+  if (actor.role !== 'EDITOR') return has(actor, 'edit');
+  const groups = actor.groups?.map(ownerUrn) ?? [];
+  const isOwnAddress = (owner: string): boolean =>
+    !!actor.address && addressOf(writtenOwner(owner)) === actor.address;
+  const isSelf = (owner: string): boolean =>
+    selves.has(owner) || groups.includes(owner) || isOwnAddress(owner);
+  return owners.length === 0 || selves.has(urn) || owners.map(ownerUrn).some(isSelf);
 }
 
 /**
@@ -88,11 +128,11 @@ export async function permitEdits(
       claimSets.map(({ urn }) => urn).filter(tableOfUrn),
     );
     for (const entityClaims of claimSets) {
-      const reason = whyNotEdit(actor, selves, {
+      const refusal = whyNotEdit(actor, selves, {
         ...merge(entityClaims),
         hasFile: withFile.has(entityClaims.urn),
       });
-      if (reason) reasons.push(reason);
+      if (refusal) reasons.push(refusalMessage(actor, entityClaims.urn, refusal));
       const members = membersOf(entityClaims);
       const warrant = new Tenure(members).warrantFor(selves);
       for (const { urn } of members) warrants.set(urn, warrant);

@@ -20,6 +20,7 @@ import { tableOfUrn } from '../../core/model/table-name.js';
 import { badInput, quote, Refusal } from '../../plumbing/errors.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { parseWord, textOrUndefined } from '../../plumbing/text.js';
+import { type HandGivenWords, handGivenWordsIn } from './hidden-words.js';
 
 /** A field that is left out is kept. Null or an empty value drops the edit of it. */
 export type FieldEdits = Partial<
@@ -49,6 +50,7 @@ interface ValueChange {
 /** Gives the claims that each edit sets and drops. The entity's present claims are gone through once for all edits. */
 export function changeFinder(claims: readonly Claim[]): (edit: Edit) => PartChanges {
   let spellings: Spellings | undefined;
+  const handGiven = handGivenWordsIn(claims);
   return (edit) => {
     const columns = (edit.columns ?? []).map((column) => {
       if (column.name.trim() === '') throw badInput("a column's name is empty");
@@ -60,13 +62,13 @@ export function changeFinder(claims: readonly Claim[]): (edit: Edit) => PartChan
     const changes: PartChanges = new Map();
     const edits = { ...edit, owners: ownersIn(edit, claims) };
     for (const field of FIELDS) {
-      for (const { word, values } of valueChanges(field, edits))
+      for (const { word, values } of valueChanges(field, edits, handGiven))
         changes.set(partOf(field.name, undefined, word), values);
     }
     if (edit.replacesColumns) {
       for (const name of editedColumns(claims)) changes.set(partOf('description', name), null);
     }
-    for (const { column, names } of columns) changeColumn(changes, column, names);
+    for (const { column, names } of columns) changeColumn(changes, column, names, handGiven);
     return changes;
   };
 }
@@ -150,10 +152,15 @@ function editedColumns(claims: readonly Claim[]): string[] {
     .map(({ name }) => name);
 }
 
-function changeColumn(changes: PartChanges, edit: ColumnEdit, spellings: ReadonlySet<string>): void {
+function changeColumn(
+  changes: PartChanges,
+  edit: ColumnEdit,
+  spellings: ReadonlySet<string>,
+  handGiven: HandGivenWords,
+): void {
   const { name } = edit;
   for (const field of COLUMN_FIELDS) {
-    for (const { word, values } of valueChanges(field, edit)) {
+    for (const { word, values } of valueChanges(field, edit, (set) => handGiven(set, name))) {
       // An edit of `id` replaces an earlier edit of `ID`, if both names find the same column.
       for (const spelling of spellings) changes.set(partOf(field.name, spelling, word), null);
       changes.set(partOf(field.name, name, word), values && { columns: [{ name, ...values }] });
@@ -161,7 +168,7 @@ function changeColumn(changes: PartChanges, edit: ColumnEdit, spellings: Readonl
   }
 }
 
-function valueChanges(field: Field, edit: FieldEdits): ValueChange[] {
+function valueChanges(field: Field, edit: FieldEdits, handGiven: HandGivenWords): ValueChange[] {
   switch (field.kind) {
     case 'text': {
       if (edit[field.name] === undefined) return [];
@@ -179,9 +186,14 @@ function valueChanges(field: Field, edit: FieldEdits): ValueChange[] {
       const both = removed.find((word) => added.has(word));
       if (both)
         throw badInput(`the ${field.item} ${quote(both)} is in both ${field.add} and ${field.remove}`);
+      // Removing a word that was only added by hand takes that edit back. Hiding it would also hide it from a later file.
+      const takenBack = removed.length > 0 ? handGiven(field) : undefined;
       return [
         ...[...added].map((word) => ({ word, values: { [field.name]: [word] } })),
-        ...removed.map((word) => ({ word, values: { [field.hidden]: [word] } })),
+        ...removed.map((word) => ({
+          word,
+          values: takenBack?.has(word) ? null : { [field.hidden]: [word] },
+        })),
       ];
     }
   }

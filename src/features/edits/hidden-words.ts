@@ -1,11 +1,12 @@
-// The words that edits hide are those that would show without the edits that hide them.
+// Which of the words that files and feeds give are hidden by edits, and which words have nothing beneath them to hide.
 
-import type { SourcedText } from '../../core/model/claim.js';
+import type { Claim, SourcedText } from '../../core/model/claim.js';
 import type { SetField } from '../../core/model/fields.js';
-import type { Merged } from '../../core/model/merge.js';
-import { mergeColumns } from '../../core/model/merge-columns.js';
-import { mergeSet } from '../../core/model/merge-fields.js';
+import { type Merged, statementOf } from '../../core/model/merge.js';
+import { columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
+import { type Documented, mergeSet, type Statement } from '../../core/model/merge-fields.js';
 
+/** The words that would show without the edits that hide them. */
 export function hiddenWords(field: SetField, { statements }: Merged): string[] {
   const rest = statements.filter(({ values }) => !values[field.hidden]);
   return missing(mergeSet(field.name, rest), mergeSet(field.name, statements));
@@ -24,6 +25,23 @@ export function hiddenColumnWords(field: SetField, { claims }: Merged): Map<stri
       missing(mergeSet(field.name, statements), shown.get(name) ?? []),
     ]),
   );
+}
+
+/** The words that only edits give to an entity, or to one of its columns. */
+export type HandGivenWords = (field: SetField, column?: string) => ReadonlySet<string>;
+
+export function handGivenWordsIn(claims: readonly Claim[]): HandGivenWords {
+  let findColumn: ((name: string) => Documented | undefined) | undefined;
+  const statementsOf = (column: string | undefined): readonly Statement[] => {
+    if (column === undefined) return claims.map(statementOf);
+    findColumn ??= columnFinder(mergeColumns(claims));
+    return findColumn(column)?.statements ?? [];
+  };
+  return (field, column) => {
+    const statements = statementsOf(column);
+    const reported = statements.filter(({ origin }) => origin.kind !== 'EDIT');
+    return new Set(missing(mergeSet(field.name, statements), mergeSet(field.name, reported)));
+  };
 }
 
 function missing(given: readonly SourcedText[], shown: readonly SourcedText[]): string[] {

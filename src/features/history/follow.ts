@@ -66,6 +66,29 @@ export async function followChanges(
   });
 }
 
+/** The latest revision, whenever there is a new one. A slow subscriber skips some, and so cannot fall behind. */
+export async function followRevisions(
+  catalog: Catalog,
+  subscriber: Subscriber,
+): Promise<AsyncGenerator<number>> {
+  const { follower, stopping } = catalog;
+  const reader = sharedReaderOf(catalog);
+  const { revision: first } = await reader.start();
+  await follower.reach(first);
+  const check = checkOf(catalog, subscriber, { urns: [] }, first);
+  async function* revisions(): AsyncGenerator<number> {
+    for (let told = first; !subscriber.hasLeft(); await reader.nextLook()) {
+      if (stopping.signal.aborted)
+        throw new Refusal('UNAVAILABLE', 'the server is stopping; subscribe again');
+      await check(told);
+      if (follower.position.revision === told) continue;
+      told = follower.position.revision;
+      yield told;
+    }
+  }
+  return revisions();
+}
+
 /**
  * A scan holds a batch of changes, which may be megabytes. A thousand subscribers that have stopped reading must not
  * each keep one, so the scan is dropped, and is opened again after the last change if the subscriber comes back.

@@ -10,7 +10,7 @@ import { EntityRef } from '../../server/graphql/refs.js';
 import { OriginRef } from '../../server/graphql/value-types.js';
 import { type ChangePage, listChanges } from './changes.js';
 import type { Change } from './compare.js';
-import { followChanges } from './follow.js';
+import { followChanges, followRevisions } from './follow.js';
 
 const ON_ENTITY = FIELDS.map(({ name }) => `\`${name}\``).join(', ');
 const ON_COLUMN = COLUMN_FIELDS.map(({ name }) => `\`.${name}\``).join(', ');
@@ -126,6 +126,15 @@ builder.subscriptionField('changes', (t) =>
         after: after ? keyOf(after) : undefined,
       }),
     resolve: (change: Change) => change,
+  }),
+);
+
+builder.subscriptionField('revision', (t) =>
+  t.string({
+    description:
+      "The catalog's revision, whenever it has a new one: a cue to read again. Unlike `changes`, it also tells of a file that breaks or is mended, and of a text that changes beneath an edit.",
+    subscribe: (_, __, { catalog, listener }) => followRevisions(catalog, listener),
+    resolve: (revision: number) => String(revision),
   }),
 );
 

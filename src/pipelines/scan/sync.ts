@@ -69,6 +69,10 @@ export async function storeChanged(
       );
       const kept = news.filter(({ copy }) => current.has(copy.urn));
       for (const folder of kept) claimFolder(draft, folder);
+      // A file that breaks or is mended may change no claim. Make a revision anyway, so that open pages hear of it.
+      for (const { copy } of kept)
+        if (!sameJson(baseline.get(copy.urn)?.problems ?? copy.problems, copy.problems))
+          draft.rebuilt.add(copy.urn);
       await warrantFiles(draft, [...current]);
       await saveFolders(
         draft.trx,

@@ -25,12 +25,56 @@ test('an editor changes what nobody owns, as its author, and then loses it to it
   });
   expect(await refusal(editor, { urn: urn('free'), owners: null })).toEqual({
     code: 'FORBIDDEN',
-    message: `a@example.com does not own ${urn('free')}; ask its owner, finance or b@example.com`,
+    message: `as a@example.com you may not edit ${urn('free')}, because you are not one of its owners; ask its owner, finance or b@example.com`,
   });
   expect([await canEdit(editor, 'free'), await canEdit(await server.as('B@Example.com'), 'free')]).toEqual([
     false,
     true,
   ]);
+});
+
+test('a refusal names someone who can help, and never the refused person', async () => {
+  await server.ingest([table('of-two'), table('of-pat'), table('of-nobody')]);
+  await server.ingest([table('gone')], '?feed=going');
+  await server.ingest([table('stays')], '?feed=going&full=true');
+  await server.edit({ urn: urn('of-two'), owners: ['Read@example.com', 'finance'] });
+  await server.edit({ urn: urn('of-pat'), owners: ['Pat'] });
+  const [reader, pat] = [await server.as('read@example.com', 'reader'), await server.as('pat')];
+  const cases = [
+    [reader, 'of-two', 'your role is reader', ['finance']],
+    [reader, 'of-nobody', 'your role is reader', []],
+    [pat, 'of-pat', 'nothing proves that you are the owner who has your name', []],
+    [pat, 'gone', 'it has been removed, so its owner is not known', []],
+  ];
+  const told = async (client, name) =>
+    (await client.gql(`{ entity(urn: "${urn(name)}") { editRefusal { reason ask { name } } } }`)).entity
+      .editRefusal;
+  for (const [client, name, reason, ask] of cases) {
+    expect(await told(client, name)).toEqual({ reason, ask: ask.map((name) => ({ name })) });
+    expect((await refusal(client, { urn: urn(name), description: 'x' })).message).toContain(
+      `because ${reason}; ask ${ask[0] ? `its owner, ${ask[0]}` : 'an admin'}`,
+    );
+  }
+  expect(await told(pat, 'of-nobody')).toBeNull();
+});
+
+test('an editor can ask beforehand whether new owners would lock them out', async () => {
+  await server.ingest([member('who', 'user', 'crew', { properties: { email: 'w@example.com' } })]);
+  const editor = await server.as('w@example.com');
+  const cases = [
+    [['W@example.com'], true],
+    [['w@exmaple.com'], false],
+    [['others', urn('crew', 'team')], true],
+    [['crwe'], false],
+    [[], true],
+  ];
+  for (const [at, [owners, mayEdit]] of cases.entries()) {
+    await server.ingest([table(`handed${at}`)]);
+    const query = `{ entity(urn: "${urn(`handed${at}`)}") { viewerCanEdit(ifOwnedBy: ${JSON.stringify(owners)}) } }`;
+    const foretold = (await editor.gql(query)).entity.viewerCanEdit;
+    await editor.edit({ urn: urn(`handed${at}`), owners });
+    expect([owners, foretold, await canEdit(editor, `handed${at}`)]).toEqual([owners, mayEdit, mayEdit]);
+  }
 });
 
 test('membership counts through nested teams and cycles, upwards only, and while it is reported', async () => {

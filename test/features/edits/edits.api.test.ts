@@ -20,6 +20,20 @@ test('an edit shows over the changing text of its source, and dropping it shows 
   }
 });
 
+test('a tag that was added and taken back shows when a file gives it, unless a feed gave it too', async () => {
+  const self = 'urn:rat:back:table:silver.orders';
+  const given = { tags: ['both'], columns: [{ name: 'id', tags: ['both'] }] };
+  await server.ingest([table('orders', { urn: self, properties: given })]);
+  const words = ['both', 'pii'];
+  await server.edit({ urn: self, addTags: words, columns: [{ name: 'id', addTags: words }] });
+  await server.edit({ urn: self, removeTags: words, columns: [{ name: 'ID', removeTags: words }] });
+  expect(await server.entity(self)).toMatchObject({ tags: [], columns: [{ tags: [] }] });
+
+  const body = 'tags: [both, pii]\ncolumns:\n  id:\n    tags: [both, pii]\n';
+  await server.http('/api/v1/pipelines/back/silver/orders/meta', { method: 'PUT', body });
+  expect(await server.entity(self)).toMatchObject({ tags: ['pii'], columns: [{ tags: ['pii'] }] });
+});
+
 test('tags given by hand outlive ingestion, and can hide those of a feed (DataHub 7006)', async () => {
   const record = (n) =>
     table('tagged', {

@@ -88,7 +88,7 @@ test('the same text on both sides shows once, and is dropped from both', async (
 
 test('an automatic link hides no text from search, and no tag without saying so', async () => {
   const [seen, stored] = [datasetUrn('shop.public.auto'), 'urn:postgres:db:table:shop.public.auto'];
-  await server.ingest([table('auto', { urn: stored, source: 'postgres' })]);
+  await server.ingest([table('auto', { urn: stored, source: 'postgres', properties: { tags: ['gold'] } })]);
   await server.edit({ urn: stored, ...editOf('walrus'), addTags: ['gold'] });
   await server.ingest([
     table('reader', { edges: [{ source_urn: urn('reader'), type: 'derived_from', target_urn: seen }] }),

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { createClient } from 'graphql-sse';
+import { expect, onTestFinished, test } from 'vitest';
 import { changesOf, listen, mark } from '../../support/changes.js';
-import { range, table, urn } from '../../support/records.js';
+import { inFolder, range, table, urn } from '../../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../../support/server.js';
 import { onServers } from '../../support/storage.js';
 
@@ -22,6 +23,32 @@ test('a reader hears the writes of any server, and resumes after any id with non
     const resumed = await listen(writer, { after: all[at].id });
     await soon(() => resumed.changes).toEqual(all.slice(at + 1));
   }
+});
+
+test('a new revision is told when a file breaks, is mended or changes beneath an edit', async () => {
+  const write = async (text) => {
+    await server.storage.put(inFolder('cue/l/t'), text);
+    await server.scan();
+    return (await server.http('/graphql?query={__typename}')).headers.get('metagraph-revision');
+  };
+  const revisions = [await write('description: Good.')];
+  await server.edit({ urn: 'urn:rat:cue:table:l.t', description: 'Edited.' });
+  const headers = { authorization: `Bearer ${server.token}` };
+  const client = createClient({ url: `${server.url}/graphql`, headers, retryAttempts: 0 });
+  onTestFinished(() => client.dispose());
+  const heard = [];
+  await new Promise((connected, error) =>
+    client.subscribe(
+      { query: 'subscription { revision }' },
+      { next: ({ data }) => heard.push(data.revision), error, complete() {} },
+      { connected },
+    ),
+  );
+  for (const text of ['description: [', 'description: Good.', 'description: Better.']) {
+    revisions.push(await write(text));
+    await soon(() => heard).toEqual(revisions.slice(1));
+  }
+  expect(await write('description: Better. # Only a comment is new.')).toBe(revisions.at(-1));
 });
 
 test('a reader of some URNs hears only of those, even if they are new, each as it is then', async () => {
