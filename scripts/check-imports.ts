@@ -99,8 +99,8 @@ const texts = new Map(
     .map((file) => [file.replaceAll(sep, '/'), readFileSync(join(root, file), 'utf8')]),
 );
 const imports = [...texts].flatMap(([file, text]) => importsIn(file, text));
-// The core does use PostgreSQL as its database, and RAT's table names as its own.
-const KNOWN_TO_CORE = ['postgres', 'rat'];
+// The core does use PostgreSQL as its database, and RAT's table names, which are Iceberg's, as its own.
+const KNOWN_TO_CORE = ['postgres', 'rat', 'iceberg'];
 const sources = new Set(
   [...texts.keys()].map(sourceOf).filter((name) => name && !KNOWN_TO_CORE.includes(name)),
 );

@@ -1,5 +1,6 @@
 import { installSourceRules } from '../core/model/source-rules.js';
 import { dbt } from './dbt/source.js';
+import { iceberg } from './iceberg/source.js';
 import { meteor } from './meteor/source.js';
 import { openLineage } from './openlineage/source.js';
 import { postgres } from './postgres/source.js';
@@ -7,7 +8,7 @@ import { rat } from './rat/source.js';
 import type { Source } from './source.js';
 
 /** Add a new source at the end: of two that recognise an input, the first reads it. */
-export const SOURCES: readonly Source[] = [meteor, dbt, openLineage, postgres, rat];
+export const SOURCES: readonly Source[] = [meteor, dbt, openLineage, postgres, rat, iceberg];
 
 installSourceRules(SOURCES);
 

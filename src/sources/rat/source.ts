@@ -1,3 +1,4 @@
+import { tableOfUrn } from '../../core/model/table-name.js';
 import type { Source } from '../source.js';
 import { variantsOf } from './template.js';
 
@@ -5,5 +6,12 @@ import { variantsOf } from './template.js';
 export const rat: Source = {
   name: 'rat',
   precedence: { writesDocs: true },
+  identity: {
+    // A pipeline writes the Iceberg table `{namespace}.{layer}.{name}`, but does not say in which catalog.
+    relationInUrn(urn) {
+      const table = tableOfUrn(urn);
+      return table && { platform: 'iceberg', path: [table.namespace, table.layer, table.name] };
+    },
+  },
   sql: { variantsOf },
 };

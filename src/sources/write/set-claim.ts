@@ -44,6 +44,7 @@ const VOLATILE = new Set([
   'query_average_duration',
   'run_id',
   'last_run',
+  'last_written_at',
   'create_time',
   'update_time',
   'created_at',

@@ -37,6 +37,7 @@ const PLATFORMS: ReadonlyMap<string, Platform> = new Map<string, Platform>([
   ['mssql', { defaultPort: 1433, hasThreeParts: true }],
   ['oracle', { defaultPort: 1521, hasThreeParts: true }],
   ['clickhouse', { isCaseSensitive: true }],
+  ['iceberg', { isCaseSensitive: true }],
   ['maxcompute', { hasGlobalNames: true }],
   [
     'bigquery',
