@@ -96,14 +96,21 @@ const DECLARED = {
       other_sources: nullable(texts),
       other_locations: nullable(jsonb<string[][]>()),
       owners: texts,
+      /** Its own tags and its columns', in one spelling each. `tag_keys` has the key of each, or null if there are none. */
       tags: texts,
+      tag_keys: nullable(texts),
       documented: boolean,
       column_count: integer,
       documented_columns: integer,
       column_names: texts,
+      /** The keys of each column's tags. */
       column_tags: nullable(jsonb<string[][]>()),
       known_as: nullable(texts),
       search: column<string>('tsvector'),
+      /** What search ranks by besides the words. Each is null where it does not apply. */
+      full_names: nullable(texts),
+      stage: nullable(text),
+      is_deprecated: nullable(boolean),
       properties: nullable(jsonb<JsonObject>()),
       edit_revision: bigint,
       created_at: time,

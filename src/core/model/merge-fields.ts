@@ -77,3 +77,8 @@ export function mergeSet(name: SetField['name'], statements: readonly Statement[
 export function withCoveredEdits(texts: readonly SourcedText[]): SourcedText[] {
   return texts.filter(({ origin }, position) => position === 0 || origin.kind === 'EDIT');
 }
+
+/** Filters and counts take tags with the same key for one tag, so that `pii` finds `PII`. */
+export function tagKey(tag: string): string {
+  return tag.toLowerCase();
+}

@@ -5,6 +5,7 @@ import type { Db, Tables } from '../../db/tables.js';
 import type { JsonObject } from '../../plumbing/json.js';
 import { mapPage, type Page, type PageRequest, toPage } from '../../plumbing/page.js';
 import type { Status } from '../model/merge.js';
+import { tagKey } from '../model/merge-fields.js';
 import { type EntityOrder, rowOrderOf, sortedValue } from './entity-orders.js';
 import { meetsAll, type PropertyCondition } from './property-conditions.js';
 
@@ -51,7 +52,7 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     sources && sql`(${anyOf('source', sources)} or other_sources && ${sources})`,
     ownerUrns &&
       sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
-    tags && sql`tags && ${tags}`,
+    tags && sql`tag_keys && ${tags.map(tagKey)}`,
     location && inAnyLocation((each) => isInOrBelow(each, location)),
     directlyIn && inAnyLocation((each) => sql`${each} = ${directlyIn}`),
     documented !== undefined && sql`documented = ${documented}`,

@@ -1,13 +1,14 @@
 import { type RawBuilder, sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
 import type { Step } from '../../db/overlapped.js';
-import type { Db, Transaction } from '../../db/tables.js';
-import { chunks } from '../../plumbing/collections.js';
+import type { Db, Tables, Transaction } from '../../db/tables.js';
+import { chunks, uniqueBy } from '../../plumbing/collections.js';
 import type { JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { addressOf } from '../model/actor.js';
 import { type Merged, placesOf, withMainOwners } from '../model/merge.js';
 import { type Column, mergeColumns } from '../model/merge-columns.js';
+import { tagKey } from '../model/merge-fields.js';
 import { urnHints } from '../model/urn.js';
 import { sortNameOf } from './entity-orders.js';
 
@@ -36,12 +37,14 @@ export interface EntityRows {
   readonly owners: Owners;
 }
 
-/** Fills the `search` column for one batch of rows. The search feature implements it, and the `Writer` is given it. */
+/** Fills search's columns for one batch of rows. The search feature implements it, and the `Writer` is given it. */
 export type SearchIndexer = (owners: Owners) => SearchBatch;
 
 export interface SearchBatch {
   /** The entity's search vector, as the text of a `tsvector`. A wide table's gives way to other requests. */
   vectorOf(entity: Merged, columns: readonly Column[]): Promise<string>;
+  /** The other columns of its row that search ranks by. */
+  signalsOf(entity: Merged): Partial<Pick<Tables['entities'], 'full_names' | 'stage' | 'is_deprecated'>>;
   /** Called after the last row, to store whatever else search keeps about the batch. */
   finish(db: Db): Promise<void>;
 }
@@ -52,7 +55,7 @@ const ROWS_AT_ONCE = 125;
 const PROJECTED = sql`main_id, type, name, source, status, is_table, location, owners, tags, documented, properties,
   other_types, other_sources, other_locations, is_partitioned,
   column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at,
-  sort_name, other_created_at, other_updated_at`;
+  sort_name, other_created_at, other_updated_at, tag_keys, full_names, stage, is_deprecated`;
 
 export async function storedOwners(trx: Transaction, urns: readonly string[]): Promise<Owners> {
   if (urns.length === 0) return new Map();
@@ -142,17 +145,18 @@ async function asRows(
       location: merged.location,
       ...otherPlaces(merged),
       owners: ownerUrnsOf(merged, owners),
-      tags: merged.tags.map((tag) => tag.text),
+      ...allTags(merged, columns),
       documented: merged.descriptions.length > 0,
       properties: unlessInClaim(merged),
       column_count: present.length,
       documented_columns: present.filter(({ descriptions }) => descriptions.length > 0).length,
       column_names: columns.map(({ name }) => name.toLowerCase()),
       column_tags: columns.some(({ tags }) => tags.length > 0)
-        ? columns.map(({ tags }) => tags.map((tag) => tag.text))
+        ? columns.map(({ tags }) => tags.map(({ text }) => tagKey(text)))
         : undefined,
       known_as: knownAs(merged),
       search: await search.vectorOf(searched ?? merged, columns),
+      ...search.signalsOf(merged),
       edit_revision: editRevision,
       updated_at: times.get(updatedAt),
       sort_name: sortNameOf(merged.name),
@@ -161,6 +165,14 @@ async function asRows(
     });
   }
   return rows;
+}
+
+function allTags(merged: Merged, columns: readonly Column[]): object {
+  const texts = [merged, ...columns.filter(({ tags }) => tags.length > 0)].flatMap(({ tags }) =>
+    tags.map(({ text }) => text),
+  );
+  const tags = uniqueBy(texts, tagKey);
+  return { tags, tag_keys: tags.length > 0 ? tags.map(tagKey) : undefined };
 }
 
 function otherPlaces(merged: Merged): object | undefined {

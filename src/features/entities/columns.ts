@@ -1,6 +1,7 @@
 import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
+import { tagKey } from '../../core/model/merge-fields.js';
 import type { EntityColumn } from '../../core/read/columns.js';
 import { entitiesInParts } from '../../core/read/in-parts.js';
 import { type ListFilter, parseFilter } from '../../core/read/lists.js';
@@ -30,11 +31,15 @@ export async function listColumns(
   meter: Meter,
 ): Promise<Page<EntityColumn>> {
   meter(stepsToFilter(catalog.graph, entity, names, tags));
-  const filter = { names: names?.map((name) => name.toLowerCase()), tags, entity: parseFilter(entity) };
-  const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(tags)];
+  const filter = {
+    names: names?.map((name) => name.toLowerCase()),
+    tags: tags?.map(tagKey),
+    entity: parseFilter(entity),
+  };
+  const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(filter.tags)];
   const matches = (column: Column): boolean =>
     (wantedNames?.has(column.name.toLowerCase()) ?? true) &&
-    (!wantedTags || column.tags.some(({ text }) => wantedTags.has(text)));
+    (!wantedTags || column.tags.some(({ text }) => wantedTags.has(tagKey(text))));
 
   const course = courseOf(page);
   const { from, to, sign } = course;

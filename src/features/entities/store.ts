@@ -10,7 +10,7 @@ import type { Db } from '../../db/tables.js';
 import type { Count, Course, PageRequest } from '../../plumbing/page.js';
 
 export interface ColumnFilter {
-  /** The names of columns, in lower case. */
+  /** The names of columns in lower case, and the keys of tags. */
   readonly names?: readonly string[];
   readonly tags?: readonly string[];
   readonly entity: EntityFilter;

@@ -35,7 +35,7 @@ for (const [facet, values] of [
   ['types', 'types'],
   ['sources', 'sources'],
   ['owners', "owners' URNs"],
-  ['tags', 'tags'],
+  ['tags', 'tags, with those of columns and ignoring case,'],
 ] as const) {
   builder.objectField(SearchConnection, facet, (t) =>
     t.field({

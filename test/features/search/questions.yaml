@@ -18,7 +18,10 @@ tuning:
   - { ask: daily ad performance, right: [tiktok_ads__ad_report] }
   - { ask: utm parameters of ads, right: [tiktok_ads__url_report] }
   - { ask: cost per click by ad group, right: [tiktok_ads__ad_group_report] }
-  - { ask: hourly impressions for campaigns, right: [stg_tiktok_ads__campaign_report_hourly, campaign_report_hourly] }
+  - {
+      ask: hourly impressions for campaigns,
+      right: [stg_tiktok_ads__campaign_report_hourly, campaign_report_hourly],
+    }
   - { ask: advertiser currency and timezone, right: [stg_tiktok_ads__advertiser, advertiser] }
   - { ask: '"main_tiktok_ads"."tiktok_ads__advertiser_report"', right: [tiktok_ads__advertiser_report] }
   - { ask: deals, right: [hubspot__deals] }
@@ -29,7 +32,10 @@ tuning:
   - { ask: open tickets per day, right: [hubspot__daily_ticket_history] }
   - { ask: time to first reply on a ticket, right: [hubspot__tickets] }
   - { ask: "why did our emails bounce?", right: [hubspot__email_event_bounce] }
-  - { ask: people who unsubscribed, right: [hubspot__email_event_status_change, hubspot__email_sends, hubspot__contacts] }
+  - {
+      ask: people who unsubscribed,
+      right: [hubspot__email_event_status_change, hubspot__email_sends, hubspot__contacts],
+    }
   - { ask: email campaign open rates, right: [hubspot__email_campaigns] }
   - { ask: which links were clicked in emails, right: [hubspot__email_event_clicks] }
   - { ask: spam complaints, right: [hubspot__email_event_spam_report] }

@@ -340,3 +340,32 @@ test.each(['lemur', 'lemru', ''])(
     });
   },
 );
+
+test("tags count in any case and on columns too, and a tag's count is the length of its list", async () => {
+  await named('own_upper', 'own_both', 'on_column', 'untagged');
+  await server.edit({ urn: urn('own_upper'), addTags: ['GDPR', 'ÉTÉ'] });
+  await server.edit({
+    urn: urn('own_both'),
+    addTags: ['gdpr', 'Gdpr'],
+    columns: [{ name: 'a', addTags: ['GDPR'] }],
+  });
+  await server.edit({ urn: urn('on_column'), columns: [{ name: 'b', addTags: ['gDPR', 'été'] }] });
+  expect((await search('gdpr')).tags).toEqual([
+    { value: 'GDPR', count: 3 },
+    { value: 'ÉTÉ', count: 2 },
+  ]);
+  const counts = (tag) =>
+    server.gql(`{
+      search(text: "", filter: {tags: ["${tag}"]}) { totalCount }
+      entities(filter: {tags: ["${tag}"]}) { totalCount }
+      columns(filter: {tags: ["${tag}"]}) { totalCount nodes { name } }
+    }`);
+  for (const tag of ['GDPR', 'gdpr']) {
+    expect(await counts(tag)).toEqual({
+      search: { totalCount: 3 },
+      entities: { totalCount: 3 },
+      columns: { totalCount: 2, nodes: [{ name: 'b' }, { name: 'a' }] },
+    });
+  }
+  expect((await counts('Été')).entities.totalCount).toBe(2);
+});

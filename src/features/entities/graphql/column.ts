@@ -102,7 +102,7 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     names: t.stringList({
       description: 'Its whole name, dotted if it is nested, is one of these in any case.',
     }),
-    tags: t.stringList({ description: 'It has one of these tags.' }),
+    tags: t.stringList({ description: 'It has one of these tags, in any case.' }),
     entity: t.field({ type: EntityFilter, description: 'Its entity matches this.' }),
   }),
 });

@@ -21,7 +21,7 @@ export const EntityFilter = builder.inputType('EntityFilter', {
     types: t.stringList({ description: 'It is of one of these types.' }),
     sources: t.stringList({ description: 'It lives in one of these systems.' }),
     owners: t.stringList({ description: 'One of these owns it: a URN, an e-mail address or a team name.' }),
-    tags: t.stringList({ description: "It has one of these tags itself; its columns' tags do not count." }),
+    tags: t.stringList({ description: 'It or one of its columns has one of these tags, in any case.' }),
     location: t.stringList({ description: 'It is in this folder, or below it.' }),
     directlyIn: t.stringList({ description: 'It is in this very folder, and not below it.' }),
     statuses: t.field({

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import {
   ALL_SOURCES,
   ALL_TYPES,
@@ -79,21 +79,25 @@ export async function countFacets(
   query: Query,
   filter: EntityFilter,
 ): Promise<(Count & { readonly facet: Facet })[]> {
+  const columns = ['type', 'other_types', 'source', 'other_sources', 'owners', 'tags', 'tag_keys'] as const;
   const alike = matching(db, filter)
     .where(isHit(query))
-    .select(['type', 'other_types', 'source', 'other_sources', 'owners', 'tags', sql`count(*)`.as('count')])
-    .groupBy(['type', 'other_types', 'source', 'other_sources', 'owners', 'tags']);
-  const values = {
-    types: sql`unnest(${ALL_TYPES})`,
-    sources: sql`unnest(${ALL_SOURCES})`,
-    owners: sql`unnest(owners)`,
-    tags: sql`unnest(tags)`,
+    .select([...columns, sql`count(*)`.as('count')])
+    .groupBy(columns);
+  // Each value is counted under a key. Only a tag has several spellings, and the first in order stands for them all.
+  const asItIs = (values: RawBuilder<unknown>): RawBuilder<unknown> =>
+    sql`select value, value as key, count from (select unnest(${values}) as value, count from alike) as listed`;
+  const keyed = {
+    types: asItIs(ALL_TYPES),
+    sources: asItIs(ALL_SOURCES),
+    owners: asItIs(sql`owners`),
+    tags: sql`select unnest(tags) as value, unnest(tag_keys) as key, count from alike`,
   };
-  const facets = Object.entries(values).map(
-    ([facet, value]) => sql`(
-      select ${sql.lit(facet)} as facet, value, sum(count)::int as count
-      from (select ${value} as value, count from alike) as facet where value is not null
-      group by value order by 3 desc, value collate "C" limit ${sql.lit(LIMITS.facetValues)}
+  const facets = Object.entries(keyed).map(
+    ([facet, values]) => sql`(
+      select ${sql.lit(facet)} as facet, min(value collate "C") as value, sum(count)::int as count
+      from (${values}) as facet where key is not null
+      group by key order by 3 desc, 2 limit ${sql.lit(LIMITS.facetValues)}
     )`,
   );
   const { rows } = await sql<Count & { facet: Facet }>`

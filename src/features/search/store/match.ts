@@ -15,9 +15,12 @@ export function isHit(query: Query): RawBuilder<SqlBool> {
 }
 
 function hasTerms(query: Query): RawBuilder<SqlBool> {
-  const hasAll = (interpretation: Query): string =>
-    interpretation.terms.map((term) => anyOf(phrasesOf(term))).join(' & ');
-  return has(interpretationsOf(query).map(hasAll).join(' | '));
+  const each = interpretationsOf(query).map(({ terms }) => all(terms.map((term) => has(phrasesOf(term)))));
+  return sql`(${sql.join(each, sql` or `)})`;
+}
+
+function all(conditions: readonly RawBuilder<SqlBool>[]): RawBuilder<SqlBool> {
+  return sql`(${sql.join(conditions, sql` and `)})`;
 }
 
 /**
@@ -25,9 +28,7 @@ function hasTerms(query: Query): RawBuilder<SqlBool> {
  */
 export function isStrongHit({ terms }: Query): RawBuilder<SqlBool> {
   const whole = (phrase: Phrase): Phrase[] => (phrase.words.length > 1 ? [phrase] : ended(phrase, ['', 's']));
-  const inLabels = (term: Term): string =>
-    anyOf(phrasesOf(term).flatMap(whole), `${WEIGHT.name}${WEIGHT.label}`);
-  return has(terms.map(inLabels).join(' & '));
+  return all(terms.map((term) => has(phrasesOf(term).flatMap(whole), `${WEIGHT.name}${WEIGHT.label}`)));
 }
 
 /**
@@ -63,13 +64,11 @@ function isNamedInAnyCase(text: string): RawBuilder<SqlBool> {
 }
 
 function termScore(term: Term): RawBuilder<number> {
-  const inPart = (weight: Weight): RawBuilder<SqlBool> => has(anyOf(phrasesOf(term), weight));
+  const inPart = (weight: Weight): RawBuilder<SqlBool> => has(phrasesOf(term), weight);
   const inFull = (weight: Weight, ...endings: string[]): RawBuilder<SqlBool> =>
     has(
-      anyOf(
-        term.typed.flatMap((phrase) => ended(phrase, endings)),
-        weight,
-      ),
+      term.typed.flatMap((phrase) => ended(phrase, endings)),
+      weight,
     );
   // A plural counts as a full match of a name, since tables are often named in the plural.
   return sql`case
@@ -87,11 +86,15 @@ function phrasesOf({ typed, guesses }: Term): Phrase[] {
   return [...typed, ...guesses];
 }
 
-function has(tsquery: string): RawBuilder<SqlBool> {
-  return sql`search @@ ${tsquery}::tsquery`;
+/**
+ * Whether an entity has one term, in any of these spellings, and with one of these weights if some are given. Nothing
+ * else reads the vector, and terms are combined only in SQL.
+ */
+export function has(phrases: readonly Phrase[], weights = ''): RawBuilder<SqlBool> {
+  return sql`search @@ ${anyOf(phrases, weights)}::tsquery`;
 }
 
-function anyOf(phrases: readonly Phrase[], weights = ''): string {
+function anyOf(phrases: readonly Phrase[], weights: string): string {
   const ways = phrases.flatMap(({ words, isPrefix }) => {
     const lexemes = words.map((word, at) => {
       const flags = (isPrefix && at === words.length - 1 ? '*' : '') + weights;

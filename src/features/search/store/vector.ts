@@ -8,6 +8,8 @@ import type { Db } from '../../../db/tables.js';
 import { found, groupBy } from '../../../plumbing/collections.js';
 import { giveWay } from '../../../plumbing/give-way.js';
 import { LIMITS } from '../../../plumbing/limits.js';
+import { fullNamesOf } from '../full-names.js';
+import { stageOf } from '../stage.js';
 import { spellingsOf } from '../words.js';
 import { learnWords } from './words.js';
 
@@ -38,37 +40,62 @@ class VectorMaker implements SearchBatch {
 
   constructor(private readonly owners: Owners) {}
 
-  async vectorOf(
-    { name, urn, aliases, claims, tags, owners, descriptions }: Merged,
-    columns: readonly Column[],
-  ): Promise<string> {
-    const runs: Run[] = [];
-    const add = (weight: Weight, text: string | undefined): void => {
-      if (text) for (const words of this.#spellingsOf(text)) runs.push({ words, weight });
-    };
-    add(WEIGHT.name, name);
-    for (const { body } of claims) if (body.name !== name) add(WEIGHT.label, body.name);
-    for (const own of [urn, ...aliases]) add(WEIGHT.other, own.slice('urn:'.length));
-    for (const owner of owners.urns) {
-      for (const known of new Set([urnHints(owner).name, this.owners.get(owner)?.name]))
-        add(WEIGHT.other, known);
-    }
-    for (const tag of tags) add(WEIGHT.label, tag.text);
-    for (const [position, column] of columns.entries()) {
-      if (isPause(position)) await giveWay();
-      add(WEIGHT.label, column.name);
-      for (const tag of column.tags) add(WEIGHT.label, tag.text);
-    }
-    for (const { text } of withCoveredEdits(descriptions)) add(WEIGHT.description, text);
-    for (const [position, column] of columns.entries()) {
-      if (isPause(position)) await giveWay();
-      for (const { text } of withCoveredEdits(column.descriptions)) add(WEIGHT.other, text);
-    }
+  async vectorOf(entity: Merged, columns: readonly Column[]): Promise<string> {
+    const runs = this.#ownRuns(entity).concat(await this.#columnRuns(columns));
     return fits(runs) ? inOrder(runs) : unordered(runs);
+  }
+
+  signalsOf(entity: Merged): ReturnType<SearchBatch['signalsOf']> {
+    const fullNames = fullNamesOf(entity);
+    return {
+      full_names: fullNames.length > 0 ? fullNames : undefined,
+      stage: stageOf(entity),
+      is_deprecated: entity.deprecation && true,
+    };
   }
 
   finish(db: Db): Promise<void> {
     return learnWords(db, this.#words);
+  }
+
+  /** The words of the entity itself. */
+  #ownRuns({ name, urn, aliases, relations, claims, tags, owners, descriptions }: Merged): Run[] {
+    const runs: Run[] = [];
+    this.#add(runs, WEIGHT.name, name);
+    for (const { body } of claims) if (body.name !== name) this.#add(runs, WEIGHT.label, body.name);
+    for (const own of [urn, ...aliases]) this.#add(runs, WEIGHT.other, own.slice('urn:'.length));
+    // The URN of a dbt model lacks the database and the schema of its table, and the table may have another name.
+    const said = new Set([name, ...urn.split(/[.:]/)]);
+    for (const { path } of relations) {
+      for (const [at, part] of path.entries()) {
+        if (!said.has(part)) this.#add(runs, at === path.length - 1 ? WEIGHT.label : WEIGHT.other, part);
+        said.add(part);
+      }
+    }
+    for (const owner of owners.urns) {
+      for (const known of new Set([urnHints(owner).name, this.owners.get(owner)?.name]))
+        this.#add(runs, WEIGHT.other, known);
+    }
+    for (const tag of tags) this.#add(runs, WEIGHT.label, tag.text);
+    for (const { text } of withCoveredEdits(descriptions)) this.#add(runs, WEIGHT.description, text);
+    return runs;
+  }
+
+  /** The words of its columns. Descriptions come last, since they are the first to go from a full vector. */
+  async #columnRuns(columns: readonly Column[]): Promise<Run[]> {
+    const [labels, descriptions]: [Run[], Run[]] = [[], []];
+    for (const [position, column] of columns.entries()) {
+      if (isPause(position)) await giveWay();
+      this.#add(labels, WEIGHT.label, column.name);
+      for (const tag of column.tags) this.#add(labels, WEIGHT.label, tag.text);
+      for (const { text } of withCoveredEdits(column.descriptions))
+        this.#add(descriptions, WEIGHT.other, text);
+    }
+    return labels.concat(descriptions);
+  }
+
+  #add(runs: Run[], weight: Weight, text: string | undefined): void {
+    if (text) for (const words of this.#spellingsOf(text)) runs.push({ words, weight });
   }
 
   #spellingsOf(text: string): string[][] {
