@@ -6,10 +6,12 @@ import { get } from './http.js';
 import { type ProbedServer, withProbedServer } from './probed-server.js';
 import { duration, tableHeading, tableRow, timed } from './report.js';
 import { type Place, withClient } from './setup.js';
-import { SHAPES, type Shape } from './shapes.js';
+import { type Addition, SHAPES, type Shape } from './shapes.js';
 
 const GROWTH = 10;
 const TARGET = { ratio: 12, healthMs: 250 } as const;
+/** The cost of one more item is the mean of this many. */
+const ADDED = 50;
 const LIMIT_MS = 120_000;
 const HEALTH_PAUSE_MS = 50;
 /** Linux gives a process's times in hundredths of a second. */
@@ -18,11 +20,38 @@ const TICK_MS = 10;
 export async function benchShapes(place: Place, names: readonly string[]): Promise<void> {
   const targets = [`ratio, at most ${TARGET.ratio}`, `slowest \`/healthz\`, at most ${TARGET.healthMs} ms`];
   console.log(tableHeading(['shape', 'usual size', 'its work', 'at ten times the size', ...targets]));
-  for (const [name, shape] of SHAPES) {
-    if (!names.includes(name)) continue;
-    const size = `${shape.usualSize.toLocaleString('en')} ${shape.unit}`;
-    console.log(tableRow([`\`${name}\``, size, ...(await measure(place, shape))]));
+  const chosen = [...SHAPES].filter(([name]) => names.includes(name));
+  for (const [name, shape] of chosen)
+    console.log(tableRow([`\`${name}\``, sizeOf(shape), ...(await measure(place, shape))]));
+
+  console.log(`\n${tableHeading(['one more', 'usual size', 'its work', 'at ten times the size', 'ratio'])}`);
+  for (const [, shape] of chosen) {
+    for (const [what, addition] of Object.entries(shape.additions ?? {}))
+      console.log(tableRow([what, sizeOf(shape), ...(await measureAddition(place, shape, addition))]));
   }
+}
+
+function sizeOf({ usualSize, unit }: Shape): string {
+  return `${usualSize.toLocaleString('en')} ${unit}`;
+}
+
+function failed(error: unknown): string {
+  return `FAILED: ${messageOf(error).replace(/\s+/g, ' ').slice(0, 100)}`;
+}
+
+function measureAddition(place: Place, { usualSize }: Shape, addition: Addition): Promise<string[]> {
+  const workAt = async (server: ProbedServer, size: number, scope: string): Promise<number> => {
+    const add = await addition(server, size, scope);
+    const before = await processorMs(server);
+    for (let n = 0; n < ADDED; n++) await add(n);
+    return ((await processorMs(server)) - before) / ADDED;
+  };
+  return withProbedServer(place, LIMIT_MS, async (server) => {
+    await workAt(server, usualSize, 'first');
+    const usual = await workAt(server, usualSize, 'usual');
+    const large = await workAt(server, usualSize * GROWTH, 'large');
+    return [duration(usual), duration(large), (large / usual).toFixed(1)];
+  }).catch((error) => [failed(error), '', '']);
 }
 
 /** Returns the figures of one row. If the server dies, refuses or takes too long, the row says so. */
@@ -39,7 +68,7 @@ async function measure(place: Place, shape: Shape): Promise<string[]> {
       work.push((await processorMs(server)) - before);
     }
     await health.stop();
-  }).catch((error) => `FAILED: ${messageOf(error).replace(/\s+/g, ' ').slice(0, 100)}`);
+  }).catch(failed);
   await health.stop();
 
   const [usual, large] = work;

@@ -10,26 +10,41 @@ export interface Shape {
   readonly unit: string;
   /** `scope` keeps the names of one run apart from those of the others on the same server. */
   run(server: Address, size: number, scope: string): Promise<void>;
+  /** The small writes that should cost the same at any size, by what they add. */
+  readonly additions?: Readonly<Record<string, Addition>>;
 }
 
-const EDIT = 'mutation ($input: UpdateEntityInput!) { updateEntity(input: $input) { urn } }';
+/** Stores something of a given size, and gives the function that adds its nth further item. */
+export type Addition = (
+  server: Address,
+  size: number,
+  scope: string,
+) => Promise<(n: number) => Promise<unknown>>;
+
+const EDIT = 'mutation ($input: UpdateEntityInput!) { updateEntity(input: $input) { version } }';
+const METASTORE = 'hive://metastore:9083';
 const UPSERT_EDGE = '/raystack.compass.v1beta1.CompassService/UpsertEdge';
 
 const wide: Shape = {
   usualSize: 2000,
   unit: 'columns',
   async run(server, size, scope) {
-    const columns = range(size).map((n) => ({
-      name: `column_${n}`,
-      data_type: 'text',
-      description: `Value ${n}.`,
-    }));
-    const urn = await addTable(server, scope, { columns });
-    for (const n of range(50))
-      await ask(server, EDIT, { input: { urn, columns: [{ name: `column_${n}`, description: 'Edited.' }] } });
+    const urn = await addWideTable(server, scope, size);
+    for (const n of range(50)) await editColumn(server, urn, n);
     await readChanges(server, urn, 1);
     const query = 'query ($urn: String!) { entity(urn: $urn) { columns { name description } } }';
     assert.equal((await ask(server, query, { urn })).entity.columns.length, size);
+  },
+  additions: {
+    async 'edit of a reported column'(server, size, scope) {
+      const urn = await addWideTable(server, scope, size);
+      return (n) => editColumn(server, urn, n);
+    },
+    async 'edit where edits document every column'(server, size, scope) {
+      const urn = await addTable(server, scope);
+      await ask(server, EDIT, { input: { urn, columns: range(size).map(documentedColumn) } });
+      return (n) => editColumn(server, urn, n);
+    },
   },
 };
 
@@ -52,18 +67,29 @@ const aliases: Shape = {
   usualSize: 100,
   unit: 'aliases',
   async run(server, size, scope) {
-    const table = { namespace: 'hive://metastore:9083', name: `${scope}.visits`, type: 'TABLE' };
-    for (const n of range(size)) {
-      const output = { ...partition(scope, n), facets: { symlinks: { identifiers: [table] } } };
-      await sendEvent(server, scope, {
-        eventType: 'COMPLETE',
-        run: { runId: randomUUID() },
-        outputs: [output],
-      });
-    }
-    const urn = `urn:openlineage:${table.namespace}:dataset:${table.name}`;
+    for (const n of range(size)) await sendRun(server, scope, [alias(scope, n)]);
+    const urn = `urn:openlineage:${METASTORE}:dataset:${scope}.visits`;
     await readChanges(server, urn, 20);
     assert.equal(await countLineage(server, urn, 'UPSTREAM'), 1);
+  },
+  additions: {
+    async 'partition like the last'(server, size, scope) {
+      await sendRun(
+        server,
+        scope,
+        range(size).map((n) => alias(scope, n)),
+      );
+      return (n) => sendRun(server, scope, [alias(scope, size + n)]);
+    },
+    async 'partition with a description of its own'(server, size, scope) {
+      await sendRun(
+        server,
+        scope,
+        range(size).map((n) => alias(scope, n)),
+      );
+      return (n) =>
+        sendRun(server, scope, [alias(scope, size + n, { documentation: { description: `Hour ${n}.` } })]);
+    },
   },
 };
 
@@ -90,6 +116,23 @@ const streaming: Shape = {
     const urn = `urn:openlineage:bench:job:${scope}`;
     await readChanges(server, urn, 20);
     assert.ok((await countLineage(server, urn, 'DOWNSTREAM')) > 0);
+  },
+  additions: {
+    async 'event of the same run'(server, size, scope) {
+      const running = { eventType: 'RUNNING', run: { runId: randomUUID() } };
+      await sendEvent(server, scope, { ...running, outputs: range(size).map((n) => partition(scope, n)) });
+      return (n) => sendEvent(server, scope, { ...running, outputs: [partition(scope, size + n)] });
+    },
+    async 'run, after older runs wrote the others'(server, size, scope) {
+      await sendRun(
+        server,
+        scope,
+        range(size).map((n) => partition(scope, n)),
+      );
+      // A job keeps its 20 newest runs apart from the older ones.
+      for (const n of range(20)) await sendRun(server, scope, [partition(scope, size + n)]);
+      return (n) => sendRun(server, scope, [partition(scope, size + 20 + n)]);
+    },
   },
 };
 
@@ -125,8 +168,32 @@ async function addTable(server: Address, scope: string, properties: object = {})
   return urn;
 }
 
+function documentedColumn(n: number): object {
+  return { name: `column_${n}`, description: `Value ${n}.` };
+}
+
+function addWideTable(server: Address, scope: string, size: number): Promise<string> {
+  return addTable(server, scope, {
+    columns: range(size).map((n) => ({ ...documentedColumn(n), data_type: 'text' })),
+  });
+}
+
+function editColumn(server: Address, urn: string, n: number): Promise<unknown> {
+  return ask(server, EDIT, { input: { urn, columns: [{ name: `column_${n}`, description: 'Edited.' }] } });
+}
+
 function partition(scope: string, n: number): object {
   return { namespace: 's3://lake', name: `${scope}/visits/hour=${n}` };
+}
+
+/** A partition that is another name of its table. */
+function alias(scope: string, n: number, facets: object = {}): object {
+  const identifiers = [{ namespace: METASTORE, name: `${scope}.visits`, type: 'TABLE' }];
+  return { ...partition(scope, n), facets: { ...facets, symlinks: { identifiers } } };
+}
+
+function sendRun(server: Address, job: string, outputs: readonly object[]): Promise<unknown> {
+  return sendEvent(server, job, { eventType: 'COMPLETE', run: { runId: randomUUID() }, outputs });
 }
 
 function sendEvent(server: Address, job: string, details: object): Promise<unknown> {

@@ -4,6 +4,7 @@ import * as linkedPlaces from './0002-linked-places.js';
 import * as boundedWork from './0003-bounded-work.js';
 import * as sortedLists from './0004-sorted-lists.js';
 import * as searchSignals from './0005-search-signals.js';
+import * as columnSlices from './0006-column-slices.js';
 import * as pipelineKeys from './0007-pipeline-keys.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
@@ -13,5 +14,6 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0003-bounded-work': boundedWork,
   '0004-sorted-lists': sortedLists,
   '0005-search-signals': searchSignals,
+  '0006-column-slices': columnSlices,
   '0007-pipeline-keys': pipelineKeys,
 };

@@ -12,7 +12,9 @@ import { Watchdog } from './watchdog.js';
  * writer.
  */
 const CHORES: Chores = {
-  statements: [sql`select gin_clean_pending_list('entities_search')`],
+  statements: [
+    sql`select gin_clean_pending_list('entities_search'), gin_clean_pending_list('column_slices_search')`,
+  ],
   whenIdle: 1000,
   atOnce: 20_000,
 };

@@ -105,6 +105,8 @@ const DECLARED = {
       column_names: texts,
       /** The keys of each column's tags. */
       column_tags: nullable(jsonb<string[][]>()),
+      /** The number of a wide table's columns, whose names, tags and words are in `column_slices` instead. */
+      sliced_columns: nullable(integer),
       known_as: nullable(texts),
       search: column<string>('tsvector'),
       /** What search ranks by besides the words. Each is null where it does not apply. */
@@ -122,6 +124,23 @@ const DECLARED = {
     },
     backup: { rowsAtOnce: 500, restore: 'replace' },
     purge: { ofFreedIds: (ids) => sql`delete from entities where id = any(${ids})` },
+  },
+
+  /** The rest of a wide table's projection, in a row for each slice of its columns. */
+  column_slices: {
+    columns: {
+      entity_id: integer,
+      slice: integer,
+      column_names: texts,
+      column_tags: nullable(jsonb<string[][]>()),
+      /** Each spelling of a tag that these columns have, from which the tags in the table's own row are made. */
+      tags: texts,
+      /** The spellings under which these columns have edits, by which an edit finds their claims. */
+      edited_names: texts,
+      search: column<string>('tsvector'),
+    },
+    backup: { rowsAtOnce: 200, restore: 'replace' },
+    purge: { ofFreedIds: (ids) => sql`delete from column_slices where entity_id = any(${ids})` },
   },
 
   /** The match keys: what may link each URN with others. */
@@ -161,6 +180,7 @@ const DECLARED = {
       afterRebuild: sql`
         delete from words where word in (
           select word from words except select unnest(tsvector_to_array(search)) collate "C" from entities
+          except select unnest(tsvector_to_array(search)) collate "C" from column_slices
         )`,
     },
   },

@@ -2,6 +2,7 @@
 // database reads and writes for it, from its own statistics.
 
 import { sql } from 'kysely';
+import pg from 'pg';
 import { pino } from 'pino';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { Catalog } from '../../src/core/catalog.js';
@@ -10,7 +11,7 @@ import { ANONYMOUS } from '../../src/core/model/actor.js';
 import { readEntity } from '../../src/core/read/entities.js';
 import type { Database } from '../../src/db/database.js';
 import { addEdge, removeEdge } from '../../src/features/edits/edges.js';
-import { editEntity } from '../../src/features/edits/edit.js';
+import { editEntity, saveEdit } from '../../src/features/edits/edit.js';
 import { purge } from '../../src/features/purge/purge.js';
 import { search } from '../../src/features/search/search.js';
 import { openLineage } from '../../src/sources/openlineage/source.js';
@@ -88,6 +89,56 @@ test('an edge that leaves a table reads none of its claims, and still sets its t
   expect((await readEntity(catalog, urn('wide'))).updatedAt.getTime()).toBeGreaterThan(
     before.updatedAt.getTime(),
   );
+});
+
+/** How many characters the server and the database send each other during an action. */
+async function charactersOf(act: () => Promise<unknown>) {
+  const query = vi.spyOn(pg.Client.prototype, 'query');
+  await act();
+  const { calls, settledResults } = query.mock;
+  const characters = JSON.stringify([calls, settledResults.map(({ value }) => value?.rows)]).length;
+  query.mockRestore();
+  return characters;
+}
+
+const EDITOR = { name: 'ann', role: 'EDITOR', address: 'ann@example.com' } as const;
+
+test.each(['reported', 'documented'])(
+  'one more column edit reads and writes as much with eight times the %s columns',
+  async (kind) => {
+    const costs = [];
+    for (const width of [600, 4800]) {
+      const all = range(width).map((n) => ({ name: `c${n}`, description: `Value ${n}.` }));
+      const wide = urn(`${kind}${width}`);
+      await send([table(`${kind}${width}`, { properties: kind === 'reported' ? { columns: all } : {} })]);
+      if (kind === 'documented') await saveEdit(catalog, EDITOR, { urn: wide, columns: all });
+      let count = 0;
+      const edit = () =>
+        saveEdit(catalog, EDITOR, { urn: wide, columns: [{ name: 'c7', description: `Edit ${++count}.` }] });
+      await edit();
+      expect(await rowsOf('column_slices', edit)).toEqual({ read: 2, written: 1 });
+      costs.push({ claims: (await rowsOf('claims', edit)).read, characters: await charactersOf(edit) });
+    }
+    const [usual, large] = costs;
+    expect(usual.characters).toBeGreaterThan(1000);
+    expect(large.characters).toBeLessThan(1.5 * usual.characters);
+    expect(large.claims).toBeLessThan(1.5 * usual.claims);
+  },
+);
+
+test("a feed that changes one of a wide table's columns writes one slice, and a purge erases them all", async () => {
+  const report = (first) =>
+    send([table('changing', { properties: { columns: [first, ...range(600)] } }), table('bystander')]);
+  await report({ name: 'id' });
+  const { written } = await rowsOf('column_slices', () => report({ name: 'id', description: 'Xylophone.' }));
+  expect(written).toBe(1);
+
+  const words = async () =>
+    (await catalog.db.selectFrom('words').select('word').execute()).map(({ word }) => word);
+  await purge(catalog, ANONYMOUS, { urn: urn('bystander') });
+  expect(await words()).toContain('xylophone');
+  await purge(catalog, ANONYMOUS, { urn: urn('changing') });
+  expect(await words()).not.toContain('xylophone');
 });
 
 const partition = (job, n, facets?) =>

@@ -8,9 +8,12 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { Follower } from '../../src/core/follower.js';
 import { ANONYMOUS } from '../../src/core/model/actor.js';
 import { readEntities } from '../../src/core/read/entities.js';
+import * as slices from '../../src/core/store/column-slices.js';
 import * as twins from '../../src/core/store/twins.js';
 import { Draft } from '../../src/core/write/draft.js';
-import { editEntity } from '../../src/features/edits/edit.js';
+import { rebuildAtOnce } from '../../src/core/write/rebuild.js';
+import { editEntities, editEntity } from '../../src/features/edits/edit.js';
+import { linkEntities, unlinkEntities } from '../../src/features/edits/links.js';
 import { listChanges } from '../../src/features/history/changes.js';
 import { foldLineage } from '../../src/sources/openlineage/fold.js';
 import { openLineage } from '../../src/sources/openlineage/source.js';
@@ -20,6 +23,7 @@ import { runs } from '../support/fuzz.js';
 import { hugeJobs } from '../support/huge-jobs.js';
 import { dataset, datasetUrn, event, jobUrn, lifecycle } from '../support/openlineage.js';
 import { range } from '../support/records.js';
+import { wideTableWrites } from '../support/wide-tables.js';
 
 let quick: Awaited<ReturnType<typeof bareCatalog>>;
 let plain: typeof quick;
@@ -44,6 +48,7 @@ async function onBoth(act, urns, what) {
   const answer = await act(quick);
   const spies = [
     vi.spyOn(twins, 'neighboursOf').mockResolvedValue([]),
+    vi.spyOn(slices, 'wideTablesAmong').mockResolvedValue([]),
     vi.spyOn(openLineage.parts, 'slices', 'get').mockReturnValue(undefined),
   ];
   try {
@@ -60,10 +65,9 @@ async function onBoth(act, urns, what) {
 /** The two catalogs have clocks of their own, and a claim has the key `ended` only until it is cached. */
 const timeless = (value) =>
   JSON.parse(
-    JSON.stringify(value, (key, part) => (['seenAt', 'ended'].includes(key) ? undefined : part)).replace(
-      TIME,
-      '',
-    ),
+    JSON.stringify(value, (key, part) =>
+      ['seenAt', 'since', 'ended'].includes(key) ? undefined : part,
+    ).replace(TIME, ''),
   );
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)/g;
 
@@ -75,6 +79,7 @@ async function contentsOf({ catalog }, urns, since) {
         array(select (select revision from revisions where at = moment)
           from unnest(array[updated_at, other_created_at, other_updated_at]) as moment)
       ), '' order by id)) from entities e) as entities,
+      (select md5(string_agg(s::text, '' order by entity_id, slice)) from column_slices s) as slices,
       array(select c::text from clues c order by 1) as keys,
       array(select g::text from groupings g where ${isNew} order by 1) as groupings,
       array(select to_jsonb(c) - 'id' - 'at' from claims c where ${isNew} order by 1) as claims,
@@ -164,6 +169,22 @@ test('a partition that joins its twin leaves the catalog and its history as regr
   expect(joins.mock.calls.length).toBeGreaterThan(4 * numRuns);
 });
 
+test('a wide partition that joins its twin keeps no slices of its own', async () => {
+  const joins = vi.spyOn(twins, 'makeAliases').mockClear();
+  const identifiers = [{ namespace: 'hive://metastore:9083', name: 'shop.answers', type: 'TABLE' }];
+  const schema = { fields: range(501).map((n) => ({ name: `q${n}` })) };
+  const eventOf = (hour) => {
+    const facets = { symlinks: { identifiers }, ...(hour >= 121 && { schema }) };
+    return event('poll', 'run', 'RUNNING', hour, {
+      outputs: [dataset(`answers/hour=${hour}`, facets, 's3://lake')],
+    });
+  };
+  const urns = [datasetUrn('shop.answers', 'hive://metastore:9083')];
+  await onBoth(send(range(22).map((n) => eventOf(100 + n))), urns, 'at first');
+  await onBoth(send([eventOf(122)]), urns, 'one more');
+  expect(joins).toHaveBeenCalledOnce();
+});
+
 test("an event that is added to a few slices leaves the catalog as adding it to the job's whole state does", async () => {
   const inPart = vi.spyOn(Draft.prototype, 'openWithEdges');
   const { seed, numRuns } = runs(3);
@@ -178,4 +199,39 @@ test("an event that is added to a few slices leaves the catalog as adding it to 
     }
   }
   expect(inPart.mock.calls.length).toBeGreaterThan(4 * numRuns);
+});
+
+function writeToWideTable({ feed, records, actor, edits, isLinked }, urns) {
+  if (records) return send(records, { feed, full: true });
+  const link = isLinked ? linkEntities : unlinkEntities;
+  return ({ catalog }) =>
+    edits
+      ? editEntities(catalog, actor, edits, false).catch((error) => {
+          if (error.code !== 'FORBIDDEN') throw error;
+          return error.message;
+        })
+      : link(catalog, ANONYMOUS, ...urns, () => {}).then(({ urn }) => urn);
+}
+
+test("editing a few slices of a wide table's columns leaves the catalog as merging them all does", async () => {
+  const inPart = vi.spyOn(slices, 'recount');
+  const { seed, numRuns } = runs(4);
+  for (const n of range(numRuns)) {
+    // A few more columns double the slices of a table with 511, and make one with 500 wide.
+    const { urns, first, next } = wideTableWrites(`wide${n}`, n % 4 < 2 ? 511 : 500, n % 2 === 0);
+    for (const write of [
+      ...first,
+      ...fc.sample(next, { seed: 1000 * seed + n, numRuns: 16, unbiased: true }),
+    ])
+      await onBoth(writeToWideTable(write, urns), urns, JSON.stringify(write).slice(0, 1000));
+  }
+  expect(inPart.mock.calls.length).toBeGreaterThan(4 * numRuns);
+
+  const projections = sql`select (select json_agg(s order by entity_id, slice) from column_slices s) as slices,
+    (select json_agg(e order by id) from entities e where urn like '%wide%') as entities`;
+  const rebuilt = await quick.catalog.writer.dryRun(async (draft) => {
+    await rebuildAtOnce(draft);
+    return projections.execute(draft.trx);
+  });
+  expect((await projections.execute(quick.catalog.db)).rows).toEqual(rebuilt.rows);
 });

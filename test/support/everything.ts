@@ -20,6 +20,9 @@ export async function storeEverything(server) {
   const symlinks = { identifiers: [{ namespace: 'hive://metastore', name: 'web.visits', type: 'TABLE' }] };
   const outputs = range(110).map((n) => dataset(`visits/hour=${n}`, { symlinks }, 's3://lake'));
   await server.ingest([event('stream', 'r2', 'RUNNING', 0, { outputs })]);
+  // This table is wide enough for its columns to be stored in slices.
+  await server.ingest([table('wide', { properties: columns(...range(501).map((n) => `c${n}`)) })]);
+  await server.edit({ urn: urn('wide'), columns: [{ name: 'c1', addTags: ['pk'] }] });
   await server.ingest([table('gone'), table('kept')], '?feed=db');
   await server.edit({ urn: urn('gone'), description: 'Outlives it.' });
   await server.ingest(

@@ -72,7 +72,8 @@ export function reportedSchema(claims: readonly Claim[]): Schema {
     return finder(name);
   };
   const schema = { listers, reported, columns, find };
-  if (listers[0] && columns.length > WIDE) wideSchemas.set(listers[0], schema);
+  const isWide = [columns, ...reported.values()].some(({ length }) => length > WIDE);
+  if (listers[0] && isWide) wideSchemas.set(listers[0], schema);
   return schema;
 }
 
@@ -82,13 +83,19 @@ export function schemaSpelling(claims: readonly Claim[]): (name: string) => stri
   return (name) => find(name)?.name ?? name;
 }
 
+/** Takes some of a list's columns. Of names that are equal in lower case, it must take all or none. */
+export type ColumnChoice = <Listed extends { readonly name: string }>(
+  list: readonly Listed[],
+) => readonly Listed[];
+
 /** The reported schema in its own order, then the documented columns that it lacks. */
-export function mergeColumns(unordered: readonly Claim[]): Column[] {
+export function mergeColumns(unordered: readonly Claim[], chosen: ColumnChoice = (list) => list): Column[] {
   const claims = inOrderOfPrecedence(unordered);
-  const { reported, columns: schema, find } = reportedSchema(claims);
+  const { reported, columns: whole, find } = reportedSchema(claims);
+  const schema = chosen(whole);
   const [only, second] = claims;
   // Most entities have one claim, whose columns need no matching.
-  if (only && !second && !only.body.columns && schema.length === reported.get(only)?.length) {
+  if (only && !second && !only.body.columns && whole.length === reported.get(only)?.length) {
     const origin = originOf(only);
     return schema.map((column) => merged(column, [{ origin, values: column }], true));
   }
@@ -97,7 +104,8 @@ export function mergeColumns(unordered: readonly Claim[]): Column[] {
   const mentions: Mention[] = [];
   for (const claim of claims) {
     const origin = originOf(claim);
-    for (const values of claim.body.columns ?? reported.get(claim) ?? []) mentions.push({ origin, values });
+    for (const values of chosen(claim.body.columns ?? reported.get(claim) ?? []))
+      mentions.push({ origin, values });
   }
   const about = groupBy(mentions, ({ values: { name, path } }) => {
     const exact = path && byPath.get(pathId({ name, path }));
@@ -108,7 +116,7 @@ export function mergeColumns(unordered: readonly Claim[]): Column[] {
   about.forEach((said, name) => {
     if (typeof name !== 'string') return;
     const path = said.find(({ values }) => values.path)?.values.path ?? [name];
-    const column = merged({ name, path }, said, schema.length > 0 ? false : null);
+    const column = merged({ name, path }, said, whole.length > 0 ? false : null);
     if (COLUMN_FIELDS.some((field) => shownValue(field, column).value)) strays.push(column);
   });
   return [

@@ -117,6 +117,15 @@ export function merge(entityClaims: EntityClaims): Merged {
   };
 }
 
+/** The part of the merge that needs no properties, and so is quick even for a wide table. */
+export function mergeOutline(
+  entityClaims: EntityClaims,
+): Pick<Merged, 'urn' | 'status' | 'owners' | 'claims'> {
+  const all = pooled(entityClaims);
+  const claims = claimsUnder(all);
+  return { urn: all.urn, status: statusOf(all), owners: mergeOwners(claims, all.reportedOwners), claims };
+}
+
 export function withMainOwners(merged: Merged, mainUrn: (urn: string) => string): Merged {
   const { owners } = merged;
   if (owners.urns.every((urn) => mainUrn(urn) === urn)) return merged;

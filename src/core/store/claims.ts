@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type Expression, type SqlBool, sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 import type { Claim } from '../model/claim.js';
@@ -18,6 +18,23 @@ export interface ClaimRow {
 
 export async function liveClaims(db: Db, entityIds: readonly number[]): Promise<StoredClaim[]> {
   if (entityIds.length === 0) return [];
+  return claimsWhere(db, sql`${anyOf('c.entity_id', entityIds)} and c.valid_to is null`);
+}
+
+/** Reads these versions of claims, whether or not they have ended. */
+export async function claimsWithIds(
+  db: Db,
+  keys: readonly Pick<StoredClaim, 'entityId' | 'id'>[],
+): Promise<StoredClaim[]> {
+  if (keys.length === 0) return [];
+  const [entityIds, ids] = [keys.map(({ entityId }) => entityId), keys.map(({ id }) => id)];
+  return claimsWhere(
+    db,
+    sql`(c.entity_id, c.id) in (select * from unnest(${entityIds}::int[], ${ids}::bigint[]))`,
+  );
+}
+
+async function claimsWhere(db: Db, isWanted: Expression<SqlBool>): Promise<StoredClaim[]> {
   const rows = await db
     .selectFrom('claims as c')
     .leftJoin('sightings as s', (join) =>
@@ -28,8 +45,7 @@ export async function liveClaims(db: Db, entityIds: readonly number[]): Promise<
     )
     .select(['c.id', 'c.entity_id as entityId', 'c.kind', 'c.feed', 'c.part', 'c.author', 'c.at', 'c.body'])
     .select(['s.latest', 's.seen_at as seenAt'])
-    .where(anyOf('c.entity_id', entityIds))
-    .where('c.valid_to', 'is', null)
+    .where(isWanted)
     .execute();
   return rows.map((row) => ({ ...row, latest: row.latest ?? undefined }));
 }

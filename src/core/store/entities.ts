@@ -116,3 +116,9 @@ export async function touchEntities(db: Db, at: Date, ids: readonly number[]): P
   if (ids.length > 0)
     await db.updateTable('entities').set({ updated_at: at }).where(anyOf('id', ids)).execute();
 }
+
+/** Sets the version of entities whose rows are not made again. */
+export async function markEdited(db: Db, revision: number, urns: readonly string[]): Promise<void> {
+  if (urns.length > 0)
+    await db.updateTable('entities').set({ edit_revision: revision }).where(anyOf('urn', urns)).execute();
+}

@@ -18,13 +18,28 @@ export interface StoredEntityClaims extends EntityClaims, EntityStamps {
 /** A value as it arrives inside JSON, where its time is text. */
 export type InJson<Value> = Omit<Value, 'at'> & { readonly at: string };
 
-interface Row extends EntityStamps {
+export interface MemberRow extends EntityStamps {
   readonly id: number;
   readonly urn: string;
   readonly rowName: string;
   readonly mainId: number | null;
-  readonly claims: (InJson<Claim> & { readonly ended: boolean })[] | null;
   readonly owners: InJson<ReportedOwner>[] | null;
+}
+
+/** Selects a `MemberRow` from the row `e` of `entities`. */
+export const MEMBER: RawBuilder<unknown> = sql`
+  e.id, e.urn, e.name as "rowName", e.main_id as "mainId", e.edit_revision as "editRevision",
+  e.created_at as "createdAt", e.updated_at as "updatedAt",
+  (
+    select json_agg(owner) from (
+      select (select urn from entities where id = target_id) as "targetUrn", kind, feed, part, author, at, source
+      from edges
+      where source_id = e.id and type = 'owned_by' and kind = 'FEED' and valid_to is null
+    ) owner
+  ) as owners`;
+
+interface Row extends MemberRow {
+  readonly claims: (InJson<Claim> & { readonly ended: boolean })[] | null;
   readonly named: boolean;
 }
 
@@ -81,15 +96,7 @@ async function read(
 ): Promise<StoredEntityClaims[]> {
   const unlessKnown = known ? sql`filter (where ended or e.urn <> all(${[...known.keys()]}))` : sql``;
   const { rows } = await sql<Row>`
-    select e.id, e.urn, e.name as "rowName", e.main_id as "mainId", e.edit_revision as "editRevision",
-      e.created_at as "createdAt", e.updated_at as "updatedAt", said.claims,
-      (
-        select json_agg(owner) from (
-          select (select urn from entities where id = target_id) as "targetUrn", kind, feed, part, author, at, source
-          from edges
-          where source_id = e.id and type = 'owned_by' and kind = 'FEED' and valid_to is null
-        ) owner
-      ) as owners,
+    select ${MEMBER}, said.claims,
       said.is_described is not true and (
         select true from edges where (source_id = e.id or target_id = e.id) and valid_to is null limit 1
       ) is not null as named
@@ -97,12 +104,7 @@ async function read(
       select json_agg(claim) ${unlessKnown} as claims, bool_or(not starts_with(part, ${LINK_PART})) as is_described from (
         select kind, feed, part, author, at, body, valid_to is not null as ended,
           (select latest from sightings s where (s.entity_id, s.feed, s.part) = (e.id, c.feed, c.part))
-        from claims c
-        where entity_id = e.id and (valid_to is null or kind = 'FEED' and valid_to = (
-          -- The feeds' claims that ended last. While a feed's claim is live, the maximum matches no ended claim.
-          select max(coalesce(valid_to, ${sql.lit(Number.MAX_SAFE_INTEGER)}))
-          from claims where entity_id = e.id and kind = 'FEED'
-        ))
+        from claims c where ${isMerged(sql`entity_id = e.id`)}
       ) claim
     ) said
   `.execute(db);
@@ -117,7 +119,19 @@ async function read(
       ...row,
       claims: known?.get(row.urn) ?? dated.filter((claim) => !claim.ended),
       endedClaims: dated.filter((claim) => claim.ended),
-      reportedOwners: (owners ?? []).map((owner) => ({ ...owner, at: new Date(owner.at) })),
+      reportedOwners: reportedOwnersIn(owners),
     };
   });
+}
+
+/** Of the claims that meet a condition, keeps those that the merge needs: the live ones, and the feeds' that ended last. */
+export function isMerged(among: RawBuilder<unknown>): RawBuilder<unknown> {
+  // While a feed's claim is live, the maximum matches no ended claim.
+  return sql`${among} and (valid_to is null or kind = 'FEED' and valid_to = (
+    select max(coalesce(valid_to, ${sql.lit(Number.MAX_SAFE_INTEGER)})) from claims where ${among} and kind = 'FEED'
+  ))`;
+}
+
+export function reportedOwnersIn(owners: MemberRow['owners']): ReportedOwner[] {
+  return (owners ?? []).map((owner) => ({ ...owner, at: new Date(owner.at) }));
 }

@@ -2,14 +2,24 @@ import { type RawBuilder, sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
 import type { Step } from '../../db/overlapped.js';
 import type { Db, Tables, Transaction } from '../../db/tables.js';
-import { chunks, uniqueBy } from '../../plumbing/collections.js';
+import { chunks } from '../../plumbing/collections.js';
 import type { JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { addressOf } from '../model/actor.js';
-import { type Merged, placesOf, withMainOwners } from '../model/merge.js';
+import { cutSlices, sliceCount } from '../model/column-slices.js';
+import { type EntityClaims, type Merged, placesOf, withMainOwners } from '../model/merge.js';
 import { type Column, mergeColumns } from '../model/merge-columns.js';
-import { tagKey } from '../model/merge-fields.js';
 import { urnHints } from '../model/urn.js';
+import {
+  allTags,
+  countsOf,
+  deleteSlicesBeyond,
+  listsOf,
+  type SliceRow,
+  saveSlices,
+  sliceRows,
+  tagsOn,
+} from './column-slices.js';
 import { sortNameOf } from './entity-orders.js';
 
 export interface Projection {
@@ -17,6 +27,8 @@ export interface Projection {
   /** Undefined unless the entity has several URNs. */
   readonly mainId?: number;
   readonly merged: Merged;
+  /** The claims under each of the entity's URNs. It is undefined for the row of an alias. */
+  readonly members?: readonly EntityClaims[];
   /**
    * Set for a partitioned entity: what its search vector is made from. That lacks the partitions' names and URNs, which
    * search finds in their own rows, so one more partition changes only a time in this row.
@@ -41,8 +53,10 @@ export interface EntityRows {
 export type SearchIndexer = (owners: Owners) => SearchBatch;
 
 export interface SearchBatch {
-  /** The entity's search vector, as the text of a `tsvector`. A wide table's gives way to other requests. */
-  vectorOf(entity: Merged, columns: readonly Column[]): Promise<string>;
+  /** The entity's search vector, as the text of a `tsvector`. */
+  vectorOf(entity: Merged, columns: readonly Column[]): string;
+  /** The vector of one slice of a wide table's columns. */
+  vectorOfColumns(columns: readonly Column[]): string;
   /** The other columns of its row that search ranks by. */
   signalsOf(entity: Merged): Partial<Pick<Tables['entities'], 'full_names' | 'stage' | 'is_deprecated'>>;
   /** Called after the last row, to store whatever else search keeps about the batch. */
@@ -55,7 +69,7 @@ const ROWS_AT_ONCE = 125;
 const PROJECTED = sql`main_id, type, name, source, status, is_table, location, owners, tags, documented, properties,
   other_types, other_sources, other_locations, is_partitioned,
   column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at,
-  sort_name, other_created_at, other_updated_at, tag_keys, full_names, stage, is_deprecated`;
+  sort_name, other_created_at, other_updated_at, tag_keys, full_names, stage, is_deprecated, sliced_columns`;
 
 export async function storedOwners(trx: Transaction, urns: readonly string[]): Promise<Owners> {
   if (urns.length === 0) return new Map();
@@ -76,11 +90,19 @@ export function entityWrites(
   if (inserted.length + updated.length === 0) return [];
   const search = searchIndexer(owners);
   // Each step makes its rows after the step before has, so that only one wide table is being worked on at a time.
-  let made = Promise.resolve<object[]>([]);
+  let made = Promise.resolve<Rows>({ rows: [], slices: [] });
   const stepsOf = (all: readonly Projection[], statement: typeof update): Step[] =>
     [...chunks(all, ROWS_AT_ONCE)].map((some) => async (db) => {
       made = made.then(() => asRows(some, search, owners));
-      await statement(rowsOf('entities', await made), some).execute(db);
+      const { rows, slices } = await made;
+      await statement(rowsOf('entities', rows), some).execute(db);
+      if (statement === update)
+        await deleteSlicesBeyond(
+          db,
+          some.map(({ id }) => id),
+          slices,
+        );
+      await saveSlices(db, slices);
       await backdateTables(db, some);
     });
   const finish: Step = (db) => made.then(() => search.finish(db));
@@ -119,19 +141,30 @@ export function ownerUrnsOf(merged: Merged, owners: Owners): readonly string[] {
   return withMainOwners(merged, (urn) => owners.get(urn)?.urn ?? urn).owners.urns;
 }
 
-async function asRows(
-  entities: readonly Projection[],
-  search: SearchBatch,
-  owners: Owners,
-): Promise<object[]> {
+interface Rows {
+  readonly rows: readonly object[];
+  readonly slices: readonly SliceRow[];
+}
+
+async function asRows(entities: readonly Projection[], search: SearchBatch, owners: Owners): Promise<Rows> {
   // Most rows of a batch have the same time, and formatting one is slow.
   const times = new Map(
     [...new Set(entities.map(({ updatedAt }) => updatedAt))].map((at) => [at, at.toISOString()]),
   );
   const rows: object[] = [];
-  for (const { id, mainId, merged, searched, editRevision, updatedAt, otherTimes } of entities) {
-    const columns = mergeColumns(merged.claims);
-    const present = columns.filter(({ inSchema }) => inSchema !== false);
+  const slices: SliceRow[] = [];
+  for (const { id, mainId, merged, members, searched, editRevision, updatedAt, otherTimes } of entities) {
+    // An alias is in no list. Its row leaves out the edits, so that editing a column need not make the row again.
+    const columns = mergeColumns(
+      members ? merged.claims : merged.claims.filter(({ kind }) => kind !== 'EDIT'),
+    );
+    const count = sliceCount(columns.length);
+    const isSliced = count > 0 && members;
+    if (isSliced) {
+      const allClaims = members.flatMap(({ claims }) => claims);
+      slices.push(...(await sliceRows(id, cutSlices(columns, allClaims, count), search)));
+    }
+    const inRow = count > 0 ? [] : columns;
     rows.push({
       id,
       urn: merged.urn,
@@ -145,17 +178,14 @@ async function asRows(
       location: merged.location,
       ...otherPlaces(merged),
       owners: ownerUrnsOf(merged, owners),
-      ...allTags(merged, columns),
+      ...allTags(merged.tags, tagsOn(columns)),
       documented: merged.descriptions.length > 0,
       properties: unlessInClaim(merged),
-      column_count: present.length,
-      documented_columns: present.filter(({ descriptions }) => descriptions.length > 0).length,
-      column_names: columns.map(({ name }) => name.toLowerCase()),
-      column_tags: columns.some(({ tags }) => tags.length > 0)
-        ? columns.map(({ tags }) => tags.map(({ text }) => tagKey(text)))
-        : undefined,
+      ...countsOf(columns),
+      ...listsOf(inRow),
+      sliced_columns: isSliced ? columns.length : undefined,
       known_as: knownAs(merged),
-      search: await search.vectorOf(searched ?? merged, columns),
+      search: search.vectorOf(searched ?? merged, inRow),
       ...search.signalsOf(merged),
       edit_revision: editRevision,
       updated_at: times.get(updatedAt),
@@ -164,15 +194,7 @@ async function asRows(
       other_updated_at: otherTimes?.updatedAt,
     });
   }
-  return rows;
-}
-
-function allTags(merged: Merged, columns: readonly Column[]): object {
-  const texts = [merged, ...columns.filter(({ tags }) => tags.length > 0)].flatMap(({ tags }) =>
-    tags.map(({ text }) => text),
-  );
-  const tags = uniqueBy(texts, tagKey);
-  return { tags, tag_keys: tags.length > 0 ? tags.map(tagKey) : undefined };
+  return { rows, slices };
 }
 
 function otherPlaces(merged: Merged): object | undefined {

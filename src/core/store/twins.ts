@@ -35,14 +35,16 @@ export async function neighboursOf(
   return rows;
 }
 
-/** Turns the rows of entities that stand alone into those of aliases. An alias's row differs in nothing else. */
+/** Turns the rows of entities that stand alone into those of aliases. An alias's row differs in nothing else, but has no slices. */
 export async function makeAliases(
   trx: Transaction,
   aliases: readonly { readonly id: number; readonly mainId: number }[],
 ): Promise<void> {
+  const ids = integers(aliases.map(({ id }) => id));
   await sql`
-    update entities set main_id = alias.main_id, status = 'ALIAS'
-    from unnest(${integers(aliases.map(({ id }) => id))}, ${integers(aliases.map(({ mainId }) => mainId))})
+    with unsliced as (delete from column_slices where entity_id = any(${ids}))
+    update entities set main_id = alias.main_id, status = 'ALIAS', sliced_columns = null
+    from unnest(${ids}, ${integers(aliases.map(({ mainId }) => mainId))})
       as alias (id, main_id)
     where entities.id = alias.id
   `.execute(trx);

@@ -11,6 +11,7 @@ import { load } from './load.js';
 import { type Plan, planCommit } from './plan.js';
 import { relink } from './relink.js';
 import { joinTwins } from './twins.js';
+import { saveColumns } from './wide-tables.js';
 
 export interface Committed {
   /** What the graph index must be told. It is undefined if the commit made no revision. */
@@ -26,6 +27,7 @@ export async function commit(draft: Draft): Promise<Committed> {
   const loaded = await load(draft);
   const plan = planCommit(loaded);
   await flush(draft, plan);
+  await saveColumns(draft, loaded.differences);
 
   const rows =
     1 + draft.otherRows + 3 * (draft.entities.size + loaded.loose.length) + plan.edges.added.length;

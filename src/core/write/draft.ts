@@ -10,6 +10,7 @@ import {
   sameSlot,
 } from '../model/claim.js';
 import { type EdgeKey, edgeId } from '../model/edge.js';
+import type { ClaimVersions } from '../store/claim-versions.js';
 import { liveClaims } from '../store/claims.js';
 import { edgesOfClaims, edgesOfEdits, liveEdgesBetween, type StoredEdge } from '../store/edges.js';
 import type { SearchIndexer } from '../store/projection.js';
@@ -17,6 +18,7 @@ import type { Moment, Position } from '../store/revisions.js';
 import { EntityDraft } from './entity-draft.js';
 import type { EntityIds } from './entity-ids.js';
 import { LooseEdges } from './loose-edges.js';
+import type { OpenedTable } from './wide-tables.js';
 
 /**
  * One write in progress. A change opens entities and alters them in memory, and `commit` then stores the difference.
@@ -24,6 +26,8 @@ import { LooseEdges } from './loose-edges.js';
 export class Draft {
   readonly entities = new Map<string, EntityDraft>();
   readonly looseEdges: LooseEdges;
+  /** The wide tables that `openColumns` has opened in part, by each of their URNs. */
+  readonly wideTables = new Map<string, OpenedTable>();
   /** The URNs whose row and match keys are to be made again, even if their claims do not change. */
   readonly rebuilt = new Set<string>();
   /** The person who is editing. The revision records this, because an ended claim does not say who ended it. */
@@ -37,6 +41,7 @@ export class Draft {
     readonly moment: Moment & Position,
     readonly ids: EntityIds,
     readonly searchIndexer: SearchIndexer,
+    readonly claimVersions: ClaimVersions,
   ) {
     this.looseEdges = new LooseEdges(trx, ids);
   }

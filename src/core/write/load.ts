@@ -65,14 +65,17 @@ function urnsNamedBy({ differences, loose }: Changes): Set<string> {
 }
 
 /** The URNs whose row in `entities` may change in more than its time. Of an entity's edges, a row has only the owners. */
-async function affectedUrns({ trx, ids }: Draft, changes: Changes): Promise<Set<string>> {
+async function affectedUrns({ trx, ids, wideTables }: Draft, changes: Changes): Promise<Set<string>> {
   const added = edgeDifferences(changes).flatMap(({ addedEdges }) => addedEdges);
   const ended = edgeDifferences(changes).flatMap(({ endedEdges }) => endedEdges);
   const gainingUrns = new Set(added.flatMap(({ sourceUrn, targetUrn }) => [sourceUrn, targetUrn]));
   const gainingIds = [...gainingUrns].filter((urn) => !ids.fresh.has(urn)).map((urn) => ids.get(urn));
   const losingIds = new Set(ended.flatMap(({ sourceId, targetId }) => [sourceId, targetId]));
   return new Set([
-    ...changes.differences.filter(changesClaims).map(({ urn }) => urn),
+    // The row of a wide table that is opened in part is left to `saveColumns`.
+    ...changes.differences
+      .filter((each) => changesClaims(each) && !wideTables.has(each.urn))
+      .map(({ urn }) => urn),
     ...[...added, ...ended].filter(({ type }) => type === OWNED_BY).map(({ sourceUrn }) => sourceUrn),
     ...changes.rebuilt,
     // An entity without claims is a placeholder while an edge names it, and counts as removed when none does.

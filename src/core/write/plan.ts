@@ -5,6 +5,7 @@ import { found, groupBy } from '../../plumbing/collections.js';
 import { sameJson } from '../../plumbing/json.js';
 import type { IndexUpdate } from '../graph/update.js';
 import { type Claim, type Slot, slotId } from '../model/claim.js';
+import { editedColumn } from '../model/column-slices.js';
 import { mainFirst } from '../model/identity/main-urn.js';
 import { matchKeysOf } from '../model/identity/match-keys.js';
 import { OWNED_BY } from '../model/owner.js';
@@ -285,7 +286,7 @@ function rekeyed(
 function changesKeys(difference: Difference): boolean {
   const { urn, addedClaims, endedClaims, lateClaims, claimsBefore, claimsAfter } = difference;
   if (lateClaims.length > 0) return true;
-  if (addedClaims.length + endedClaims.length === 0) return false;
+  if ([...addedClaims, ...endedClaims].every((claim) => editedColumn(claim) !== undefined)) return false;
   const keysOf = (claims: readonly Claim[]) =>
     matchKeysIn({ urn, claims, endedClaims: [], reportedOwners: [], named: true });
   return !sameJson(keysOf(claimsBefore), keysOf(claimsAfter));

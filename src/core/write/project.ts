@@ -31,7 +31,8 @@ export function project(
   for (const main of entities) {
     const mainId = main.linked && main.id;
     const whole = merge(main);
-    for (const member of membersOf(main)) {
+    const members = membersOf(main);
+    for (const member of members) {
       const { id, editRevision, updatedAt } = member;
       const hasMoved = member.mainId !== (mainId ?? null);
       if (member === main)
@@ -39,6 +40,7 @@ export function project(
           id,
           mainId,
           merged: whole,
+          members,
           searched: withoutPartitions(whole, main),
           editRevision,
           updatedAt,

@@ -4,6 +4,7 @@ import type { Overlap } from '../../db/overlapped.js';
 import type { Transaction } from '../../db/tables.js';
 import type { Follower } from '../follower.js';
 import { Graph } from '../graph/graph.js';
+import { ClaimVersions } from '../store/claim-versions.js';
 import type { SearchIndexer } from '../store/projection.js';
 import { lockCatalog, type Position } from '../store/revisions.js';
 import { commit } from './commit.js';
@@ -18,6 +19,7 @@ const OUTAGE_WAIT_MS = 5000;
 export class Writer {
   // Writes wait in this queue and not on the lock, so that they leave the pool's connections to the readers.
   readonly #queue = pLimit(1);
+  readonly #claimVersions = new ClaimVersions();
   #written?: Position;
   /** Why the last write failed, if that was the database's fault. */
   #outage?: unknown;
@@ -118,7 +120,8 @@ export class Writer {
     const ids = this.follower.leadsTo(before)
       ? new EntityIds(trx, graph, position.revision === before.revision)
       : new EntityIds(trx, new Graph(), false);
-    return new Draft(trx, overlap, moment, ids, this.searchIndexer);
+    this.#claimVersions.keepOnly(moment.generation);
+    return new Draft(trx, overlap, moment, ids, this.searchIndexer, this.#claimVersions);
   }
 }
 

@@ -1,13 +1,13 @@
 import type { Catalog } from '../../core/catalog.js';
 import { type Actor, addressOf, has, permit } from '../../core/model/actor.js';
-import { type Merged, merge } from '../../core/model/merge.js';
+import { type Merged, mergeOutline } from '../../core/model/merge.js';
 import { isOwnerType, ownerUrn, writtenOwner } from '../../core/model/owner.js';
 import { Tenure } from '../../core/model/rights/tenure.js';
 import type { Warrant } from '../../core/model/rights/warrant.js';
 import { tableOfUrn, tableUrn } from '../../core/model/table-name.js';
 import { urnHints } from '../../core/model/urn.js';
 import { readEntities, tablesAmong } from '../../core/read/entities.js';
-import { membersOf, readEntityClaims } from '../../core/store/entity-claims.js';
+import { membersOf, readEntityClaims, type StoredEntityClaims } from '../../core/store/entity-claims.js';
 import type { Db } from '../../db/tables.js';
 import { chunks } from '../../plumbing/collections.js';
 import { firstOfMany, Refusal } from '../../plumbing/errors.js';
@@ -107,13 +107,14 @@ export type Warrants = (urn: string) => Warrant | undefined;
 
 /**
  * Refuses unless the actor may edit all of these. Pass the write's transaction as `db`, so that no owner changes in
- * between.
+ * between. `opened` has the entities that the write has read already, by URN.
  */
 export async function permitEdits(
   catalog: Catalog,
   db: Db,
   actor: Actor,
   urns: readonly string[],
+  opened: ReadonlyMap<string, { readonly stored: StoredEntityClaims }> = new Map(),
 ): Promise<Warrants> {
   if (actor.role === 'ADMIN') return () => undefined;
   const selves = await selvesOf(db, actor);
@@ -122,14 +123,18 @@ export async function permitEdits(
   const warrants = new Map<string, Warrant>();
   const reasons: string[] = [];
   for (const some of chunks(urns, 1000)) {
-    const claimSets = await readEntityClaims(db, some);
+    const unread = some.filter((urn) => !opened.has(urn));
+    const claimSets = [
+      ...new Set(some.flatMap((urn) => opened.get(urn)?.stored ?? [])),
+      ...(await readEntityClaims(db, unread)),
+    ];
     const withFile = await catalog.pipelineTables.urnsWithFile(
       db,
       claimSets.map(({ urn }) => urn).filter(tableOfUrn),
     );
     for (const entityClaims of claimSets) {
       const refusal = whyNotEdit(actor, selves, {
-        ...merge(entityClaims),
+        ...mergeOutline(entityClaims),
         hasFile: withFile.has(entityClaims.urn),
       });
       if (refusal) reasons.push(refusalMessage(actor, entityClaims.urn, refusal));

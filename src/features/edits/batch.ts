@@ -24,7 +24,7 @@ export class EditBatch {
     private readonly warrant: Warrant | undefined,
   ) {
     this.#claims = group.claims;
-    this.#changesOf = changeFinder(this.#claims);
+    this.#changesOf = changeFinder(this.#claims, group.openedColumns);
     this.warningsOf = warningFinder(group.urn, this.#claims);
   }
 

@@ -9,6 +9,7 @@ import {
   type TextField,
 } from '../../core/model/fields.js';
 import {
+  type ColumnChoice,
   columnFinder,
   mergeColumns,
   reportedSchema,
@@ -48,9 +49,9 @@ interface ValueChange {
 }
 
 /** Gives the claims that each edit sets and drops. The entity's present claims are gone through once for all edits. */
-export function changeFinder(claims: readonly Claim[]): (edit: Edit) => PartChanges {
+export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (edit: Edit) => PartChanges {
   let spellings: Spellings | undefined;
-  const handGiven = handGivenWordsIn(claims);
+  const handGiven = handGivenWordsIn(claims, chosen);
   return (edit) => {
     const columns = (edit.columns ?? []).map((column) => {
       if (column.name.trim() === '') throw badInput("a column's name is empty");
@@ -90,6 +91,15 @@ class Spellings {
     this.#names.set(column, names);
     return names.add(name);
   }
+}
+
+/** Whether an edit leaves the entity's own fields alone, and every column that it does not name. */
+export function editsOnlyNamedColumns(edit: Edit): boolean {
+  const changesField = (field: Field): boolean =>
+    field.kind === 'set'
+      ? !!(edit[field.add]?.length || edit[field.remove]?.length)
+      : edit[field.name] !== undefined;
+  return !edit.replacesColumns && edit.owner === undefined && !FIELDS.some(changesField);
 }
 
 function sizeOf(edit: FieldEdits): number {

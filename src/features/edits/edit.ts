@@ -4,14 +4,16 @@ import type { Actor } from '../../core/model/actor.js';
 import { tableOfUrn } from '../../core/model/table-name.js';
 import { parseUrn, unknownUrn } from '../../core/model/urn.js';
 import { type Entity, readEntities } from '../../core/read/entities.js';
+import { urnsOfEntities } from '../../core/store/entities.js';
 import type { Draft } from '../../core/write/draft.js';
+import { openColumns } from '../../core/write/wide-tables.js';
 import { found } from '../../plumbing/collections.js';
 import { type Problem, quote, Refusal, StaleWrite } from '../../plumbing/errors.js';
 import { giveWay } from '../../plumbing/give-way.js';
 import { LIMITS, megabytes, STEPS_TO_MERGE } from '../../plumbing/limits.js';
 import { permitEdits, refreshOwners } from '../access/ownership.js';
 import { EditBatch } from './batch.js';
-import type { Edit } from './changes.js';
+import { type Edit, editsOnlyNamedColumns } from './changes.js';
 import { openGroups } from './group.js';
 
 interface EntityEdit extends Edit {
@@ -50,9 +52,26 @@ export async function editEntity(
   edit: EntityEdit,
   meter?: Meter,
 ): Promise<Entity> {
+  await editOne(catalog, actor, edit, meter);
+  return found((await readEntities(catalog, [edit.urn])).get(edit.urn), 'the edited entity');
+}
+
+/** Like `editEntity`, but it gives only the entity's main URN and version. Reading a huge entity costs more than an edit. */
+export async function saveEdit(
+  catalog: Catalog,
+  actor: Actor,
+  edit: EntityEdit,
+  meter?: Meter,
+): Promise<Pick<Entity, 'urn' | 'version'>> {
+  await editOne(catalog, actor, edit, meter);
+  const known = await urnsOfEntities(catalog.db, [edit.urn]);
+  const { urns, editRevision } = found(known.get(edit.urn), 'the edited entity');
+  return { urn: found(urns[0], 'its main URN'), version: String(editRevision) };
+}
+
+async function editOne(catalog: Catalog, actor: Actor, edit: EntityEdit, meter?: Meter): Promise<void> {
   const { verdicts } = await editAll(catalog, actor, [edit], false, meter);
   if (verdicts[0]?.refusal) throw verdicts[0].refusal;
-  return found((await readEntities(catalog, [edit.urn])).get(edit.urn), 'the edited entity');
 }
 
 /** Makes all the edits, in order and in one revision, or none if any is refused. */
@@ -88,7 +107,8 @@ async function editAll(
   await refreshOwners(catalog, actor, urns);
 
   const change = async (draft: Draft): Promise<{ changed: string[]; verdicts: Verdict[] }> => {
-    const warrantOf = await permitEdits(catalog, draft.trx, actor, urns);
+    if (edits.every(editsOnlyNamedColumns)) await openColumns(draft, edits);
+    const warrantOf = await permitEdits(catalog, draft.trx, actor, urns, draft.wideTables);
     const groupOf = await openGroups(catalog, draft, urns);
     // The open batch of each entity, and the entities that have changed, by their main URNs.
     const batches = new Map<string | undefined, EditBatch>();

@@ -7,7 +7,7 @@ import { ColumnRef, EdgeRef, EntityRef, merged, TableRef } from '../../server/gr
 import { EdgeInput, OriginRef, ProblemRef } from '../../server/graphql/value-types.js';
 import { parseEdge } from '../../sources/record-fields.js';
 import { addEdge, removeEdge } from './edges.js';
-import { type BulkEdit, editEntities, editEntity } from './edit.js';
+import { type BulkEdit, editEntities, editEntity, saveEdit } from './edit.js';
 import { hiddenColumnWords, hiddenWords } from './hidden-words.js';
 import { linkEntities, unlinkEntities } from './links.js';
 import { type SetAsideEdit, setAsideEdits } from './set-aside.js';
@@ -125,7 +125,7 @@ builder.mutationFields((t) => ({
     args: {
       input: t.arg({ type: UpdateEntityInput, required: true, description: 'The entity and its changes.' }),
     },
-    resolve: (_, { input }, { catalog, actor, budget }) => editEntity(catalog, actor, input, budget.meter),
+    resolve: (_, { input }, { catalog, actor, budget }) => saveEdit(catalog, actor, input, budget.meter),
   }),
   updateEntities: t.field({
     type: BulkEditResultRef,

@@ -4,11 +4,12 @@ import type { Claim, ClaimBody, PartChanges } from '../../core/model/claim.js';
 import { valueOfPart } from '../../core/model/fields.js';
 import { editsByValue, type MemberEdit, pooledClaims, saysTheSame } from '../../core/model/identity/pool.js';
 import type { EntityClaims } from '../../core/model/merge.js';
+import type { ColumnChoice } from '../../core/model/merge-columns.js';
 import { byStanding } from '../../core/model/rights/tenure.js';
 import { isOnlyWarrant, isSelfMade, type Warrant, withWarrant } from '../../core/model/rights/warrant.js';
 import { type TableName, tableOfUrn } from '../../core/model/table-name.js';
 import { urnsOfEntities } from '../../core/store/entities.js';
-import { readOwnClaims } from '../../core/store/entity-claims.js';
+import { membersOf, readOwnClaims } from '../../core/store/entity-claims.js';
 import { type Draft, setEdits } from '../../core/write/draft.js';
 import { found, groupBy } from '../../plumbing/collections.js';
 import { STEPS_TO_MERGE } from '../../plumbing/limits.js';
@@ -28,6 +29,11 @@ export class Group {
 
   get table(): TableName | undefined {
     return tableOfUrn(this.urns[0] ?? '');
+  }
+
+  /** Set if the entity is a wide table of which only some columns are opened. `claims` then lacks the others' edits. */
+  get openedColumns(): ColumnChoice | undefined {
+    return this.draft.wideTables.get(this.urn)?.chosen;
   }
 
   get claims(): Claim[] {
@@ -125,9 +131,13 @@ export async function openGroups(
   await draft.openForEdits(all);
   const hasWarrant = (urn: string): boolean => draft.entity(urn).claims.some(({ body }) => body.warrant);
   const entities = [...new Set([...known.values()].map(({ urns }) => urns))];
-  const judged = entities.filter((members) => members.some(hasWarrant)).flat();
+  const judged = entities
+    .filter((members) => members.some(hasWarrant))
+    .flat()
+    .filter((urn) => !draft.wideTables.has(urn));
   const read = judged.length > 0 ? await readOwnClaims(draft.trx, judged) : [];
-  const stored = new Map(read.map((member) => [member.urn, member]));
+  const opened = [...new Set(draft.wideTables.values())].flatMap(({ stored }) => membersOf(stored));
+  const stored = new Map([...read, ...opened].map((member) => [member.urn, member]));
   return (urn) => {
     const entity = known.get(urn);
     return new Group(draft, urn, entity?.urns ?? [urn], entity?.editRevision, stored);

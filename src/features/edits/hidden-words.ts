@@ -3,7 +3,7 @@
 import type { Claim, SourcedText } from '../../core/model/claim.js';
 import type { SetField } from '../../core/model/fields.js';
 import { type Merged, statementOf } from '../../core/model/merge.js';
-import { columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
+import { type ColumnChoice, columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, mergeSet, type Statement } from '../../core/model/merge-fields.js';
 
 /** The words that would show without the edits that hide them. */
@@ -30,11 +30,11 @@ export function hiddenColumnWords(field: SetField, { claims }: Merged): Map<stri
 /** The words that only edits give to an entity, or to one of its columns. */
 export type HandGivenWords = (field: SetField, column?: string) => ReadonlySet<string>;
 
-export function handGivenWordsIn(claims: readonly Claim[]): HandGivenWords {
+export function handGivenWordsIn(claims: readonly Claim[], chosen?: ColumnChoice): HandGivenWords {
   let findColumn: ((name: string) => Documented | undefined) | undefined;
   const statementsOf = (column: string | undefined): readonly Statement[] => {
     if (column === undefined) return claims.map(statementOf);
-    findColumn ??= columnFinder(mergeColumns(claims));
+    findColumn ??= columnFinder(mergeColumns(claims, chosen));
     return findColumn(column)?.statements ?? [];
   };
   return (field, column) => {

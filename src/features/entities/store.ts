@@ -66,11 +66,26 @@ export async function countColumns(db: Db, filter: ColumnFilter): Promise<number
 }
 
 /** A cheap condition that rules out most rows before their arrays are unnested. */
-function mayHaveColumn({ names, tags }: ColumnFilter): RawBuilder<SqlBool> {
+function mayHaveColumn(filter: ColumnFilter): RawBuilder<SqlBool> {
+  return sql`(${mayListColumn(filter)} or sliced_columns is not null)`;
+}
+
+/** A query with a row for each matching column of an entity, be it listed in the entity's row or in a slice. */
+function matchingColumns(filter: ColumnFilter): RawBuilder<unknown> {
+  return sql`
+    ${listedColumns(filter)}
+    union all
+    select from column_slices, lateral (${listedColumns(filter)}) as listed
+    where sliced_columns is not null and entity_id = entities.id and ${mayListColumn(filter)}`;
+}
+
+// The two functions below apply to a row of `entities` or of `column_slices`.
+
+function mayListColumn({ names, tags }: ColumnFilter): RawBuilder<SqlBool> {
   return sql`${names ? sql`column_names && ${names}` : true} and ${tags ? sql`column_tags is not null` : true}`;
 }
 
-function matchingColumns({ names, tags }: ColumnFilter): RawBuilder<unknown> {
+function listedColumns({ names, tags }: ColumnFilter): RawBuilder<unknown> {
   return sql`
     select from unnest(column_names) with ordinality as c (name, position)
     where ${names ? sql`c.name = any(${names})` : true}

@@ -13,6 +13,8 @@ import type { Context } from './context.js';
 /** An entity that is known to exist. Its claims are read only for a field that needs them. */
 export interface EntityHandle {
   readonly urn: string;
+  /** Set by an edit, whose caller often asks for nothing else. */
+  readonly version?: string;
 }
 
 export interface Table extends TableName {

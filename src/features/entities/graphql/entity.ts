@@ -150,7 +150,8 @@ EntityRef.implement({
     }),
     version: t.string({
       description: 'Changes with each edit, and never with a feed or a file. Send it as `ifVersion`.',
-      resolve: merged(({ version }) => version),
+      resolve: (handle, args, context) =>
+        handle.version ?? merged(({ version }) => version)(handle, args, context),
     }),
     createdAt: t.field({
       type: 'DateTime',

@@ -91,7 +91,12 @@ function phrasesOf({ typed, guesses }: Term): Phrase[] {
  * else reads the vector, and terms are combined only in SQL.
  */
 export function has(phrases: readonly Phrase[], weights = ''): RawBuilder<SqlBool> {
-  return sql`search @@ ${anyOf(phrases, weights)}::tsquery`;
+  const inVector = sql<SqlBool>`search @@ ${anyOf(phrases, weights)}::tsquery`;
+  if (weights === WEIGHT.name || weights === WEIGHT.description) return inVector;
+  // The words of a wide table's columns are in its slices, each of which has a vector of its own.
+  const inSlice = sql`id = any(array(select distinct entity_id from column_slices where ${inVector}))`;
+  // A test with weights is made for each hit and not through an index, so it skips the other tables at once.
+  return sql`(${inVector} or ${weights ? sql`sliced_columns is not null and ${inSlice}` : inSlice})`;
 }
 
 function anyOf(phrases: readonly Phrase[], weights: string): string {

@@ -6,7 +6,6 @@ import { urnHints } from '../../../core/model/urn.js';
 import type { Owners, SearchBatch, SearchIndexer } from '../../../core/store/projection.js';
 import type { Db } from '../../../db/tables.js';
 import { found, groupBy } from '../../../plumbing/collections.js';
-import { giveWay } from '../../../plumbing/give-way.js';
 import { LIMITS } from '../../../plumbing/limits.js';
 import { fullNamesOf } from '../full-names.js';
 import { stageOf } from '../stage.js';
@@ -40,9 +39,12 @@ class VectorMaker implements SearchBatch {
 
   constructor(private readonly owners: Owners) {}
 
-  async vectorOf(entity: Merged, columns: readonly Column[]): Promise<string> {
-    const runs = this.#ownRuns(entity).concat(await this.#columnRuns(columns));
-    return fits(runs) ? inOrder(runs) : unordered(runs);
+  vectorOf(entity: Merged, columns: readonly Column[]): string {
+    return asVector(this.#ownRuns(entity).concat(this.#columnRuns(columns)));
+  }
+
+  vectorOfColumns(columns: readonly Column[]): string {
+    return asVector(this.#columnRuns(columns));
   }
 
   signalsOf(entity: Merged): ReturnType<SearchBatch['signalsOf']> {
@@ -82,10 +84,9 @@ class VectorMaker implements SearchBatch {
   }
 
   /** The words of its columns. Descriptions come last, since they are the first to go from a full vector. */
-  async #columnRuns(columns: readonly Column[]): Promise<Run[]> {
+  #columnRuns(columns: readonly Column[]): Run[] {
     const [labels, descriptions]: [Run[], Run[]] = [[], []];
-    for (const [position, column] of columns.entries()) {
-      if (isPause(position)) await giveWay();
+    for (const column of columns) {
       this.#add(labels, WEIGHT.label, column.name);
       for (const tag of column.tags) this.#add(labels, WEIGHT.label, tag.text);
       for (const { text } of withCoveredEdits(column.descriptions))
@@ -109,9 +110,8 @@ class VectorMaker implements SearchBatch {
   }
 }
 
-/** A table of the usual width never pauses, so that a load keeps the database busy. */
-function isPause(position: number): boolean {
-  return position % 1000 === 999;
+function asVector(runs: readonly Run[]): string {
+  return fits(runs) ? inOrder(runs) : unordered(runs);
 }
 
 function fits(runs: readonly Run[]): boolean {
