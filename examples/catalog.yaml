@@ -343,3 +343,32 @@
     - source_urn: urn:metabase:prod:dashboard:stock-planning
       type: owned_by
       target_urn: urn:user:purchasing@example.com
+
+# Results of checks. One fails, and spoils the dashboards downstream of it.
+- { urn: "urn:rat:shop:table:bronze.orders", check: has rows, status: PASSED, at: "2026-03-02T06:00:00Z" }
+- {
+    urn: "urn:rat:shop:table:silver.orders",
+    check: unique,
+    column: order_id,
+    status: PASSED,
+    at: "2026-03-02T06:10:00Z",
+  }
+- {
+    urn: "urn:rat:shop:table:silver.orders",
+    check: has a customer,
+    column: customer_id,
+    status: PASSED,
+    at: "2026-03-01T06:10:00Z",
+  }
+- urn: urn:rat:shop:table:silver.orders
+  check: has a customer
+  column: customer_id
+  status: FAILED
+  at: "2026-03-02T06:10:00Z"
+  message: 14 orders have no customer
+- {
+    urn: "urn:rat:shop:table:silver.orders",
+    run: "2026-03-02",
+    status: SUCCEEDED,
+    at: "2026-03-02T06:05:00Z",
+  }

@@ -5,6 +5,7 @@ import { tokenCommand } from '../features/access/command.js';
 import { backupCommand, restoreCommand } from '../features/backup/command.js';
 import { doctorCommand } from '../features/blind-spots/command.js';
 import { exportCommand } from '../features/export/command.js';
+import { healthCommand } from '../features/health/command.js';
 import { changesCommand } from '../features/history/command.js';
 import { impactCommand } from '../features/impact/command/impact.js';
 import { purgeCommand } from '../features/purge/command.js';
@@ -32,6 +33,7 @@ for (const command of [
   serveCommand,
   ingestCommand,
   impactCommand,
+  healthCommand,
   doctorCommand,
   changesCommand,
   feedsCommand,

@@ -3,6 +3,7 @@ import type { Database } from '../db/database.js';
 import type { Db } from '../db/tables.js';
 import { Follower } from './follower.js';
 import type { Graph } from './graph/graph.js';
+import { HealthIndex } from './health/health-index.js';
 import type { PipelineTables } from './pipeline-tables.js';
 import type { ClaimCache } from './read/cache.js';
 import { PresentView, type View } from './read/view.js';
@@ -20,6 +21,7 @@ export interface Catalog {
   readonly present?: Catalog;
   readonly cache: ClaimCache;
   readonly follower: Follower;
+  readonly health: HealthIndex;
   readonly writer: Writer;
   readonly pipelineTables: PipelineTables;
   readonly log: Logger;
@@ -54,6 +56,8 @@ export async function openCatalog({
   const writer = new Writer(database, follower, searchIndexer);
   await finishRebuild(db, writer, log);
   await follower.start();
+  const health = new HealthIndex(db, follower, writer);
+  await health.catchUp();
   const closers: (() => Promise<void>)[] = [];
   const tables = pipelineTables(writer);
   return {
@@ -61,6 +65,7 @@ export async function openCatalog({
     view: new PresentView(db, follower, writer, tables),
     cache: follower.cache,
     follower,
+    health,
     writer,
     pipelineTables: tables,
     log,

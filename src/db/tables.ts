@@ -5,6 +5,8 @@ import { type Kysely, type Transaction as KyselyTransaction, type RawBuilder, sq
 import type { Role } from '../core/model/actor.js';
 import type { ClaimBody, ClaimKind } from '../core/model/claim.js';
 import { TREE_FEED } from '../core/model/feed.js';
+import type { CheckDefinition, CheckResult } from '../core/model/health/checks.js';
+import type { ReportedRun, RunStanding } from '../core/model/health/runs.js';
 import type { MatchRole } from '../core/model/identity/match-keys.js';
 import type { Status } from '../core/model/merge.js';
 import type { Warrant } from '../core/model/rights/warrant.js';
@@ -253,6 +255,42 @@ const DECLARED = {
         sql`delete from edges where subject_id = ${id} or ${id} in (source_id, target_id) and valid_to is not null`,
       ofFeed: (feed) => sql`delete from edges where ${isSaidBy(feed)}`,
       entityIdsIn: ['subject_id', 'source_id', 'target_id'],
+    },
+  },
+
+  /** Each feed's checks, with their recent results. */
+  checks: {
+    columns: {
+      urn: text,
+      feed: text,
+      key: text,
+      definition: nullable(jsonb<CheckDefinition>()),
+      results: jsonb<CheckResult[]>(),
+      ended_at: nullable(time),
+      seen_at: time,
+      changed_at: time,
+    },
+    backup: { rowsAtOnce: 500, restore: 'replace', refuseRestoreIf: sql`feed not in ('', ${TREE_FEED})` },
+    purge: {
+      ofUrn: ({ urn }) => sql`delete from checks where urn = ${urn}`,
+      ofFeed: (feed) => sql`delete from checks where feed = ${feed} or feed = '' and ${feed === TREE_FEED}`,
+    },
+  },
+
+  /** The recent runs that each feed has reported of an entity. */
+  runs: {
+    columns: {
+      urn: text,
+      feed: text,
+      recent: jsonb<ReportedRun[]>(),
+      standing: jsonb<RunStanding>(),
+      seen_at: time,
+      changed_at: time,
+    },
+    backup: { rowsAtOnce: 200, restore: 'replace', refuseRestoreIf: sql`true` },
+    purge: {
+      ofUrn: ({ urn }) => sql`delete from runs where urn = ${urn}`,
+      ofFeed: (feed) => sql`delete from runs where feed = ${feed}`,
     },
   },
 

@@ -35,6 +35,7 @@ import './purge/graphql.js';
 import './search/graphql.js';
 import './access/graphql.js';
 import './blind-spots/graphql.js';
+import './health/graphql.js';
 
 export const API: Api = {
   schema: buildSchema(),
@@ -60,6 +61,7 @@ export const API: Api = {
     (await import('./entities/tool.js')).describeTool,
     (await import('./column-lineage/tool.js')).lineageTool,
     (await import('./impact/tool.js')).impactTool,
+    (await import('./health/tool.js')).healthTool,
     (await import('./history/tool.js')).changesTool,
     (await import('./edits/tool.js')).updateTool,
   ],

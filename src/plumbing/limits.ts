@@ -28,6 +28,13 @@ export const LIMITS = {
   warrantBytes: 128 * MB,
   /** Each key of each record is compared with all of these names. */
   droppedProperties: 100,
+  /** The checks that one feed may have on one entity. */
+  checks: 5000,
+  /** How many results of one check, and how many runs of one entity, are kept from each feed. */
+  keptResults: 30,
+  keptRuns: 100,
+  /** The length of a check's name, description and message. Longer ones are cut. */
+  checkCharacters: 1000,
   pageSize: 1000,
   /** How much of a name is sorted on. With a URN it must fit into an index entry, which holds 2,700 bytes. */
   sortedCharacters: 200,

@@ -44,3 +44,9 @@ export function parseDuration(text: string, what: string): number {
     );
   return Number(count) * ms;
 }
+
+/** Writes a duration as `parseDuration` reads it, in the largest unit that divides it. */
+export function durationText(ms: number): string {
+  const [unit = 'ms', size = 1] = Object.entries(UNIT_MS).findLast(([, each]) => ms % each === 0) ?? [];
+  return `${ms / size}${unit}`;
+}

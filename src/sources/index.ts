@@ -1,4 +1,5 @@
 import { installSourceRules } from '../core/model/source-rules.js';
+import { checkRecords } from './check-records/source.js';
 import { dbt } from './dbt/source.js';
 import { iceberg } from './iceberg/source.js';
 import { meteor } from './meteor/source.js';
@@ -8,7 +9,7 @@ import { rat } from './rat/source.js';
 import type { Source } from './source.js';
 
 /** Add a new source at the end: of two that recognise an input, the first reads it. */
-export const SOURCES: readonly Source[] = [meteor, dbt, openLineage, postgres, rat, iceberg];
+export const SOURCES: readonly Source[] = [meteor, dbt, openLineage, postgres, rat, iceberg, checkRecords];
 
 installSourceRules(SOURCES);
 

@@ -2,6 +2,7 @@ import type { ClaimBody } from '../core/model/claim.js';
 import type { Edge } from '../core/model/edge.js';
 import type { FieldValues } from '../core/model/fields.js';
 import { urnHints } from '../core/model/urn.js';
+import type { Results } from '../core/write/results.js';
 import type { Problem } from '../plumbing/errors.js';
 import type { JsonObject } from '../plumbing/json.js';
 
@@ -39,6 +40,10 @@ export interface Report {
    * part's.
    */
   readonly partialState?: PartialState;
+  /** Its checks and runs. A report may have only these, and then needs no name. */
+  readonly results?: Results;
+  /** It only has results of checks that another report defines, so it does not show that its feed is alive. */
+  readonly isAddition?: true;
 }
 
 export interface ParsedReport {

@@ -141,10 +141,25 @@ test("an edit needs the caller's own right, and is made in their name", async ()
   await expect(assistant({ url: server.url })).rejects.toThrow(/needs a token/);
 });
 
+test('an assistant learns why a table cannot be trusted, and whom to ask', async () => {
+  await server.ingest([
+    table('feeding', { owners: ['platform'] }),
+    table('spoilt', { reads: ['feeding'] }),
+    { urn: urn('feeding'), check: 'rows', status: 'FAILED', at: '2026-01-01T00:00:00Z', message: 'None.' },
+  ]);
+  const { call } = await assistant(server);
+
+  expect((await call('health', { urn: urn('spoilt') })).split('\n')).toEqual([
+    `spoilt (${urn('spoilt')}): UNKNOWN; upstream: FAILING`,
+    `Cause: feeding (${urn('feeding')}), owned by ${urn('platform', 'team')}`,
+    '  FAILED: rows at 2026-01-01T00:00:00.000Z: None.',
+  ]);
+});
+
 test('unless it is turned on, no tool edits', async () => {
   const { tools, call } = await assistant(await testServer());
   expect((await tools()).map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual(
-    ['search', 'describe', 'lineage', 'impact', 'changes'].map((name) => [name, true]),
+    ['search', 'describe', 'lineage', 'impact', 'health', 'changes'].map((name) => [name, true]),
   );
   expect(await call('update_documentation', { urn: 'urn:a' })).toMatch(/^error: .*not found/);
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { ndjson } from './client.js';
 import { manifest } from './dbt.js';
+import { check } from './health.js';
 import { dataset, event } from './openlineage.js';
 import { columns, edge, range, table, urn } from './records.js';
 
@@ -24,6 +25,10 @@ export async function storeEverything(server) {
   await server.ingest([table('wide', { properties: columns(...range(501).map((n) => `c${n}`)) })]);
   await server.edit({ urn: urn('wide'), columns: [{ name: 'c1', addTags: ['pk'] }] });
   await server.ingest([table('gone'), table('kept')], '?feed=db');
+  await server.ingest([
+    check('kept', 'FAILED', 1, { message: 'Empty.' }),
+    { urn: urn('kept'), run: 'r', status: 'FAILED' },
+  ]);
   await server.edit({ urn: urn('gone'), description: 'Outlives it.' });
   await server.ingest(
     [table('kept', { properties: odd, reads: ['gone'], owners: ['x'] })],
@@ -60,6 +65,7 @@ export async function readEverything(server) {
       id aliases sql lastRun { status at } type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
       descriptions ${TEXTS} sourcedTags ${TEXTS} owners { urn } ownerOrigin ${ORIGIN}
       columns { id dataType inSchema descriptions ${TEXTS} sourcedTags ${TEXTS} }
+      health { own upstream } checks { id status message results { at } } runs { nodes { status at } }
       lineage(direction: DOWNSTREAM) { steps { nodes { distance entity { urn } } } }
       tableMetadata { owner createdAt drift { field } metaFile { path content etag problems } }
     } }

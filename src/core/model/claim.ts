@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../plumbing/json.js';
 import type { Edge } from './edge.js';
 import type { FieldValues } from './fields.js';
+import type { Freshness } from './health/checks.js';
 import type { Warrant } from './rights/warrant.js';
 
 export type ClaimKind = 'EDIT' | 'FILE' | 'FEED';
@@ -102,6 +103,8 @@ export interface ClaimBody extends Readonly<FieldValues> {
   /** URNs that a person has unlinked from it. */
   readonly notSameAs?: readonly string[];
   readonly renamedTo?: string;
+  /** How old its data may be, as a file states it. */
+  readonly freshness?: Freshness;
   /** Set on what an editor stored. An admin needs none. */
   readonly warrant?: Warrant;
   /** What the file said that the warrant is for. */

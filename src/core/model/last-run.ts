@@ -1,4 +1,4 @@
-import { isObject } from '../../plumbing/json.js';
+import { isObject, type Json } from '../../plumbing/json.js';
 import { compareText } from '../../plumbing/text.js';
 import { type Claim, propertiesOf } from './claim.js';
 
@@ -13,24 +13,26 @@ export interface LastRun {
   readonly at: string;
 }
 
+export function olderRunFirst(a: LastRun, b: LastRun): number {
+  return compareText(a.at, b.at) || RUN_STATUSES.indexOf(a.status) - RUN_STATUSES.indexOf(b.status);
+}
+
 export function latestRun(runs: readonly (LastRun | undefined)[]): LastRun | undefined {
   return runs
     .filter((run) => run !== undefined)
-    .sort(
-      (a, b) => compareText(a.at, b.at) || RUN_STATUSES.indexOf(a.status) - RUN_STATUSES.indexOf(b.status),
-    )
+    .sort(olderRunFirst)
     .at(-1);
 }
 
-/** The latest run that any feed reports. A `last_run` of another shape is ignored. */
+/** The latest run that any feed reports. */
 export function lastRunOf(claims: readonly Claim[]): LastRun | undefined {
-  return latestRun(
-    claims.map((claim) => {
-      const run = propertiesOf(claim).last_run;
-      if (!isObject(run) || typeof run.at !== 'string') return undefined;
-      const status = RUN_STATUSES.find((known) => known === run.status);
-      const at = Date.parse(run.at);
-      return status && !Number.isNaN(at) ? { status, at: new Date(at).toISOString() } : undefined;
-    }),
-  );
+  return latestRun(claims.map((claim) => parseLastRun(propertiesOf(claim).last_run)));
+}
+
+/** A `last_run` of another shape is ignored. */
+export function parseLastRun(run: Json | undefined): LastRun | undefined {
+  if (!isObject(run) || typeof run.at !== 'string') return undefined;
+  const status = RUN_STATUSES.find((known) => known === run.status);
+  const at = Date.parse(run.at);
+  return status && !Number.isNaN(at) ? { status, at: new Date(at).toISOString() } : undefined;
 }

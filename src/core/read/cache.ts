@@ -50,6 +50,11 @@ export class ClaimCache {
     return this.#packed.calculatedSize;
   }
 
+  /** The time of the last write, by any server, that the cache has taken account of. */
+  get sweptThrough(): Date | null {
+    return this.#sweptThrough;
+  }
+
   /** Returns undefined if the entity is not cached, or if this server may have missed a change to it. */
   find(urn: string): StoredEntityClaims | undefined {
     const id = this.index.graph.idOf(urn);

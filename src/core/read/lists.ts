@@ -1,28 +1,42 @@
 import type { Key, Page, PageRequest } from '../../plumbing/page.js';
 import type { Catalog } from '../catalog.js';
+import { HEALTH_STATUSES, type HealthStatus } from '../model/health/judge.js';
 import { ownerUrn } from '../model/owner.js';
 import { type EntityFilter, listUrns } from '../store/entity-lists.js';
 import { DEFAULT_ORDER, type EntityOrder } from '../store/entity-orders.js';
 import type { Entity } from './entities.js';
 import { entitiesInParts } from './in-parts.js';
 
-export interface ListFilter extends Omit<EntityFilter, 'ownerUrns'> {
+export interface ListFilter extends Omit<EntityFilter, 'ownerUrns' | 'ids' | 'exceptIds'> {
+  /** By their own health. */
+  readonly health?: readonly HealthStatus[];
   /** Names, addresses or URNs, as an edit would give them. */
   readonly owners?: readonly string[];
 }
 
-export function parseFilter(filter: ListFilter): EntityFilter {
-  return { ...filter, ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())) };
+/** Health is only known in memory, so the database is given the ids of the entities that have it. */
+export async function parseFilter(catalog: Catalog, filter: ListFilter): Promise<EntityFilter> {
+  const parsed = { ...filter, ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())) };
+  const { health } = filter;
+  if (!health) return parsed;
+  await catalog.health.catchUp();
+  const { verdicts } = catalog.health;
+  // The index has no list of the entities that nothing is known of.
+  if (!health.includes('UNKNOWN')) return { ...parsed, ids: verdicts.idsWith(health) };
+  return {
+    ...parsed,
+    exceptIds: verdicts.idsWith(HEALTH_STATUSES.filter((status) => !health.includes(status))),
+  };
 }
 
 /** The URNs of the entities that match, in order. */
-export function listEntities(
-  { db }: Catalog,
+export async function listEntities(
+  catalog: Catalog,
   filter: ListFilter,
   page: PageRequest,
   order: EntityOrder = DEFAULT_ORDER,
 ): Promise<Page<string>> {
-  return listUrns(db, parseFilter(filter), order, page);
+  return listUrns(catalog.db, await parseFilter(catalog, filter), order, page);
 }
 
 const READ_AT_ONCE = 500;

@@ -1,5 +1,5 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import { anyOf } from '../../db/arrays.js';
+import { anyOf, integers } from '../../db/arrays.js';
 import { findRows } from '../../db/keyset.js';
 import type { Db, Tables } from '../../db/tables.js';
 import type { JsonObject } from '../../plumbing/json.js';
@@ -12,6 +12,9 @@ import { meetsAll, type PropertyCondition } from './property-conditions.js';
 /** An entity must match every field that is given. Where a field lists alternatives, any one of them will do. */
 export interface EntityFilter {
   readonly urns?: readonly string[];
+  /** The ids of the main URNs that it must be among, or must not. */
+  readonly ids?: readonly number[];
+  readonly exceptIds?: readonly number[];
   readonly types?: readonly string[];
   readonly sources?: readonly string[];
   readonly ownerUrns?: readonly string[];
@@ -47,6 +50,8 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
   } = filter;
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
     anyOf('status', filter.statuses ?? ['ACTIVE']),
+    filter.ids && sql`id = any(${integers(filter.ids)})`,
+    filter.exceptIds && sql`id <> all(${integers(filter.exceptIds)})`,
     urns && sql`id = any(array(${mainIds(urns)}))`,
     types && sql`(${anyOf('type', types)} or other_types && ${types})`,
     sources && sql`(${anyOf('source', sources)} or other_sources && ${sources})`,

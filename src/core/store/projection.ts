@@ -10,6 +10,7 @@ import { cutSlices, sliceCount } from '../model/column-slices.js';
 import { type EntityClaims, type Merged, placesOf, withMainOwners } from '../model/merge.js';
 import { type Column, mergeColumns } from '../model/merge-columns.js';
 import { urnHints } from '../model/urn.js';
+import { projectFreshness } from './checks.js';
 import {
   allTags,
   countsOf,
@@ -104,6 +105,10 @@ export function entityWrites(
         );
       await saveSlices(db, slices);
       await backdateTables(db, some);
+      await projectFreshness(
+        db,
+        some.map(({ merged }) => merged).filter(({ table }) => table),
+      );
     });
   const finish: Step = (db) => made.then(() => search.finish(db));
   return [...stepsOf(inserted, insertion), ...stepsOf(updated, update), finish];

@@ -10,6 +10,7 @@ import type { Draft } from './draft.js';
 import { load } from './load.js';
 import { type Plan, planCommit } from './plan.js';
 import { relink } from './relink.js';
+import { endResultsOfRemoved } from './results.js';
 import { joinTwins } from './twins.js';
 import { saveColumns } from './wide-tables.js';
 
@@ -28,6 +29,7 @@ export async function commit(draft: Draft): Promise<Committed> {
   const plan = planCommit(loaded);
   await flush(draft, plan);
   await saveColumns(draft, loaded.differences);
+  await endResultsOfRemoved(draft, loaded.differences);
 
   const rows =
     1 + draft.otherRows + 3 * (draft.entities.size + loaded.loose.length) + plan.edges.added.length;

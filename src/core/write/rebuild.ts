@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { isOutage } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import { sameJson } from '../../plumbing/json.js';
+import { parseLastRun } from '../model/last-run.js';
 import { readNodes } from '../store/entities.js';
 import { membersOf, readEntityClaims, readOwnClaims } from '../store/entity-claims.js';
 import { deleteMatchKeys, holdersOf, insertMatchKeys, versionGroupings } from '../store/match-keys.js';
@@ -19,9 +20,11 @@ import {
   saveRebuildProgress,
 } from '../store/rebuild.js';
 import { lockCatalog, recordRevision, startGeneration } from '../store/revisions.js';
+import { reportedLastRuns } from '../store/runs.js';
 import type { Draft } from './draft.js';
 import { keyHolderOf, ownersNamedIn, project, withProjectedOwners } from './project.js';
 import { regroup } from './relink.js';
+import { recordResults } from './results.js';
 import { BATCH, type Writer } from './writer.js';
 
 /** The author that history gives for the links that a rebuild makes or ends. */
@@ -47,6 +50,14 @@ const STEPS: readonly Step[] = [
   },
   async function projectAll(draft, entities) {
     await replaceRows(draft, urnsOf(entities));
+  },
+  // The first release kept only an entity's last run, and no history of them.
+  async function recordLastRuns(draft, entities) {
+    const reported = await reportedLastRuns(draft.trx, idsOf(entities));
+    await recordResults(
+      draft,
+      reported.map(({ urn, feed, run }) => ({ urn, feed, runs: [parseLastRun(run) ?? []].flat() })),
+    );
   },
 ];
 

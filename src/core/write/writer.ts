@@ -17,6 +17,8 @@ const OUTAGE_WAIT_MS = 5000;
 
 /** The one write path. Writes run one at a time: they queue within a server, and servers take the catalog's lock. */
 export class Writer {
+  /** How many writes have ended, well or not. */
+  writes = 0;
   // Writes wait in this queue and not on the lock, so that they leave the pool's connections to the readers.
   readonly #queue = pLimit(1);
   readonly #claimVersions = new ClaimVersions();
@@ -55,7 +57,10 @@ export class Writer {
           return written;
         })
         // The cache forgets even after an error, because a commit whose reply was lost may still have been made.
-        .finally(() => this.follower.cache.forget(changedIds));
+        .finally(() => {
+          this.follower.cache.forget(changedIds);
+          this.writes += 1;
+        });
       this.#written = {
         generation: moment.generation,
         revision: update ? moment.revision : moment.revision - 1,

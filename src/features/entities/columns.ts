@@ -34,7 +34,7 @@ export async function listColumns(
   const filter = {
     names: names?.map((name) => name.toLowerCase()),
     tags: tags?.map(tagKey),
-    entity: parseFilter(entity),
+    entity: await parseFilter(catalog, entity),
   };
   const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(filter.tags)];
   const matches = (column: Column): boolean =>

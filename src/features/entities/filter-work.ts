@@ -10,6 +10,8 @@ const COMPARISONS_IN_STEP = 10;
 /** Conditions have no index, so each entity's properties are fetched, and then tested once for each condition. */
 const STEPS_TO_FETCH = 5;
 const STEPS_TO_TEST = 0.5;
+/** A filter by health goes through every entity that has a result. */
+const STEPS_TO_JUDGE = 2;
 
 /**
  * What a long filter costs, in graph steps. The database may compare each of its values with each entity, and a
@@ -20,5 +22,6 @@ export function stepsToFilter(graph: Graph, { urns, ...compared }: ListFilter, .
   const conditions = compared.where?.length ?? 0;
   const toCompare = Math.max(0, values - FREE_VALUES) / COMPARISONS_IN_STEP;
   const toTest = conditions > 0 ? STEPS_TO_FETCH + conditions * STEPS_TO_TEST : 0;
-  return (toCompare + toTest) * (urns?.length ?? graph.urnCount);
+  const toJudge = compared.health ? graph.urnCount * STEPS_TO_JUDGE : 0;
+  return (toCompare + toTest) * (urns?.length ?? graph.urnCount) + toJudge;
 }

@@ -32,14 +32,15 @@ const RELAXATIONS: readonly ((db: Db, query: Query) => Query | Promise<Query>)[]
 ];
 
 export async function search(
-  { db, graph }: Catalog,
+  catalog: Catalog,
   text: string,
   listFilter: ListFilter,
   page: PageRequest,
   meter: Meter,
 ): Promise<SearchResult> {
+  const { db, graph } = catalog;
   meter(stepsToFilter(graph, listFilter));
-  const filter = parseFilter(listFilter);
+  const filter = await parseFilter(catalog, listFilter);
   const typed = await withWordsLike(db, parseQuery(text), numberPattern, () => true);
   const found = await listHits(db, typed, filter, page);
   const isEnough = typed.terms.length === 0 || (await found.total()) > FEW;

@@ -6,6 +6,7 @@ import {
   type FieldValues,
   type SetField,
 } from '../../core/model/fields.js';
+import type { Freshness } from '../../core/model/health/checks.js';
 import { parseOwners } from '../../core/model/owner.js';
 import { parseUrn } from '../../core/model/urn.js';
 import { decodeLines } from '../../plumbing/encoding.js';
@@ -13,6 +14,7 @@ import { LineError, quote, Refusal } from '../../plumbing/errors.js';
 import { tooDeep } from '../../plumbing/json.js';
 import { LIMITS, tooLarge } from '../../plumbing/limits.js';
 import { foldKey, parseWord, textOrUndefined } from '../../plumbing/text.js';
+import { parseDuration } from '../../plumbing/time.js';
 import { isNull, parseYaml, type YamlEntry, type YamlMap, type YamlNode } from '../../plumbing/yaml-tree.js';
 
 export const META_FILE = '.meta.yaml';
@@ -29,7 +31,7 @@ interface ParsedMetaFile {
 }
 
 const OWNER_KEYS = ['owner', 'owners'];
-const ROOT_KEYS = [...keysOf(FIELDS), 'columns', 'urn'];
+const ROOT_KEYS = [...keysOf(FIELDS), 'columns', 'urn', 'freshness'];
 const COLUMN_KEYS = ['name', ...keysOf(COLUMN_FIELDS)];
 
 /** Reports something in the file that is ignored, which does not make the file broken. */
@@ -59,6 +61,7 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
     ...readFields(FIELDS, keys),
     columns: orUndefined(readColumns(keys.get('columns'), ignore)),
     sameAs: readUrns(keys.get('urn')),
+    freshness: readFreshness(keys.get('freshness'), ignore),
   };
 }
 
@@ -174,6 +177,29 @@ function readUrns(entry: YamlEntry | undefined): string[] | undefined {
   if (!entry) return undefined;
   const urns = onLine(entry, () => readTexts(entry).map((text) => parseUrn(text.trim(), '"urn"')));
   return orUndefined(urns);
+}
+
+/** `freshness: 1d` is short for `freshness: {error_after: 1d}`. */
+function readFreshness(entry: YamlEntry | undefined, ignore: Ignore): Freshness | undefined {
+  if (!entry || isNull(entry.value)) return undefined;
+  if (entry.value.kind !== 'map') return { errorAfterMs: readDuration(entry) };
+  const keys = knownKeys(entry.value, ['warn_after', 'error_after'], ignore);
+  const [warnAfterMs, errorAfterMs] = [
+    readDuration(keys.get('warn_after')),
+    readDuration(keys.get('error_after')),
+  ];
+  if (warnAfterMs === undefined && errorAfterMs === undefined)
+    throw new LineError(
+      entry.line,
+      '"freshness" needs "warn_after" or "error_after", such as "error_after: 1d"',
+    );
+  return { warnAfterMs, errorAfterMs };
+}
+
+function readDuration(entry: YamlEntry | undefined): number | undefined {
+  if (!entry || isNull(entry.value)) return undefined;
+  const text = entry.value.kind === 'scalar' ? entry.value.text : `a ${entry.value.kind}`;
+  return onLine(entry, () => parseDuration(text, quote(entry.key)));
 }
 
 /** If `read` refuses a value, the error names the entry's line. */

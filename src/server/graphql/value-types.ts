@@ -75,3 +75,13 @@ export const EdgeInput = builder.inputType('EdgeInput', {
     properties: t.field({ type: 'JSON', description: 'An object with anything else about it.' }),
   }),
 });
+
+export const HealthStatus = builder.enumType('HealthStatus', {
+  description: 'How far an entity can be trusted now.',
+  values: {
+    FAILING: { description: 'Its last run failed, or a check failed or could not run.' },
+    WARNING: { description: 'A check gave a warning, and nothing failed.' },
+    HEALTHY: { description: 'It has results, and all of them are good.' },
+    UNKNOWN: { description: 'It has no result.' },
+  },
+});

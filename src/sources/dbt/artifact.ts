@@ -4,10 +4,10 @@ import { type Json, type JsonObject, storableJson } from '../../plumbing/json.js
 import { parseJson } from '../../plumbing/json-text.js';
 import { LIMITS, megabytes } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
-import { isoTime, microsecondsIn, objectIn } from '../parsing/values.js';
+import { isoTime, microsecondsIn, objectIn, withoutEmpty } from '../parsing/values.js';
 import { Macros } from './macros.js';
 import { findMembers, type Member } from './members.js';
-import { isEntityId, packageOfId } from './names.js';
+import { isEntityId, isTestId, kindOfId, packageOfId } from './names.js';
 
 /** The most memory that the nodes of one input may take. Stated in docs/limits.md. */
 const MOST_HELD_BYTES = 1024 * 1024 * 1024;
@@ -18,13 +18,15 @@ const VERSIONS = [
   { kind: 'manifest', first: 4, last: 12 },
   { kind: 'catalog', first: 1, last: 1 },
   { kind: 'run-results', first: 4, last: 6 },
+  { kind: 'sources', first: 3, last: 3 },
 ] as const;
 
 /** The keys that a dbt file may start with. dbt writes `metadata` first, but a tool that rewrites the file may not. */
 const FIRST_KEY =
   /^(metadata|args|child_map|disabled|docs|elapsed_time|errors|exposures|macros|nodes|results|sources)$/;
 
-const NODE_SECTIONS = /^(nodes|sources|exposures|metrics|semantic_models|saved_queries|functions)$/;
+const NODE_SECTIONS =
+  /^(nodes|sources|exposures|metrics|semantic_models|saved_queries|functions|unit_tests)$/;
 
 /** The keys of a node that its readers need, to know its table. */
 const OUTLINED = [
@@ -46,6 +48,41 @@ export type Outline = Readonly<
 function outlineOf(node: JsonObject): Outline {
   const { materialized, event_time } = objectIn(node.config);
   return { ...Object.fromEntries(OUTLINED.map((key) => [key, node[key]])), materialized, event_time };
+}
+
+/** The keys of a test that tell what it checks. Its SQL, which is most of it, is left out. */
+function testOutlineOf({
+  name,
+  description,
+  attached_node,
+  column_name,
+  depends_on,
+  test_metadata,
+}: JsonObject): JsonObject {
+  const { name: kind, kwargs } = objectIn(test_metadata);
+  const { model, to, field, column_name: argument } = objectIn(kwargs);
+  return withoutEmpty({
+    name,
+    description,
+    attached_node,
+    column_name,
+    depends_on: withoutEmpty({ nodes: objectIn(depends_on).nodes }),
+    test_metadata: withoutEmpty({
+      name: kind,
+      kwargs: withoutEmpty({ model, to, field, column_name: argument }),
+    }),
+  });
+}
+
+/**
+ * The first line of a result's message, which is dbt's own. Later lines are the database's, and may quote the table's
+ * rows. All of a unit test's message is a table of rows.
+ */
+function summaryOf(id: string, { message, error }: JsonObject): string | undefined {
+  if (kindOfId(id) !== 'test' && kindOfId(id) !== 'source') return undefined;
+  return textOrUndefined(message ?? error)
+    ?.trim()
+    .split('\n', 1)[0];
 }
 
 export function looksLikeDbt(sample: string): boolean {
@@ -70,6 +107,8 @@ export class Artifact {
   /** A few keys of each node, so that a node need not be parsed again for each of its readers. */
   readonly outlines = new Map<string, Outline>();
   readonly macros = new Macros();
+  /** A few keys of each test in a manifest, or of each test's result in run results. */
+  readonly tests = new Map<string, JsonObject>();
   heldBytes = 0;
   /** The size of everything held apart from the nodes. */
   otherBytes = 0;
@@ -88,13 +127,19 @@ export class Artifact {
     return at === undefined ? undefined : isoTime(at);
   }
 
+  /** `dbt compile` and `dbt docs generate` write run results too, in which every node is a success. */
+  get ranNothing(): boolean {
+    return /^(compile|generate|show)$/.test(textOrUndefined(this.args.get('which')) ?? '');
+  }
+
   /** Tells which kind of file this is, and throws if it is of a kind or version that cannot be read. */
-  version(): { kind: 'manifest' | 'catalog' | 'run-results'; warning?: string } {
+  version(): { kind: (typeof VERSIONS)[number]['kind']; warning?: string } {
     const written = textOrUndefined(this.metadata.get('dbt_schema_version'));
     if (!written) throw badInput('it looks like a file of dbt, but metadata.dbt_schema_version is missing');
     const [, name, number] = /(?<![\w-])([\w-]+)\/v(\d{1,9})/.exec(written) ?? [];
     const known = VERSIONS.find(({ kind }) => kind === name);
-    if (!known) throw badInput(`${quote(written)} is not a manifest, a catalog or run results`);
+    if (!known)
+      throw badInput(`${quote(written)} is not a manifest, a catalog, run results or source freshness`);
     const { kind, first, last } = known;
     if (Number(number) < first)
       throw badInput(`${kind} v${number} is too old; v${first}, of dbt 1.0, is the first that can be read`);
@@ -113,7 +158,7 @@ export class Artifact {
       this.otherBytes += key.length;
     }
     if (section === 'macros') this.heldBytes += this.macros.add(key, record);
-    const isNode = NODE_SECTIONS.test(section) && isEntityId(key);
+    const isNode = NODE_SECTIONS.test(section) && (isEntityId(key) || isTestId(key));
     if (!isNode && !/^(metadata|args|groups|results)$/.test(section)) return;
     if (!isNode && section !== 'results') this.otherBytes += record.size;
     try {
@@ -132,15 +177,31 @@ export class Artifact {
     if (section === 'metadata') this.metadata.set(key, value);
     else if (section === 'args') this.args.set(key, value);
     else if (section === 'groups') this.groups.set(textOrUndefined(object.name) ?? key, object);
-    else if (objectIn(object.config).enabled !== false) {
+    else if (objectIn(object.config).enabled === false) return;
+    else if (isTestId(key)) this.#holdTest(key, testOutlineOf(object));
+    else {
       this.#hold(key, value);
       this.outlines.set(key, outlineOf(object));
     }
   }
 
-  #keepResult({ unique_id: id, status = null, timing = null }: JsonObject): void {
+  #keepResult(result: JsonObject): void {
+    const { unique_id: id, status, timing, max_loaded_at, snapshotted_at } = result;
     if (typeof id !== 'string') throw badInput('unique_id is missing');
-    if (isEntityId(id)) this.#hold(id, { status, timing });
+    const kept = withoutEmpty({
+      status,
+      timing,
+      max_loaded_at,
+      snapshotted_at,
+      message: summaryOf(id, result),
+    });
+    if (isEntityId(id)) this.#hold(id, kept);
+    else if (isTestId(id)) this.#holdTest(id, kept);
+  }
+
+  #holdTest(id: string, test: JsonObject): void {
+    this.tests.set(id, test);
+    this.heldBytes += id.length + JSON.stringify(test).length;
   }
 
   #hold(id: string, value: Json): void {

@@ -20,7 +20,7 @@ export interface Member {
 
 /**
  * Cuts JSON objects that are too large to parse at once into their members, and gives `end` after each object.
- * It only matches brackets, so the members that are not needed, such as tests, are never parsed.
+ * It only matches brackets, so the members that are not needed, such as doc blocks, are never parsed.
  *
  * On a manifest of 48 MB, whose whole load takes 17 s of processor time, this takes 0.8 s, @streamparser/json 1.7 s and
  * stream-json 3.5 s. Both libraries stop for good at the first syntax error and give no line number, whereas a broken

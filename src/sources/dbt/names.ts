@@ -13,6 +13,10 @@ export function isEntityId(id: string): boolean {
   return /^[a-z_]+\./.test(id) && !LEFT_OUT.test(id);
 }
 
+export function isTestId(id: string): boolean {
+  return /^(test|unit_test)\./.test(id);
+}
+
 export function kindOfId(id: string): string {
   return id.slice(0, id.indexOf('.'));
 }

@@ -3,15 +3,15 @@ import type { LastRun, RunStatus } from '../../core/model/last-run.js';
 import { found, groupBy } from '../../plumbing/collections.js';
 import { Refusal } from '../../plumbing/errors.js';
 import { isList, type JsonObject } from '../../plumbing/json.js';
-import { textOrUndefined } from '../../plumbing/text.js';
 import { isoTime, microsecondsIn, objectIn } from '../parsing/values.js';
 import type { ParseResult, Report } from '../report.js';
 import type { Artifact } from './artifact.js';
 import { catalogDocs } from './docs.js';
 import { nodeReader } from './manifest.js';
-import { DBT, dbtFeed, dbtUrn } from './names.js';
+import { DBT, dbtFeed, dbtUrn, isTestId } from './names.js';
 import { Project } from './project.js';
 import { type DbtState, dbtReport, foldDbt } from './state.js';
+import { CheckResults, checkFinder } from './tests.js';
 
 /** Reads the dbt files of one input, in any order. Each node gives one result, with what all the files say about it. */
 export function* readArtifacts(artifacts: readonly Artifact[], scope?: string): Generator<ParseResult> {
@@ -35,9 +35,16 @@ function isManifest(artifact: Artifact): boolean {
 function manifestOf(artifact: Artifact, all: readonly Artifact[]): Artifact | undefined {
   const position = all.indexOf(artifact);
   const manifests = [...all.slice(0, position).reverse(), ...all.slice(position)].filter(isManifest);
-  const ids = [...artifact.nodes.keys()];
-  const shared = manifests.map(({ nodes }) => ids.filter((id) => nodes.has(id)).length);
+  const shared = manifests.map((manifest) => countShared(artifact, manifest));
   return manifests[shared.indexOf(Math.max(...shared))];
+}
+
+function countShared(artifact: Artifact, { nodes, tests }: Artifact): number {
+  return idsIn(artifact).filter((id) => nodes.has(id) || tests.has(id)).length;
+}
+
+function idsIn({ nodes, tests }: Artifact): string[] {
+  return [...nodes.keys(), ...tests.keys()];
 }
 
 function* readProject(
@@ -49,50 +56,68 @@ function* readProject(
   const { scope } = project;
   const feed = dbtFeed(project.name, scope);
   const readNode = nodeReader(project);
-  yield* readNodes(manifest, others, feed, (id) => {
-    const { report, state } = readNode(id, found(manifest.node(id), 'a node'));
-    const partialState = others.reduce((sum, other) => foldDbt(sum, stateIn(other, scope, id)), state);
-    return { ...dbtReport(partialState, report), feed: parseFeedName(feed), partialState };
+  const results = new CheckResults(others);
+  const checksOf = checkFinder(project, results);
+  yield* readNodes(manifest.nodes.keys(), [manifest, ...others], feed, (id) => {
+    const node = found(manifest.node(id), 'a node');
+    const { report, state } = readNode(id, node);
+    const parts = others.map((other) => stateIn(other, scope, id));
+    const partialState = parts.reduce(foldDbt, state);
+    return {
+      ...dbtReport(partialState, report),
+      feed: parseFeedName(feed),
+      partialState,
+      results: { ...checksOf(id, node), runs: parts.flatMap(({ run }) => run ?? []) },
+    };
   });
+  yield* results.problems.map((problem) => ({ ...problem, source: feed }));
 }
 
-/** Reads a catalog or run results with no manifest. They do not name their project, so `placeNodes` finds it later. */
-function readAlone(artifact: Artifact, scope: string): Generator<ParseResult> {
-  return readNodes(artifact, [], undefined, (id) => ({
-    urn: dbtUrn(scope, id),
-    body: { source: DBT },
-    edges: [],
-    partialState: stateIn(artifact, scope, id),
-  }));
+/** Reads a file other than a manifest that came alone. It does not name its project, so `placeNodes` finds that later. */
+function* readAlone(artifact: Artifact, scope: string): Generator<ParseResult> {
+  const results = new CheckResults([artifact]);
+  const ids = idsIn(artifact).filter((id) => !isTestId(id) || results.byId.has(id));
+  yield* readNodes(ids, [artifact], undefined, (id) => {
+    const partialState = stateIn(artifact, scope, id);
+    const checks = results.byId.has(id) ? [{ id, results: results.byId.get(id) }] : [];
+    const runs = partialState.run && [partialState.run];
+    return {
+      urn: dbtUrn(scope, id),
+      body: { source: DBT },
+      edges: [],
+      partialState,
+      results: { checks, runs },
+    };
+  });
+  yield* results.problems;
 }
 
 function stateIn(artifact: Artifact, scope: string, id: string): DbtState {
   const node = artifact.node(id);
-  const isCatalog = artifact.version().kind === 'catalog';
+  const { kind } = artifact.version();
   return {
     format: 'dbt',
     id,
     scope,
-    catalog: node && isCatalog ? catalogDocs(node, artifact.writtenAt) : undefined,
-    run: node && !isCatalog ? runOf(artifact, node) : undefined,
+    catalog: node && kind === 'catalog' ? catalogDocs(node, artifact.writtenAt) : undefined,
+    run: node && kind === 'run-results' ? runOf(artifact, node) : undefined,
   };
 }
 
+/** `all` are the files that are read together, with the one that lists `ids` first. */
 function* readNodes(
-  main: Artifact,
-  others: readonly Artifact[],
+  ids: Iterable<string>,
+  all: readonly [Artifact, ...Artifact[]],
   feed: string | undefined,
   reportOf: (id: string) => Report,
 ): Generator<ParseResult> {
-  const all = [main, ...others];
-  const strangers = others.filter(
-    ({ nodes }) => nodes.size > 0 && ![...nodes.keys()].some((id) => main.nodes.has(id)),
-  );
+  const [main, ...others] = all;
+  const strangers = others.filter((other) => idsIn(other).length > 0 && countShared(other, main) === 0);
   const warnings = [
     ...all.flatMap((artifact) => artifact.version().warning ?? []),
     ...strangers.map(({ place }) => `${place}it has none of the manifest's nodes, and is ignored`),
   ];
-  for (const id of main.nodes.keys()) {
+  for (const id of ids) {
     const at = main.place + id;
     const size = all.reduce((sum, { nodes }) => sum + (nodes.get(id)?.length ?? 0), 0);
     try {
@@ -116,16 +141,11 @@ const STATUSES: ReadonlyMap<unknown, RunStatus> = new Map([
   ['partial success', 'FAILED'],
 ]);
 
-/** `dbt compile` and `dbt docs generate` write results too, in which every model is a success. */
-function builtNothing({ args }: Artifact): boolean {
-  return /^(compile|generate|show)$/.test(textOrUndefined(args.get('which')) ?? '');
-}
-
 function runOf(results: Artifact, { status: written, timing }: JsonObject): LastRun | undefined {
   const status = STATUSES.get(written);
   const steps = isList(timing) ? timing : [];
   const at =
     microsecondsIn(objectIn(steps.at(-1)).completed_at) ??
     microsecondsIn(results.metadata.get('generated_at'));
-  return status && at !== undefined && !builtNothing(results) ? { status, at: isoTime(at) } : undefined;
+  return status && at !== undefined && !results.ranNothing ? { status, at: isoTime(at) } : undefined;
 }

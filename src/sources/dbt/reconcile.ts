@@ -88,8 +88,15 @@ function withoutOlder(result: ParsedReport, part: DbtState, project: StoredProje
     compiled: isLate(part.compiled?.at, stored?.compiledAt) ? undefined : part.compiled,
     catalog: isCatalogLate ? undefined : part.catalog,
   };
-  if (isManifestLate) return withPart(result, kept, [lateManifest(project.manifestAt)]);
+  if (isManifestLate) return withPart(withoutDeclarations(result), kept, [lateManifest(project.manifestAt)]);
   return withPart(result, kept, isCatalogLate ? [LATE_CATALOG] : []);
+}
+
+/** A late manifest neither adds nor ends a test, but the results that came with it count for the tests that remain. */
+function withoutDeclarations(result: ParsedReport): ParsedReport {
+  const { checks = [], runs } = result.report.results ?? {};
+  const withResults = checks.filter(({ results }) => results).map(({ id, results }) => ({ id, results }));
+  return { ...result, report: { ...result.report, results: { checks: withResults, runs } } };
 }
 
 function lateManifest(storedAt: string | undefined): string {

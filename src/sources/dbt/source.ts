@@ -13,6 +13,7 @@ import { type DbtState, dbtReport, foldDbt, mapColumnMeta } from './state.js';
 const MANIFEST = 'manifest.json';
 const CATALOG = 'catalog.json';
 const RUN_RESULTS = 'run_results.json';
+const FRESHNESS = 'sources.json';
 
 export const dbt: Source<DbtState> = {
   name: DBT,
@@ -71,7 +72,7 @@ function openArtifacts(scope: string | undefined): FileSet {
 function artifactsIn(given: string): string[] {
   const folder = [join(given, 'target'), given].find((each) => existsSync(join(each, MANIFEST)));
   if (folder === undefined) return [];
-  return [MANIFEST, CATALOG, RUN_RESULTS].map((name) => join(folder, name)).filter(existsSync);
+  return [MANIFEST, CATALOG, RUN_RESULTS, FRESHNESS].map((name) => join(folder, name)).filter(existsSync);
 }
 
 /** A catalog or run results that came before their manifest have no feed or scope, unless the user named one. */

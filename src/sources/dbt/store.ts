@@ -1,6 +1,9 @@
 import { sql } from 'kysely';
 import type { Sql } from '../../core/model/claim.js';
+import { checkKeyOf, urnsOfChecks } from '../../core/store/checks.js';
 import type { Db } from '../../db/tables.js';
+import { groupBy } from '../../plumbing/collections.js';
+import { scopePrefix } from './names.js';
 
 export interface DbtProject {
   readonly feed: string;
@@ -20,6 +23,25 @@ export async function readDbtProjects(db: Db): Promise<DbtProject[]> {
     group by 1, 2 order by 1, 2
   `.execute(db);
   return rows;
+}
+
+/** The URNs of the tables that each of these tests is on, by the test's id. A test that is not stored is left out. */
+export async function readTestedUrns(
+  db: Db,
+  { feed, scope }: DbtProject,
+  ids: readonly string[],
+): Promise<Map<string, string[]>> {
+  const stored = ids.length > 0 ? await urnsOfChecks(db, feed, ids.map(checkKeyOf)) : [];
+  const byKey = groupBy(
+    stored.filter(({ urn }) => urn.startsWith(scopePrefix(scope))),
+    ({ key }) => key,
+  );
+  return new Map(
+    ids.flatMap((id) => {
+      const checks = byKey.get(checkKeyOf(id));
+      return checks ? [[id, checks.map(({ urn }) => urn)]] : [];
+    }),
+  );
 }
 
 /** When dbt wrote the files that a node's stored parts came from. */

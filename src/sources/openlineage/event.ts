@@ -1,15 +1,13 @@
 import { badInput, Refusal } from '../../plumbing/errors.js';
 import { isObject, storableJson } from '../../plumbing/json.js';
 import type { Found } from '../parsing/found.js';
-import { kindOf, microsecondsIn, requiredText } from '../parsing/values.js';
+import { kindOf, parseOccurrence } from '../parsing/values.js';
 import type { ParseResult, Report } from '../report.js';
 import { lineageReport } from './claim.js';
 import { parseDataset, statesOfDataset } from './dataset.js';
 import { statesOfJob } from './job.js';
 import { OPENLINEAGE } from './names.js';
-
-/** How far in the future an event may be. A day allows for a wrong time zone. Stated in docs/limits.md. */
-const MOST_AHEAD_MS = 24 * 3600 * 1000;
+import { assertionsIn, runIn } from './results.js';
 
 /** Recognises an event by its keys, since real events often lack their `schemaURL`. */
 export function looksLikeEvent(value: unknown): boolean {
@@ -21,21 +19,19 @@ export function looksLikeEvent(value: unknown): boolean {
 export function parseEvent(value: unknown, warn: (warning: string) => void): Report[] {
   const event = storableJson(value);
   if (!isObject(event)) throw badInput(`an event must be an object, but is ${kindOf(event)}`);
-  const at = microsecondsIn(requiredText(event.eventTime, 'eventTime'));
-  if (at === undefined)
-    throw badInput(`eventTime must be like 2026-01-31T12:00:00Z, but is ${kindOf(event.eventTime)}`);
-  if (at / 1000 > Date.now() + MOST_AHEAD_MS) {
-    throw badInput(
-      `eventTime is ${kindOf(event.eventTime)}, over a day ahead of the server's clock, and would outrank every event until then`,
-    );
-  }
+  const at = parseOccurrence(event.eventTime, 'eventTime');
   if (!event.job && !event.run && !event.dataset) throw badInput('an event needs a job or a dataset');
   const occasion = { at, warn };
   const states =
     event.job || event.run
       ? statesOfJob(event, occasion)
       : statesOfDataset(parseDataset(event.dataset, 'dataset', 'dataset', occasion), occasion);
-  return states.map((partialState) => ({ ...lineageReport(partialState), partialState }));
+  const checks = assertionsIn(event, occasion);
+  return states.map((partialState) => {
+    const report = lineageReport(partialState);
+    const results = partialState.kind === 'job' ? runIn(event, partialState) : checks.get(report.urn);
+    return { ...report, partialState, results };
+  });
 }
 
 /** Gives a result for each entity that an event names, or else one failure that refuses the whole event. */

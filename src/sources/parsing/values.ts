@@ -79,6 +79,28 @@ export function isoTime(microseconds: number): string {
   return new Date(Math.floor(microseconds / 1000)).toISOString();
 }
 
+/** How far in the future a run or a result may be. A day allows for a wrong time zone. Stated in docs/limits.md. */
+const MOST_AHEAD_MS = 24 * 3600 * 1000;
+
+/** Reads when something happened, in microseconds. The newest report wins, so a time in the future is refused. */
+export function parseOccurrence(value: Json | undefined, place: string): number {
+  const at = microsecondsIn(requiredText(value, place));
+  if (at === undefined) throw badInput(`${place} must be like 2026-01-31T12:00:00Z, but is ${kindOf(value)}`);
+  if (at / 1000 > Date.now() + MOST_AHEAD_MS) {
+    throw badInput(
+      `${place} is ${kindOf(value)}, over a day ahead of the server's clock, and would outrank every event until then`,
+    );
+  }
+  return at;
+}
+
+/** A check's name, description or message, cut to the limit. */
+export function checkText(value: Json | undefined): string | undefined {
+  const text = textOrUndefined(value)?.trim();
+  const isLong = text !== undefined && text.length > LIMITS.checkCharacters;
+  return isLong ? `${text.slice(0, LIMITS.checkCharacters).toWellFormed()}…` : text;
+}
+
 export function kindOf(value: unknown): string {
   if (value === undefined || value === null) return 'empty';
   if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'an object';

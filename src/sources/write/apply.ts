@@ -1,10 +1,12 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { feedSlot, LOOSE, propertiesOf, WHOLE } from '../../core/model/claim.js';
 import type { Edge } from '../../core/model/edge.js';
+import { lastRunOf } from '../../core/model/last-run.js';
 import { noteReports } from '../../core/store/feeds.js';
 import { seeAgain } from '../../core/store/report-states.js';
 import type { Draft } from '../../core/write/draft.js';
-import { groupBy } from '../../plumbing/collections.js';
+import { recordResults } from '../../core/write/results.js';
+import { found, groupBy } from '../../plumbing/collections.js';
 import { isSupplement } from '../partial-state.js';
 import { isBare, isStub, type ParsedReport, type Report } from '../report.js';
 import type { StoredPartialState } from '../store.js';
@@ -25,7 +27,7 @@ export async function applyReports(draft: Draft, entries: readonly Entry[]): Pro
   const { at } = draft.moment;
   // Supplements do not count as the feed reporting. If they did, `prune` would take a silent feed for a live one,
   // and end all that it has.
-  const reporting = entries.filter(({ report }) => !isSupplement(report.partialState));
+  const reporting = entries.filter(({ report }) => !isSupplement(report.partialState) && !report.isAddition);
   await noteReports(draft.trx, at, new Map(reporting.map(({ feed, run }) => [feed, run.since(at)])));
   const repeats = await findRepeats(draft, entries);
   const others = entries.filter((entry) => !repeats.has(entry));
@@ -50,7 +52,27 @@ export async function applyReports(draft: Draft, entries: readonly Entry[]): Pro
   }
   await endEdgesToDropped(draft, states, parts);
   draft.otherRows += await states.save(draft.trx);
-  return outcomes;
+  const withNews = await recordResultsOf(draft, others);
+  // A record that describes its entity is counted by its claim alone, which no result changes.
+  return entries.map((entry, position) =>
+    withNews.has(entry) && isOnlyEdges(entry.report)
+      ? 'updated'
+      : found(outcomes[position], "a record's outcome"),
+  );
+}
+
+/** Stores the records' checks and runs, and gives the records that changed any. */
+async function recordResultsOf(draft: Draft, entries: readonly Entry[]): Promise<Set<Entry>> {
+  const all = entries.flatMap((entry) => {
+    const { feed, report } = entry;
+    const { urn, results } = report;
+    const claim = draft.entities.get(urn)?.claim(feedSlot(feed));
+    // A part about an entity that its feed does not have is kept in the partial state, and its run comes with the claim.
+    const reported = claim || !report.partialState ? results?.runs : undefined;
+    const last = claim?.latest && lastRunOf([claim]);
+    return results || last ? { ...results, entry, feed, urn, runs: [reported ?? [], last ?? []].flat() } : [];
+  });
+  return new Set([...(await recordResults(draft, all))].map(({ entry }) => entry));
 }
 
 function partIn({ feed, report: { urn, partialState } }: Entry): StoredPartialState | undefined {
@@ -66,7 +88,7 @@ async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set
   await draft.ids.lookUp(byUrn.keys());
   const candidates = [...byUrn].flatMap(([urn, [entry, another]]) => {
     const entityId = draft.ids.find(urn);
-    return entry && !another && !entry.report.partialState && entityId !== undefined
+    return entry?.fingerprint && !another && !entry.report.partialState && entityId !== undefined
       ? { entry, entityId }
       : [];
   });

@@ -45,6 +45,7 @@ export async function storeParseResults(
       tally.effects[outcome === 'dropped' ? 'updated' : outcome] += 1;
       options.onStored?.(report);
       if (losesSomething(report)) tally.warn(at, NAMELESS);
+      if (isUnplaced(catalog, report)) tally.warn(at, `no entity has the URN ${report.urn}; ${KEPT}`);
     }
     if (!options.dryRun) await endDropped(catalog.writer, dropped);
   };
@@ -65,9 +66,17 @@ export async function storeParseResults(
 const NAMELESS =
   'a record with no name is a stub, which only adds its edges; give the entity a name to describe it';
 
+const KEPT = 'its results are kept, and show once one does';
+
+function isUnplaced({ graph }: Catalog, { urn, body, partialState, results, isAddition }: Report): boolean {
+  return !!results && !partialState && !isAddition && !body.name && graph.idOf(urn) === undefined;
+}
+
 /** Whether a record has no name, and so is a stub, though it looks meant to describe its entity. */
-function losesSomething({ body, edges, partialState }: Report): boolean {
-  return !partialState && !body.name && (edges.length === 0 || !!body.description || !!body.properties);
+function losesSomething({ body, edges, partialState, results }: Report): boolean {
+  return (
+    !partialState && !results && !body.name && (edges.length === 0 || !!body.description || !!body.properties)
+  );
 }
 
 /**

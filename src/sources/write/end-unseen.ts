@@ -2,8 +2,10 @@ import type { Catalog } from '../../core/catalog.js';
 import { feedSlot, LOOSE } from '../../core/model/claim.js';
 import { type EdgeKey, edgeId } from '../../core/model/edge.js';
 import { guardReason } from '../../core/model/feed.js';
+import { endUnseenChecks } from '../../core/store/checks.js';
 import { unseenLooseEdges } from '../../core/store/edges.js';
 import { unseenUrns } from '../../core/store/report-states.js';
+import { endUnseenRuns } from '../../core/store/runs.js';
 import { BATCH } from '../../core/write/writer.js';
 import { chunks } from '../../plumbing/collections.js';
 import { deletePartialStates } from '../store.js';
@@ -25,6 +27,8 @@ export interface Removal {
   readonly removed: number;
   /** How many edges were ended, besides those of removed entities. Left out when there are none. */
   readonly removedEdges?: number;
+  /** How many checks were ended, besides those of removed entities. Left out when there are none, and by a dry run. */
+  readonly removedChecks?: number;
   /** Why nothing was ended. */
   readonly notRemoved?: string;
   /** What a dry run would end. */
@@ -60,8 +64,16 @@ export async function endUnseen(catalog: Catalog, sweep: Sweep): Promise<Removal
   const removedEdges =
     (await endEdges(catalog, sweep, loose)) +
       (await endUnconfirmedEdges(catalog, feed, since, unconfirmed)) || undefined;
+  const removedChecks = (await endResults(catalog, sweep)) || undefined;
   await catalog.writer.awaitIndexed();
-  return { removed, removedEdges };
+  return { removed, removedEdges, removedChecks };
+}
+
+function endResults({ writer }: Catalog, { feed, since }: Sweep): Promise<number> {
+  return writer.commit(async ({ trx, moment }) => {
+    await endUnseenRuns(trx, moment.at, feed, since);
+    return endUnseenChecks(trx, moment.at, feed, since);
+  });
 }
 
 // Claims and edges are checked again under the write lock, so that whatever is reported meanwhile stays.

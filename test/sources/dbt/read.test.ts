@@ -77,7 +77,10 @@ const whole = JSON.stringify(manifest({ 'model.shop.a': {} }));
 test.each([
   [whole.slice(0, -20), /cut short/],
   [whole.replace('v12', 'v3'), /v3 is too old/],
-  [whole.replace('manifest/v12', 'sources/v3'), /is not a manifest, a catalog or run results/],
+  [
+    whole.replace('manifest/v12', 'graph/v1'),
+    /is not a manifest, a catalog, run results or source freshness/,
+  ],
   [whole.replace('dbt_schema_version', 'other'), /dbt_schema_version is missing/],
 ])('a file that cannot be used is refused whole (%#)', async (text, reason) => {
   expect(await read(text)).toEqual([{ at: 'the dbt file', reason: expect.stringMatching(reason) }]);

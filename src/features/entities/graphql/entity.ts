@@ -1,7 +1,6 @@
 import type { FieldMap } from '@pothos/core';
 import { originOf } from '../../../core/model/claim.js';
 import type { Field } from '../../../core/model/fields.js';
-import { type LastRun, lastRunOf } from '../../../core/model/last-run.js';
 import { placesOf } from '../../../core/model/merge.js';
 import { mergeTexts } from '../../../core/model/merge-fields.js';
 import { tableOfUrn } from '../../../core/model/table-name.js';
@@ -194,33 +193,3 @@ function findEntity(
   const main = graph.mainUrn(urn);
   return graph.idOf(urn) !== undefined && !tableOfUrn(main) ? { urn: main } : loaders.entity.load(urn);
 }
-
-const RunStatus = builder.enumType('RunStatus', {
-  description: 'How a run stands.',
-  values: {
-    RUNNING: { description: 'It has started, and no end has been reported.' },
-    SUCCEEDED: { description: 'It ended well.' },
-    FAILED: { description: 'It failed, or was aborted.' },
-  },
-});
-
-const RunRef = builder.objectRef<LastRun>('Run').implement({
-  description: 'One run of a job, or of a dbt model, seed or snapshot.',
-  fields: (t) => ({
-    status: t.expose('status', { type: RunStatus, description: 'How it stands.' }),
-    at: t.field({
-      type: 'DateTime',
-      description: 'When it ended or, while it runs, when it was last heard of.',
-      resolve: ({ at }) => new Date(at),
-    }),
-  }),
-});
-
-builder.objectField(EntityRef, 'lastRun', (t) =>
-  t.field({
-    type: RunRef,
-    nullable: true,
-    description: 'Its latest run, as dbt or OpenLineage reports it. Null with `asOf`.',
-    resolve: merged(({ claims }) => lastRunOf(claims)),
-  }),
-);

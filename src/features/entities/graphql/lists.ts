@@ -6,7 +6,7 @@ import { COST } from '../../../server/graphql/budget.js';
 import { builder, withoutNulls } from '../../../server/graphql/builder.js';
 import { Paging } from '../../../server/graphql/connection.js';
 import { EntityConnection } from '../../../server/graphql/refs.js';
-import { CountRef } from '../../../server/graphql/value-types.js';
+import { CountRef, HealthStatus } from '../../../server/graphql/value-types.js';
 import { stepsToFilter } from '../filter-work.js';
 import type { Coverage } from '../store.js';
 import { countCoverage, countFolders } from '../store.js';
@@ -28,6 +28,7 @@ export const EntityFilter = builder.inputType('EntityFilter', {
       type: [EntityStatus],
       description: 'It has one of these statuses; ACTIVE when left out.',
     }),
+    health: t.field({ type: [HealthStatus], description: 'Its `Health.own` is one of these.' }),
     documented: t.boolean({ description: 'Whether it has a description.' }),
     owned: t.boolean({ description: 'Whether it has an owner.' }),
     properties: t.field({
@@ -145,11 +146,11 @@ builder.queryField('coverage', (t) =>
       by: t.arg({ type: CoverageGroup, required: true, description: 'What to group by.' }),
       filter: t.arg({ type: EntityFilter, description: 'Which entities to count.' }),
     },
-    resolve(_, args, { catalog, budget }) {
+    async resolve(_, args, { catalog, budget }) {
       budget.spend(COST.search);
       const filter = listFilterOf(args.filter);
       budget.meter(stepsToFilter(catalog.graph, filter));
-      return countCoverage(catalog.db, args.by, parseFilter(filter));
+      return countCoverage(catalog.db, args.by, await parseFilter(catalog, filter));
     },
   }),
 );
