@@ -6,6 +6,7 @@ import * as sortedLists from './0004-sorted-lists.js';
 import * as searchSignals from './0005-search-signals.js';
 import * as columnSlices from './0006-column-slices.js';
 import * as pipelineKeys from './0007-pipeline-keys.js';
+import * as schedules from './0008-schedules.js';
 import * as health from './0009-health.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
@@ -17,5 +18,6 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0005-search-signals': searchSignals,
   '0006-column-slices': columnSlices,
   '0007-pipeline-keys': pipelineKeys,
+  '0008-schedules': schedules,
   '0009-health': health,
 };

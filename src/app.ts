@@ -13,6 +13,8 @@ import { tokensOf } from './features/access/tokens.js';
 import { asSubgraph } from './features/federation/graphql.js';
 import { keepExpiring } from './features/history/expire.js';
 import { API } from './features/index.js';
+import { loadSources } from './features/schedules/file.js';
+import { schedulerOf } from './features/schedules/scheduler.js';
 import { searchIndexer } from './features/search/store/vector.js';
 import { openTree, Pipelines, watchTree } from './pipelines/pipelines.js';
 import { makeWayForRat } from './pipelines/rat/migrations.js';
@@ -35,6 +37,7 @@ export interface App {
 
 /** Opens the server's parts and connects them. Returns once the first scan and the `--load` files are done. */
 export async function startApp(config: Config, log: Logger, onQuery?: QueryListener): Promise<App> {
+  const sources = config.sources === undefined ? [] : await loadSources(config.sources, process.env, log);
   const server = await listen(config.host, config.port);
   const opened: (() => unknown)[] = [];
   let stopping: AbortController | undefined;
@@ -76,6 +79,7 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     if (config.example) await load(catalog, inPackage('examples/catalog.yaml'));
     for (const file of config.load) await load(catalog, file);
     for (const warning of await stillStored(catalog.db, config.droppedProperties)) log.warn(warning);
+    await schedulerOf(catalog).start(sources, config.s3);
 
     const loopbackOnly = isLoopback(config.host);
     const gate = new TokenGate(config.access, tokensOf(catalog));

@@ -14,6 +14,8 @@ export interface Config extends PipelineSettings {
   readonly databaseUrl?: string;
   /** How long a feed's version is kept after it has ended. */
   readonly historyMs: number;
+  /** The path of the file that lists the scheduled sources. */
+  readonly sources?: string;
   readonly load: readonly string[];
   readonly droppedProperties: readonly string[];
   readonly corsOrigins: readonly string[];
@@ -33,6 +35,7 @@ export interface ServeFlags {
   readonly s3PathStyle?: boolean;
   readonly fileTtl?: string;
   readonly historyDays?: string;
+  readonly sources?: string;
   readonly load?: readonly string[];
   readonly dropProperty?: readonly string[];
   readonly example?: boolean;
@@ -84,6 +87,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     historyMs:
       parseAmount(flags.historyDays ?? variable('HISTORY_DAYS') ?? '400', '--history-days', 'days', 100_000) *
       86_400_000,
+    sources: flags.sources ?? variable('SOURCES'),
     load: flags.load ?? list('LOAD'),
     droppedProperties: parsePropertyNames(flags.dropProperty ?? list('DROP_PROPERTY')),
     example,

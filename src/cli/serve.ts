@@ -33,6 +33,7 @@ export const serveCommand: Command = new Command('serve')
     'how old the copy of a .meta.yaml may get before it is checked (default: 5)',
   )
   .option('--history-days <days>', "how long feeds' old versions are kept (default: 400)")
+  .option('--sources <file>', 'read the sources that this YAML file lists, each on its schedule')
   .option('--load <file>', 'ingest this file before serving; may be repeated', repeated)
   .option(
     '--drop-property <name>',
@@ -69,7 +70,7 @@ export const serveCommand: Command = new Command('serve')
     const config = readConfig(flags, process.env);
     if (config.load.includes('-'))
       throw badInput('--load takes a file; for standard input use "metagraph ingest -"');
-    await Promise.all(config.load.map(inputFile));
+    await Promise.all(config.load.concat(config.sources ?? []).map(inputFile));
 
     // With a large cache, V8 would let the heap grow to several times what is live before it collects.
     setFlagsFromString('--heap-growing-percent=40');

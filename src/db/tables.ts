@@ -294,7 +294,7 @@ const DECLARED = {
     },
   },
 
-  /** Each feed's last report and last error, and the lease of a full report that is running. */
+  /** Each feed's last report and last error, the lease of a full report, and the runs of a scheduled source. */
   feeds: {
     columns: {
       name: text,
@@ -303,6 +303,10 @@ const DECLARED = {
       last_error_at: nullable(time),
       full_report_id: nullable(uuid),
       full_report_until: nullable(time),
+      scheduled_at: nullable(time),
+      last_run_at: nullable(time),
+      last_succeeded_at: nullable(time),
+      failed_runs: generated(integer),
     },
     backup: { rowsAtOnce: 2000, restore: 'replace' },
     purge: {

@@ -1,12 +1,13 @@
 // Everything that the features add to the server. Their commands are listed in cli/main.ts.
 
-import { metaFileRoutes, metaSchemaRoute } from '../pipelines/routes/meta-file.js';
+import { metaFileRoutes } from '../pipelines/routes/meta-file.js';
 import { metadataRoutes } from '../pipelines/routes/metadata.js';
 import { ratRoutes } from '../pipelines/routes/rat.js';
 import { upkeepRoutes } from '../pipelines/routes/upkeep.js';
 import { explorerRoutes } from '../server/explorer.js';
 import { buildSchema } from '../server/graphql/schema.js';
 import { healthRoutes, metricsRoute } from '../server/health.js';
+import { schemaRoutes } from '../server/json-schemas.js';
 import { mcpRoute } from '../server/mcp/endpoint.js';
 import { mcpSignInRoutes } from '../server/mcp/sign-in.js';
 import type { Api } from '../server/route.js';
@@ -32,6 +33,7 @@ import './entities/graphql/entity.js';
 import '../sources/graphql.js';
 import './lineage/graphql.js';
 import './purge/graphql.js';
+import './schedules/graphql.js';
 import './search/graphql.js';
 import './access/graphql.js';
 import './blind-spots/graphql.js';
@@ -39,7 +41,7 @@ import './health/graphql.js';
 
 export const API: Api = {
   schema: buildSchema(),
-  openRoutes: [...healthRoutes, ...explorerRoutes, ...mcpSignInRoutes, metaSchemaRoute],
+  openRoutes: [...healthRoutes, ...explorerRoutes, ...mcpSignInRoutes, ...schemaRoutes],
   routes: [
     ...sourceRoutes,
     ...compassRoutes,

@@ -33,11 +33,8 @@ export interface PipelineSettings {
 export async function openTree(settings: PipelineSettings, log: Logger): Promise<Tree> {
   const location = settings.pipelines ?? defaultLocation(settings);
   if (!location.startsWith('s3://')) return new FolderTree(location);
-  // Without a logger, the SDK writes its warnings to the console, between the log's lines of JSON.
-  const ignore = (): void => {};
-  const logger = { debug: ignore, info: ignore, error: ignore, warn: (text: unknown) => log.warn(`${text}`) };
   // The AWS SDK is large, so it is loaded only for a tree in S3.
-  return (await import('./tree/s3-tree.js')).S3Tree.open(location, { ...settings.s3, logger });
+  return (await import('./tree/s3-tree.js')).S3Tree.open(location, settings.s3, (text) => log.warn(text));
 }
 
 function defaultLocation({ data }: PipelineSettings): string {

@@ -90,7 +90,9 @@ export function parseYaml(text: string, options: YamlOptions): YamlNode {
         const cause = `the alias *${shortened(node.source)} has no anchor before it`;
         throw new LineError(
           line,
-          earlier ? `${cause}, or none that was used lately enough to be kept` : cause,
+          earlier
+            ? `${cause}, or none that was used lately enough to be kept`
+            : `${cause}; put quotes around text that starts with *`,
         );
       }
       return anchored;

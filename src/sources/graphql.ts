@@ -32,7 +32,7 @@ const RecordInput = builder.inputType('RecordInput', {
   }),
 });
 
-const IngestResultRef = builder.objectRef<IngestResult>('IngestResult').implement({
+export const IngestResultRef = builder.objectRef<IngestResult>('IngestResult').implement({
   description: 'What became of the records.',
   fields: (t) => ({
     created: t.exposeInt('created', { description: 'How many were of an entity that no feed reported.' }),
@@ -40,6 +40,10 @@ const IngestResultRef = builder.objectRef<IngestResult>('IngestResult').implemen
     unchanged: t.exposeInt('unchanged', { description: 'How many said what their feed had said before.' }),
     removed: t.exposeInt('removed', {
       description: 'How many entities the feed no longer reports. Only a full report removes any.',
+    }),
+    notRemoved: t.exposeString('notRemoved', {
+      nullable: true,
+      description: 'Why a full report removed nothing, such as that its source could be read only in part.',
     }),
     rejected: t.expose('rejected', {
       type: [ProblemRef],
@@ -72,7 +76,7 @@ builder.mutationField('ingest', (t) =>
   }),
 );
 
-const FeedRef = builder.objectRef<Feed>('Feed').implement({
+export const FeedRef = builder.objectRef<Feed>('Feed').implement({
   description: 'A named stream of reports, such as a Meteor recipe or the pipeline tree.',
   fields: (t) => ({
     name: t.exposeString('name', { description: 'Its name.' }),
@@ -91,7 +95,7 @@ const FeedRef = builder.objectRef<Feed>('Feed').implement({
 builder.queryField('feeds', (t) =>
   t.field({
     type: [FeedRef],
-    description: 'The feeds that have reported, by name.',
+    description: 'The feeds that have reported or are scheduled, by name.',
     resolve(_, __, { catalog, budget }) {
       budget.spend(COST.listQuery);
       return listFeeds(catalog);

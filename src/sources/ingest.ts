@@ -30,6 +30,8 @@ export interface IngestOptions extends FeedOptions {
   readonly isQuiet?: boolean;
   /** Whether the sender is keeping the server waiting for the rest of the input. */
   readonly hasStalled?: () => boolean;
+  /** The caller has already taken the feed's lease, which a full report needs. */
+  readonly holdsLease?: boolean;
   /** Properties to leave out, besides those that the server always drops. */
   readonly dropProperties?: readonly string[];
 }
@@ -90,7 +92,7 @@ async function store(catalog: Catalog, input: ParseResults, options: IngestOptio
   const name = whole.feed;
   const report = (): Promise<IngestResult> =>
     fullReport(catalog, whole.results, { feed: name, force, dryRun });
-  return dryRun ? report() : aloneOnFeed(catalog.db, name, report, options.hasStalled);
+  return dryRun || options.holdsLease ? report() : aloneOnFeed(catalog.db, name, report, options.hasStalled);
 }
 
 /**

@@ -59,9 +59,11 @@ export interface FileSet {
   results(): Iterable<ParseResult>;
 }
 
+export type Exists = (path: string) => Promise<boolean>;
+
 interface FolderFormat {
   /** The paths to send. There are none if the folder is not this source's. */
-  filesIn(folder: string): string[];
+  filesIn(folder: string, exists: Exists): Promise<string[]>;
   /** For the error when no source knows a folder: the file that was looked for, and how to get it. */
   readonly expected: string;
   readonly advice: string;

@@ -30,6 +30,7 @@ const RIGHTS = {
   'link or unlink teams, users and other owners': 'ADMIN',
   'back up or restore': 'ADMIN',
   'manage tokens': 'ADMIN',
+  'run a scheduled source': 'ADMIN',
   reindex: 'ADMIN',
   purge: 'ADMIN',
 } as const;

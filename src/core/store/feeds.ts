@@ -2,7 +2,18 @@ import { sql } from 'kysely';
 import type { Db } from '../../db/tables.js';
 import { TREE_FEED } from '../model/feed.js';
 
-export interface Feed {
+/** The runs of a source that the server reads by itself. The times are null for any other feed. */
+export interface Runs {
+  /** When a server first found it in its file. */
+  readonly scheduledAt: Date | null;
+  /** When its last run ended, well or not. */
+  readonly lastRunAt: Date | null;
+  readonly lastSucceededAt: Date | null;
+  /** How many runs have failed since the last success. */
+  readonly failedRuns: number;
+}
+
+export interface Feed extends Runs {
   readonly name: string;
   readonly entityCount: number;
   readonly lastReportedAt: Date;
@@ -15,12 +26,14 @@ export interface Feed {
 export async function readFeeds(db: Db): Promise<Feed[]> {
   const { rows } = await sql<Feed>`
     select name, coalesce(count, 0) as "entityCount", last_error as "lastError",
-      coalesce(last_reported_at, last_error_at) as "lastReportedAt", last_reported_at as "lastStoredAt"
+      coalesce(last_reported_at, last_error_at, scheduled_at) as "lastReportedAt", last_reported_at as "lastStoredAt",
+      scheduled_at as "scheduledAt", last_run_at as "lastRunAt", last_succeeded_at as "lastSucceededAt",
+      failed_runs as "failedRuns"
     from feeds left join (
       select feed as name, count(*) from sightings group by feed
       union all select ${TREE_FEED}, count(*) from pipeline_folders
     ) counted using (name)
-    where coalesce(last_reported_at, last_error_at) is not null
+    where coalesce(last_reported_at, last_error_at, scheduled_at) is not null
       and (name <> ${TREE_FEED} or count > 0 or last_error is not null)
     order by name
   `.execute(db);

@@ -1,12 +1,21 @@
+import { useMutation } from '@tanstack/react-query';
+import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { cache, request } from '../api/client.js';
 import { graphql } from '../generated/gql.js';
 import type { FeedStateFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
-import { number, secondsSince } from '../parts/format.js';
+import { fromNow, number, secondsSince } from '../parts/format.js';
 import { Time } from '../parts/time.js';
 
 graphql(`
-  fragment FeedState on Feed { name entityCount lastReportedAt lastError }
+  fragment FeedState on Feed { name entityCount lastReportedAt lastError lastSucceededAt nextRunAt }
+`);
+
+const RUN_FEED = graphql(`
+  mutation RunFeed($name: String!) {
+    runFeed(name: $name) { created updated removed }
+  }
 `);
 
 /** A feed is stale after two days, which allows for a daily run that is late. */
@@ -14,16 +23,30 @@ const FRESH_SECONDS = 2 * 86_400;
 const STATES = [
   { label: 'Has errors', tone: 'danger' },
   { label: 'Stale', tone: 'warning' },
+  { label: 'Not read yet', tone: undefined },
   { label: 'Fresh', tone: 'good' },
 ] as const;
 
-function stateOf({ lastError, lastReportedAt }: FeedStateFragment): 0 | 1 | 2 {
+/** A scheduled source counts from when it is due, so that a weekly one is not stale between its runs. */
+function stateOf({
+  lastError,
+  lastReportedAt,
+  lastSucceededAt,
+  nextRunAt,
+}: FeedStateFragment): 0 | 1 | 2 | 3 {
   if (lastError) return 0;
-  return secondsSince(lastReportedAt) > FRESH_SECONDS ? 1 : 2;
+  if (secondsSince(nextRunAt ?? lastReportedAt) > FRESH_SECONDS) return 1;
+  return nextRunAt && !lastSucceededAt ? 2 : 3;
 }
 
 /** Lists the feeds, with those that have errors or are stale first. */
-export function Feeds({ feeds }: { feeds: readonly FeedStateFragment[] }): ReactNode {
+export function Feeds({
+  feeds,
+  mayRun,
+}: {
+  feeds: readonly FeedStateFragment[];
+  mayRun: boolean;
+}): ReactNode {
   return (
     <Card title="Feeds">
       <table className="grid">
@@ -43,10 +66,15 @@ export function Feeds({ feeds }: { feeds: readonly FeedStateFragment[] }): React
                 <th scope="row">
                   {feed.name}
                   {feed.lastError && <div className="feed-error">{feed.lastError}</div>}
+                  <Schedule feed={feed} mayRun={mayRun} />
                 </th>
                 <td className="figure">{number(feed.entityCount)}</td>
                 <td>
-                  <Time at={feed.lastReportedAt} />
+                  {feed.nextRunAt && feed.entityCount === 0 && !feed.lastSucceededAt ? (
+                    'never'
+                  ) : (
+                    <Time at={feed.lastReportedAt} />
+                  )}
                 </td>
                 <td>
                   <span className="badge" data-tone={STATES[stateOf(feed)].tone}>
@@ -58,5 +86,47 @@ export function Feeds({ feeds }: { feeds: readonly FeedStateFragment[] }): React
         </tbody>
       </table>
     </Card>
+  );
+}
+
+function Schedule({ feed, mayRun }: { feed: FeedStateFragment; mayRun: boolean }): ReactNode {
+  const { name, lastError, lastSucceededAt, nextRunAt } = feed;
+  const run = useMutation({
+    mutationFn: () => request(RUN_FEED, { name }),
+    // A run that fails changes the feed too.
+    onSettled: () => cache.invalidateQueries(),
+  });
+  if (!nextRunAt) return null;
+  const result = run.data?.runFeed;
+  return (
+    <div className="feed-schedule">
+      <span className="muted">
+        {lastSucceededAt ? (
+          <>
+            Last success <Time at={lastSucceededAt} />
+          </>
+        ) : (
+          'No success yet'
+        )}
+        , next run <Time at={nextRunAt} wording={fromNow} />
+      </span>
+      {mayRun && (
+        <button
+          type="button"
+          className="button small"
+          aria-label={`Run now: ${name}`}
+          aria-disabled={run.isPending}
+          onClick={() => run.isPending || run.mutate()}
+        >
+          <RefreshCw aria-hidden /> Run now
+        </button>
+      )}
+      <span role="status">
+        {run.isPending && 'Reading…'}
+        {result &&
+          `${number(result.created)} created, ${number(result.updated)} updated, ${number(result.removed)} removed`}
+        {run.error && (run.error.message === lastError ? 'The run failed' : run.error.message)}
+      </span>
+    </div>
   );
 }

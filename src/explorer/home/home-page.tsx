@@ -16,6 +16,7 @@ const HOME = graphql(`
   query Home {
     search(text: "", first: 0) { totalCount types { value count } }
     feeds { ...FeedState }
+    viewer { role }
   }
 `);
 
@@ -28,7 +29,7 @@ export function HomePage(): ReactNode {
         <Waiting {...query} />
       </div>
     );
-  const { search, feeds } = query.data;
+  const { search, feeds, viewer } = query.data;
   return (
     <div className="page">
       {search.totalCount === 0 ? (
@@ -58,7 +59,7 @@ export function HomePage(): ReactNode {
           />
         </>
       )}
-      {feeds.length > 0 && <Feeds feeds={feeds} />}
+      {feeds.length > 0 && <Feeds feeds={feeds} mayRun={viewer.role === 'ADMIN'} />}
     </div>
   );
 }

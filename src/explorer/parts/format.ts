@@ -35,6 +35,14 @@ export function ago(time: string): string {
     : 'just now';
 }
 
+/** How far off a time is, such as "in 5 minutes". */
+export function fromNow(time: string): string {
+  const seconds = -secondsSince(time);
+  if (seconds <= 0) return 'now';
+  const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ['second', 1];
+  return new Intl.RelativeTimeFormat('en').format(Math.round(seconds / size), unit);
+}
+
 /** The start of a Markdown text without its markup, for one line in a list. */
 export function excerpt(markdown: string): string {
   return markdown

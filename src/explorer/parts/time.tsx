@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { ago } from './format.js';
 
-export function Time({ at }: { at: string }): ReactNode {
+export function Time({ at, wording = ago }: { at: string; wording?: (time: string) => string }): ReactNode {
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {ago(at)}
+      {wording(at)}
     </time>
   );
 }

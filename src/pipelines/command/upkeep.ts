@@ -1,11 +1,8 @@
-import { join } from 'node:path';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { type ClientFlags, call, clientCommand } from '../../cli/client.js';
 import { counted, describe, notRemovedLines, print } from '../../cli/output.js';
-import type { Problem } from '../../plumbing/errors.js';
 import type { ReindexResult } from '../reindex.js';
 import type { ScanResult } from '../scan/scan.js';
-import { inputTree } from './drift.js';
 
 export const scanCommand: Command = clientCommand('scan')
   .description('have a running server read its pipeline tree now')
@@ -19,35 +16,6 @@ export const scanCommand: Command = clientCommand('scan')
         ...result.problems,
         ...notRemovedLines(result.notRemoved),
       ],
-    });
-  });
-
-const NO_PIPELINES: Problem = {
-  at: '',
-  reason: 'holds no {namespace}/pipelines/{layer}/{name} folder; give the root of the tree',
-};
-
-export const checkCommand: Command = new Command('check')
-  .description('validate a pipeline tree, with no server')
-  .argument('<dir>', 'the root of the tree')
-  .option('--json', 'print the result as JSON')
-  .action(async (dir: string, flags: { readonly json?: boolean }) => {
-    const { checkTree } = await import('../scan/check.js');
-    const checked = await checkTree(await inputTree(dir));
-    // Give paths relative to the working directory, so that a terminal or a pull request can link to the
-    // line.
-    const fromHere = (problems: readonly Problem[]): Problem[] =>
-      problems.map(({ at, reason }) => ({ at: join(dir, at), reason }));
-    const isEmpty = checked.tables === 0 && checked.problems.length === 0;
-    const problems = fromHere(isEmpty ? [NO_PIPELINES] : checked.problems);
-    const warnings = fromHere(checked.warnings);
-    print({ tables: checked.tables, problems, warnings }, flags.json, {
-      lines: [
-        ...describe(problems),
-        `${counted(checked.tables, 'pipeline')}, ${counted(problems.length, 'problem')}`,
-      ],
-      warnings: describe(warnings),
-      isFinding: problems.length > 0,
     });
   });
 

@@ -1,22 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { LIMITS } from '../../plumbing/limits.js';
-import { inPackage } from '../../plumbing/package.js';
 import { readBody } from '../../server/body.js';
 import type { Reply } from '../../server/reply.js';
-import type { OpenRoute, Route } from '../../server/route.js';
+import type { Route } from '../../server/route.js';
 import { fetchMetaFile, writeMetaFile } from '../meta-files.js';
 import { tableParam } from './metadata.js';
 
 const PATH = '/api/v1/pipelines/:namespace/:layer/:name/meta';
-
-export const metaSchemaRoute: OpenRoute = {
-  method: 'GET',
-  path: '/meta.schema.json',
-  handle: async () => ({
-    bytes: await readFile(inPackage('schemas/meta.schema.json')),
-    headers: { 'Content-Type': 'application/schema+json' },
-  }),
-};
 
 export const metaFileRoutes: readonly Route[] = [
   {

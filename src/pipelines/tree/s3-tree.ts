@@ -34,10 +34,17 @@ export class S3Tree implements Tree {
   /** The tree's key prefix, which is empty or ends in a slash. */
   readonly #root: string;
 
-  static async open(url: string, given: S3ClientConfig): Promise<S3Tree> {
+  static async open(
+    url: string,
+    given: S3ClientConfig,
+    warn: (text: string) => void = () => {},
+  ): Promise<S3Tree> {
     const [bucket, ...prefix] = url.slice('s3://'.length).split('/').filter(Boolean);
     if (!bucket) throw badInput(`${url} names no bucket; write s3://bucket or s3://bucket/prefix`);
-    const config = await withProfile(given, bucket);
+    // Without a logger, the SDK writes its warnings to the console, between the log's lines of JSON.
+    const ignore = (): void => {};
+    const logger = { debug: ignore, info: ignore, error: ignore, warn: (text: unknown) => warn(`${text}`) };
+    const config = await withProfile({ ...given, logger }, bucket);
     const hasSpare = !given.region && config.region !== DEFAULT_REGION;
     const spare = hasSpare ? clientFor({ ...config, region: DEFAULT_REGION }) : undefined;
     return new S3Tree(bucket, prefix, clientFor(config), spare);
@@ -145,6 +152,15 @@ export class S3Tree implements Tree {
         if (error instanceof NoSuchKey) return null;
         throw error;
       }
+    });
+  }
+
+  /** For a file of any size. The time limit is only on the start of the reply. */
+  stream(path: string): Promise<Readable> {
+    return this.#call(`s3:GetObject on ${this.#root}${path}`, async (client, abortSignal) => {
+      const command = new GetObjectCommand({ Bucket: this.#bucket, Key: this.#root + path });
+      const { Body } = await client.send(command, { abortSignal });
+      return found(Body instanceof Readable ? Body : undefined, 'the body of the reply');
     });
   }
 

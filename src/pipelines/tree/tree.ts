@@ -45,12 +45,15 @@ export const DENIES = 'does not give this server permission';
 
 export class TreeUnavailable extends Refusal {
   readonly timedOut: boolean;
+  /** The message without its first words, for a folder that is not the pipeline tree. */
+  readonly trouble: string;
 
   constructor(location: string, cause: unknown, trouble: string = troubleOf(cause)) {
     const timedOut = cause instanceof Error && (cause.name === 'TimeoutError' || cause.name === 'AbortError');
     const why = timedOut ? `no answer within ${TIME_LIMIT_MS / 1000} s` : messageOf(cause);
     super('UNAVAILABLE', `the pipeline store ${location} ${trouble}: ${why}`);
     this.timedOut = timedOut;
+    this.trouble = `${location} ${trouble}: ${why}`;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ClientFlags, call, clientCommand, graphql } from '../../cli/client.js';
+import { type ClientFlags, call, clientCommand } from '../../cli/client.js';
 import { counted, describe, notRemovedLines, print, unlessDry } from '../../cli/output.js';
 import { parsePropertyNames } from '../../plumbing/text.js';
 import { parseDuration } from '../../plumbing/time.js';
@@ -46,17 +46,19 @@ export const ingestCommand: Command = clientCommand('ingest')
       dry_run: dryRun,
       drop_property: dropped,
     });
-
-    const prefix = placePrefix(input);
-    const { created, updated, unchanged, rejected } = result;
-    const counts = `${created} created, ${updated} updated, ${unchanged} unchanged, ${removedCounts(result)}`;
-    const summary = `${counts}${rejected.length > 0 ? ', and some input refused' : ''}`;
-    print(result, flags.json, {
-      lines: [...wouldRemoveLines(result), unlessDry(summary, dryRun)],
-      warnings: describe(result.warnings, prefix),
-      faults: [...describe(rejected, prefix), ...notRemovedLines(result.notRemoved)],
-    });
+    printIngested(result, flags, placePrefix(input));
   });
+
+export function printIngested(result: IngestResult, { json, dryRun }: IngestFlags, prefix = ''): void {
+  const { created, updated, unchanged, rejected } = result;
+  const counts = `${created} created, ${updated} updated, ${unchanged} unchanged, ${removedCounts(result)}`;
+  const summary = `${counts}${rejected.length > 0 ? ', and some input refused' : ''}`;
+  print(result, json, {
+    lines: [...wouldRemoveLines(result), unlessDry(summary, dryRun)],
+    warnings: describe(result.warnings, prefix),
+    faults: [...describe(rejected, prefix), ...notRemovedLines(result.notRemoved)],
+  });
+}
 
 function wouldRemoveLines({ wouldRemove = [], wouldRemoveEdges = [] }: Removal): string[] {
   return [
@@ -93,25 +95,4 @@ export const pruneCommand: Command = clientCommand('prune')
       lines: [...wouldRemoveLines(result), unlessDry(removedCounts(result), dryRun)],
       faults: notRemovedLines(result.notRemoved),
     });
-  });
-
-interface Feed {
-  readonly name: string;
-  readonly entityCount: number;
-  readonly lastReportedAt: string;
-  readonly lastError: string | null;
-}
-
-export const feedsCommand: Command = clientCommand('feeds')
-  .description('list the feeds, with when each last reported and its last error')
-  .action(async (flags: ClientFlags) => {
-    const result = await graphql<{ feeds: Feed[] }>(
-      flags,
-      '{ feeds { name entityCount lastReportedAt lastError } }',
-    );
-    const lines = result.feeds.flatMap(({ name, entityCount, lastReportedAt, lastError }) => [
-      `${name}: ${counted(entityCount, 'entity', 'entities')}, last reported at ${lastReportedAt}`,
-      ...(lastError ? [`  last error: ${lastError}`] : []),
-    ]);
-    print(result, flags.json, { lines: lines.length > 0 ? lines : ['no feed has reported yet'] });
   });

@@ -7,7 +7,7 @@ import { type InputFile, inputFile, isFolder } from '../../cli/paths.js';
 import { BAR_STYLE, upload } from '../../cli/upload.js';
 import { badInput } from '../../plumbing/errors.js';
 import { parseWord } from '../../plumbing/text.js';
-import type { FeedOptions, Source } from '../source.js';
+import type { FeedOptions } from '../source.js';
 import type { Patterns } from '../table-filter.js';
 
 export interface InputFlags extends FeedOptions, Patterns {
@@ -67,21 +67,14 @@ export function placePrefix({ files, needsNames }: Input): string {
   return files.length === 1 && !needsNames ? `${files[0]?.name}: ` : '';
 }
 
-/** The files to send from a folder. There are none if no source knows the folder. */
+/** The files to send from a folder. The sources are loaded only now, so that other commands start quickly. */
 export async function sourceFilesIn(path: string): Promise<string[]> {
-  const found = (await loadSources()).map(({ folder }) => folder?.filesIn(path) ?? []);
-  return found.find((paths) => paths.length > 0) ?? [];
+  return (await import('../folder.js')).filesIn(path);
 }
 
 async function pathsOf(input: string): Promise<string[]> {
-  const paths = (await isFolder(input)) ? await sourceFilesIn(input) : [input];
-  if (paths.length > 0) return paths;
-  const formats = (await loadSources()).flatMap(({ folder }) => folder ?? []);
-  const expected = formats.map((format) => format.expected).join(' or ');
-  const advice = formats.map((format) => format.advice).join(', ');
-  throw badInput(
-    `cannot read ${input}: it is a folder with no ${expected}; ${advice}, or name the files in it`,
-  );
+  if (!(await isFolder(input))) return [input];
+  return (await import('../folder.js')).requireFilesIn(input, { remedy: 'or name the files in it' });
 }
 
 async function readUrl(url: string, { feed, ...options }: InputFlags): Promise<Input> {
@@ -105,9 +98,4 @@ async function readUrl(url: string, { feed, ...options }: InputFlags): Promise<I
   });
   const files = [{ name: opened.label, open: () => Readable.from(records) }];
   return { files, feed: feed || opened.feed, full: opened.full, bar };
-}
-
-/** Only folders and URLs need the sources. They are loaded on demand, so that other commands start quickly. */
-async function loadSources(): Promise<readonly Source[]> {
-  return (await import('../index.js')).SOURCES;
 }

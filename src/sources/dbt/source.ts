@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PartialStateKey } from '../report.js';
-import type { FileSet, Source } from '../source.js';
+import type { Exists, FileSet, Source } from '../source.js';
 import { type Artifact, gatherArtifact, looksLikeDbt } from './artifact.js';
 import { compareNodes, deployedNode, isDeclaration } from './compare.js';
 import { DBT, dbtUrn, EPHEMERAL_PREFIX, scopePrefix } from './names.js';
@@ -69,10 +68,14 @@ function openArtifacts(scope: string | undefined): FileSet {
 }
 
 /** Takes a project's folder, or its `target` folder. */
-function artifactsIn(given: string): string[] {
-  const folder = [join(given, 'target'), given].find((each) => existsSync(join(each, MANIFEST)));
-  if (folder === undefined) return [];
-  return [MANIFEST, CATALOG, RUN_RESULTS, FRESHNESS].map((name) => join(folder, name)).filter(existsSync);
+async function artifactsIn(given: string, exists: Exists): Promise<string[]> {
+  for (const folder of [join(given, 'target'), given]) {
+    if (!(await exists(join(folder, MANIFEST)))) continue;
+    const others = [CATALOG, RUN_RESULTS, FRESHNESS].map((name) => join(folder, name));
+    const isThere = await Promise.all(others.map(exists));
+    return [join(folder, MANIFEST), ...others.filter((_, at) => isThere[at])];
+  }
+  return [];
 }
 
 /** A catalog or run results that came before their manifest have no feed or scope, unless the user named one. */

@@ -28,6 +28,7 @@ const MUTATIONS = {
   linkEntities: [OWNERS, `(urn: "urn:x", sameAs: "${URN}") { urn }`],
   unlinkEntities: [OWNERS, `(urn: "${URN}", sameAs: "urn:x") { urn }`],
   ingest: [INGESTERS, '(records: [{entity: {urn: "urn:y", name: "y"}}]) { created }'],
+  runFeed: [ADMIN, '(name: "warehouse") { created }'],
   purge: [ADMIN, '(urn: "urn:y")'],
 };
 
@@ -71,6 +72,7 @@ const CALLS = {
   'GET /readyz': [ANYONE],
   'GET /metrics': [SIGNED_IN],
   'GET /meta.schema.json': [ANYONE],
+  'GET /sources.schema.json': [ANYONE],
   'GET /.well-known/oauth-protected-resource': [ANYONE],
   'GET /.well-known/oauth-protected-resource/mcp': [ANYONE],
   'GET /api/v1/metadata/:namespace/:layer/:name': [SIGNED_IN],

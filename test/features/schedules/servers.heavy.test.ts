@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { serverProcess } from '../../support/process.js';
+import { afterRun, runFeed, sourcesFile } from '../../support/schedules.js';
+import { testServer, testStorage } from '../../support/server.js';
+import { portTo, warehouse } from '../../support/warehouse.js';
+
+test('one server reads a source at a time, and another takes over when that one is killed', async () => {
+  const db = await warehouse('create table orders (id int); create view recent as select * from orders');
+  const sent = [];
+  const file = sourcesFile([{ name: 'db', url: `${await portTo(db.url, sent)}?sslmode=disable` }]);
+  const readings = () => sent.filter((text) => text.includes('repeatable read')).length;
+  const storage = await testStorage(true);
+  // Printing the view needs this table, so the first reading waits for it.
+  await db.sql('begin; lock table orders');
+  const first = await serverProcess(storage, ['--sources', file.path]);
+  await expect.poll(readings, { timeout: 30_000 }).toBe(1);
+  await first.kill('SIGKILL');
+  await db.sql('rollback');
+
+  // The lease would lapse in 15 s. The test stretches it until both servers are up, and then cuts it short.
+  const leaseFor = (time) =>
+    storage.sql(`update feeds set full_report_until = now() + '${time}' where name = 'db'`);
+  await leaseFor('1 hour');
+  const others = [
+    await testServer({ sources: file.path }, storage),
+    await testServer({ sources: file.path }, storage),
+  ];
+  expect([(await others[0].failure(runFeed('db'))).code, readings()]).toEqual(['CONFLICT', 1]);
+  await leaseFor('1 second');
+
+  const feed = await afterRun(others[0], 'db');
+  expect(feed).toMatchObject({ entityCount: 2, lastError: null });
+  expect(await afterRun(others[1], 'db')).toEqual(feed);
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  expect(readings()).toBe(2);
+});
