@@ -2,6 +2,7 @@ import { installSourceRules } from '../core/model/source-rules.js';
 import { checkRecords } from './check-records/source.js';
 import { dbt } from './dbt/source.js';
 import { iceberg } from './iceberg/source.js';
+import { metabase } from './metabase/source.js';
 import { meteor } from './meteor/source.js';
 import { openLineage } from './openlineage/source.js';
 import { postgres } from './postgres/source.js';
@@ -9,7 +10,16 @@ import { rat } from './rat/source.js';
 import type { Source } from './source.js';
 
 /** Add a new source at the end: of two that recognise an input, the first reads it. */
-export const SOURCES: readonly Source[] = [meteor, dbt, openLineage, postgres, rat, iceberg, checkRecords];
+export const SOURCES: readonly Source[] = [
+  meteor,
+  dbt,
+  openLineage,
+  postgres,
+  rat,
+  iceberg,
+  checkRecords,
+  metabase,
+];
 
 installSourceRules(SOURCES);
 

@@ -136,14 +136,19 @@ test('a link or an unlink by hand settles one doubt', async () => {
   expect(await dbt()).toEqual([doubt(model(), tableOn(PROD, 'marts.rides')), REMEDY]);
 });
 
-test('a name without its schema is a candidate of the table, for as long as an edge has it', async () => {
+test('a name without its schema is a candidate of each table that fits, for as long as an edge has it', async () => {
   const { database, dashboard, tableOn } = team('short');
-  await database(PROD);
+  const paths = ['raw.trips', 'trips'];
+  await database(PROD, '', paths);
   await database(STAGING);
   const named = tableOn(`${PROD}:5432`, 'trips');
-  expect(await dashboard(named)).toEqual([doubt(named, tableOn(PROD)), REMEDY]);
+  expect(await dashboard(named)).toEqual([doubt(named, ...paths.map((path) => tableOn(PROD, path))), REMEDY]);
   await dashboard(undefined);
+  expect(await database(PROD, '', paths)).toEqual([]);
+
+  await dashboard(named);
   expect(await database(PROD)).toEqual([]);
+  expect(await urnsOf(named)).toEqual([tableOn(PROD), named]);
 });
 
 test('a host that is misspelt, or that nothing can take, is pointed out', async () => {

@@ -11,6 +11,7 @@ const PLATFORMS: ReadonlyMap<string, string> = new Map([
   ['presto', 'trino'],
   ['awsathena', 'athena'],
   ['spark', 'hive'],
+  ['bigquery-cloud-sdk', 'bigquery'],
 ]);
 
 export function platformOf(name: string): string {
@@ -30,12 +31,26 @@ export function relationInUrn(urn: string, body?: ClaimBody): Relation | undefin
   // In the URN of a reported Redshift table, the name starts with the cluster, which is also the scope.
   const hasCluster = platform === 'redshift' && (body || name.split('.').length > 3);
   const inUrn = hasCluster && name.startsWith(`${scope}.`) ? name.slice(`${scope}.`.length) : name;
-  return { platform, host: scope, path: pathOf(platform, inUrn, body ?? {}) };
+  // PostgreSQL's own URNs leave out the schema `public`. Metabase and Tableau leave out any schema, and add a port.
+  const isFromDashboard = !body && /:-?\d+$/.test(scope ?? '');
+  const assumedSchema = platform === 'postgres' && !isFromDashboard ? 'public' : undefined;
+  return { platform, host: scope, path: pathOf(platform, inUrn, body ?? {}, assumedSchema) };
 }
 
-function pathOf(platform: string, inUrn: string, { name, properties }: ClaimBody): string[] {
+/** A Kafka topic is linked as a table is, by its name and its host. */
+export function topicInUrn(urn: string): Relation | undefined {
+  const { source, scope, kind, name } = urnHints(urn);
+  return source === 'kafka' && kind === 'topic' ? { platform: source, host: scope, path: [name] } : undefined;
+}
+
+function pathOf(
+  platform: string,
+  inUrn: string,
+  { name, properties }: ClaimBody,
+  assumedSchema?: string,
+): string[] {
   const database = textOrUndefined(properties?.database);
-  const schema = textOrUndefined(properties?.schema) ?? (platform === 'postgres' ? 'public' : undefined);
+  const schema = textOrUndefined(properties?.schema) ?? assumedSchema;
   // A table's name may have a dot in it, so the record's own parts are used where they agree with the URN.
   const isSpeltOut =
     platform === 'postgres' && inUrn.startsWith(`${database}.`) && inUrn.endsWith(`.${name}`);

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Db, Transaction } from '../../db/tables.js';
 import type { ScopeHost } from '../model/identity/hosts.js';
-import { KEY_KINDS } from '../model/identity/table-keys.js';
+import { HINT, KEY_KINDS } from '../model/identity/table-keys.js';
 
 export interface FeedHost extends ScopeHost {
   readonly feed: string;
@@ -35,12 +35,18 @@ export async function saveScopeHost(
     .execute();
 }
 
-/** The URNs that have this scope and share their table's name with another URN. */
+/** The URNs that have this scope and may share their table's name with another URN. */
 export async function namesakesInScope(db: Db, scope: string): Promise<string[]> {
   const { rows } = await sql<{ urn: string }>`
-    select urn from entities where strpos(urn, ${`:${scope}:`}) > 0 and exists (
-      select from clues own join clues other using (key)
-      where own.entity_id = id and other.entity_id <> id and starts_with(key, ${KEY_KINDS.table})
+    select urn from entities where strpos(urn, ${`:${scope}:`}) > 0 and (
+      exists (
+        select from clues own join clues other using (key)
+        where own.entity_id = id and other.entity_id <> id and starts_with(key, ${KEY_KINDS.table})
+      ) or exists (
+        select from clues own where own.entity_id = id and role = ${HINT} and (
+          select true from clues where key = ${KEY_KINDS.schemaless} || substr(own.key, strpos(own.key, ' ') + 1) limit 1
+        )
+      )
     )
   `.execute(db);
   return rows.map(({ urn }) => urn);

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { anyOf, integers, rowsOf } from '../../db/arrays.js';
 import type { Transaction } from '../../db/tables.js';
 import type { MatchKey } from '../model/identity/match-keys.js';
-import { HINT } from '../model/identity/table-keys.js';
+import { keysToFollow } from '../model/identity/schemaless.js';
 import type { Moment } from './revisions.js';
 
 export interface KeyHolder {
@@ -12,7 +12,7 @@ export interface KeyHolder {
   readonly matchKeys: readonly MatchKey[];
 }
 
-/** Deletes these entities' match keys, and gives those of them that could link. */
+/** Deletes these entities' match keys, and gives the keys through which they could link. */
 export async function deleteMatchKeys(trx: Transaction, ids: readonly number[]): Promise<string[]> {
   if (ids.length === 0) return [];
   const rows = await trx
@@ -20,7 +20,7 @@ export async function deleteMatchKeys(trx: Transaction, ids: readonly number[]):
     .where(anyOf('entity_id', ids))
     .returning(['key', 'role'])
     .execute();
-  return rows.filter(({ role }) => role !== HINT).map(({ key }) => key);
+  return rows.flatMap(keysToFollow);
 }
 
 export async function insertMatchKeys(trx: Transaction, holders: readonly KeyHolder[]): Promise<void> {

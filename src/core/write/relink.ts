@@ -6,7 +6,8 @@ import { chunks, found, groupBy } from '../../plumbing/collections.js';
 import type { IndexUpdate } from '../graph/update.js';
 import { withScopeHosts } from '../model/identity/hosts.js';
 import type { MatchKey } from '../model/identity/match-keys.js';
-import { HINT, KEY_KINDS } from '../model/identity/table-keys.js';
+import { isSchemaless, keysToFollow } from '../model/identity/schemaless.js';
+import { KEY_KINDS } from '../model/identity/table-keys.js';
 import { sourcesOfEdgesTo, urnsOwnedBy } from '../store/edges.js';
 import { readNodes } from '../store/entities.js';
 import { membersOf, readEntityClaims } from '../store/entity-claims.js';
@@ -158,8 +159,7 @@ async function withAllConnected(
   moreKeys: readonly string[],
 ): Promise<Map<string, KeyHolder>> {
   const holders = new Map(changed.map((holder) => [holder.urn, holder]));
-  const keysOf = ({ matchKeys }: KeyHolder): string[] =>
-    matchKeys.filter(({ role }) => role !== HINT).map(({ key }) => key);
+  const keysOf = ({ matchKeys }: KeyHolder): string[] => matchKeys.flatMap(keysToFollow);
   const asked = new Set<string>();
   let keys = [...changed.flatMap(keysOf), ...moreKeys];
   while (keys.length > 0) {
@@ -174,7 +174,7 @@ async function withAllConnected(
 
 function hasNamesakes(matchKeys: readonly MatchKey[]): boolean {
   const names = matchKeys.map(({ key }) => key).filter((key) => key.startsWith(KEY_KINDS.table));
-  return new Set(names).size < names.length;
+  return new Set(names).size < names.length || matchKeys.some(isSchemaless);
 }
 
 /** The groups that differ from the stored ones. A URN that has left its group is given as a group of one. */

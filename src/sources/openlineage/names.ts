@@ -71,10 +71,15 @@ function datasetInUrn(urn: string): Identifier | undefined {
   return namespace && name ? { namespace, name } : undefined;
 }
 
-/** The table that a dataset's URN names, with all that its namespace tells of the server. */
+function topicOfDataset({ namespace, name }: Identifier): Relation | undefined {
+  if (schemeOf(namespace) !== 'kafka') return undefined;
+  return { platform: 'kafka', host: ADDRESS.exec(namespace)?.groups?.host || undefined, path: [name] };
+}
+
+/** The table or the Kafka topic that a dataset's URN names, with all that its namespace tells of the server. */
 export function relationInUrn(urn: string): Relation | undefined {
   const dataset = datasetInUrn(urn);
-  const relation = dataset && relationOfDataset(dataset);
+  const relation = dataset && (relationOfDataset(dataset) ?? topicOfDataset(dataset));
   if (!dataset || !relation) return undefined;
   const [, region, account] = /^arn:aws:glue:([\w-]+):(\d+)/.exec(dataset.namespace) ?? [];
   if (account) return { ...relation, host: `${region}.${account}` };

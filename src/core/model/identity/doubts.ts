@@ -85,13 +85,19 @@ function partialMatches(
 
   return [...entitiesByName(KEY_KINDS.partial)].flatMap(([name, entities]) => {
     const wholes = wholeNames.get(name) ?? new Set<string>();
-    const qualified = [...wholes]
-      .flatMap((whole) => keysOfEntity.get(whole) ?? [])
-      .flatMap((holder) =>
+    const keysOf = (some: Iterable<string>): HeldMatchKey[] =>
+      [...some].flatMap((entity) => keysOfEntity.get(entity) ?? []);
+    const qualified = [
+      ...keysOf(wholes).flatMap((holder) =>
         pathInKey(holder.key)
           .slice(0, 2)
           .map((qualifier) => ({ qualifier, holder })),
-      );
+      ),
+      // `.orders` has nothing before the table, and so fits every name that has.
+      ...keysOf([...wholes, ...entities])
+        .filter(({ key }) => pathInKey(key)[0])
+        .map((holder) => ({ qualifier: '', holder })),
+    ];
     const byQualifier = groupBy(qualified, ({ qualifier }) => qualifier);
     return [...entities]
       .filter((entity) => !wholes.has(entity))

@@ -2,6 +2,7 @@ import { groupBy } from '../../../plumbing/collections.js';
 import { compareText } from '../../../plumbing/text.js';
 import { tableOfUrn } from '../table-name.js';
 import { type HeldMatchKey, type LinkRole, ownerKey } from './match-keys.js';
+import { withFullerNames } from './schemaless.js';
 import { contextOf } from './sites.js';
 import { KEY_KINDS } from './table-keys.js';
 import { liveOrAll, tablesAmong } from './tables.js';
@@ -85,7 +86,7 @@ function mustStayApart(one: Group, other: Group, apart: readonly Link['ends'][])
 function automaticLinks(matchKeys: readonly HeldMatchKey[], stated: readonly Link[]): Link[] {
   const context = contextOf(matchKeys, joinedBy(stated));
   const inUnlinks = new Set(unlinksIn(stated).flat());
-  return [...groupBy(matchKeys, ({ key }) => key)]
+  return [...groupBy(withFullerNames(matchKeys), ({ key }) => key)]
     .filter(([, holders]) => holders.length > 1)
     .flatMap(([key, holders]) => {
       if (key.startsWith(ownerKey(''))) return ownerLinks(holders);

@@ -24,6 +24,8 @@ interface Platform {
   readonly isCaseSensitive?: true;
   /** A whole name has a database, a schema and a table, but some tools give only two of them. */
   readonly hasThreeParts?: true;
+  /** A whole name has only one part, as a topic's has. */
+  readonly hasOnePart?: true;
   readonly shortHost?: (host: string) => string;
   readonly shortPath?: (path: readonly string[]) => readonly string[];
 }
@@ -38,12 +40,23 @@ const PLATFORMS: ReadonlyMap<string, Platform> = new Map<string, Platform>([
   ['oracle', { defaultPort: 1521, hasThreeParts: true }],
   ['clickhouse', { isCaseSensitive: true }],
   ['iceberg', { isCaseSensitive: true }],
+  // Of a list of brokers, the first stands for the cluster.
+  [
+    'kafka',
+    {
+      defaultPort: 9092,
+      isCaseSensitive: true,
+      hasOnePart: true,
+      shortHost: (host) => host.replace(/(:\d+)?,.*/, ''),
+    },
+  ],
   ['maxcompute', { hasGlobalNames: true }],
   [
     'bigquery',
     {
       hasGlobalNames: true,
       isCaseSensitive: true,
+      hasThreeParts: true,
       // `events$20260131` is one partition of `events`. A whole name in one pair of backquotes has its dots inside.
       shortPath: (path) =>
         path
@@ -81,7 +94,9 @@ const PLATFORMS: ReadonlyMap<string, Platform> = new Map<string, Platform>([
   ],
 ]);
 
-export interface Spelling extends Relation, Pick<Platform, 'isCaseSensitive' | 'hasThreeParts'> {}
+export interface Spelling
+  extends Relation,
+    Pick<Platform, 'isCaseSensitive' | 'hasThreeParts' | 'hasOnePart'> {}
 
 /** The one spelling of a relation. The path keeps its case, and the host keeps a port that is not the default. */
 export function spellingOf(relation: Relation): Spelling {
@@ -94,6 +109,7 @@ export function spellingOf(relation: Relation): Spelling {
     path: rules.shortPath?.(relation.path) ?? relation.path,
     isCaseSensitive: rules.isCaseSensitive,
     hasThreeParts: rules.hasThreeParts,
+    hasOnePart: rules.hasOnePart,
   };
 }
 
@@ -101,8 +117,10 @@ const LOCAL = 'localhost';
 const LOOPBACK = /^(127(\.\d+){3}|\[?::1\]?)$/;
 
 function hostOn({ defaultPort, shortHost }: Platform, written: string): string {
-  const bare = withoutPort(written);
-  const port = written.slice(bare.length);
+  // A port of 0 or -1 stands for one that the tool did not know.
+  const known = written.replace(/(?<!:):(0|-1)$/, '');
+  const bare = withoutPort(known);
+  const port = known.slice(bare.length);
   const name = LOOPBACK.test(bare) ? LOCAL : bare.toLowerCase().replace(/\.$/, '');
   return (shortHost?.(name) ?? name) + (port === `:${defaultPort}` ? '' : port);
 }
@@ -113,7 +131,7 @@ export function withoutPort(host: string): string {
 
 /** Whether a scope is surely a machine's address. A single word may be a label, such as `prod`. */
 export function isMachineName(scope: string): boolean {
-  return scope === LOCAL || /\.|:\d+$/.test(scope);
+  return scope === LOCAL || /\.|:-?\d+$/.test(scope);
 }
 
 /** Whether one host is the start of another, as `db` is of `db.example.com`. */

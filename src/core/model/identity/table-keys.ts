@@ -1,7 +1,7 @@
 // The match keys of a URN that names a table.
 
 import type { Claim, Relation } from '../claim.js';
-import { relationInUrn, relationOf } from '../relation.js';
+import { relationInUrn, relationOf, topicInUrn } from '../relation.js';
 import { rulesOfUrn } from '../source-rules.js';
 import { urnHints } from '../urn.js';
 import { isMachineName, spellingOf } from './spelling.js';
@@ -24,6 +24,8 @@ export const KEY_KINDS = {
   /** Hints with the last part of a name that has all its parts, or that lacks its database or schema. */
   whole: 'whole ',
   partial: 'partial ',
+  /** One more such hint, for a partial name that has its database or nothing before the table. See schemaless.ts. */
+  schemaless: 'schemaless ',
   /** A hint with the whole name that the table had before it moved. */
   moved: 'moved ',
 } as const;
@@ -40,7 +42,7 @@ export function tableKeysOf(urn: string, reports: readonly Claim[]): TableKey[] 
   const role = roleOf(urn);
   const relations = reports.flatMap((claim) => relationIn(urn, claim) ?? []);
   const former = reports.flatMap(({ body }) => body.movedFrom ?? []);
-  return [...relations.flatMap((relation) => keysOf(role, relation)), ...former.map(movedKey)];
+  return [...relations.flatMap((relation) => keysOf(urn, role, relation)), ...former.map(movedKey)];
 }
 
 function movedKey(relation: Relation): TableKey {
@@ -56,35 +58,45 @@ function roleOf(urn: string): string {
 
 function relationIn(urn: string, claim: Claim): Relation | undefined {
   const identity = rulesOfUrn(urn)?.identity;
-  const inUrn = claim.body.type === 'table' ? identity?.relationInUrn?.(urn) : undefined;
-  return inUrn ?? relationOf(urn, claim);
+  const { type } = claim.body;
+  const inUrn = type === 'table' || type === 'topic' ? identity?.relationInUrn?.(urn) : undefined;
+  return inUrn ?? relationOf(urn, claim) ?? topicInUrn(urn);
 }
 
 /** The keys depend on the URN alone, so they need no upkeep as edges come and go. */
 function placeholderKeys(urn: string): TableKey[] {
   const identity = rulesOfUrn(urn)?.identity;
-  const relation = identity ? identity.relationInUrn?.(urn) : relationInUrn(urn);
+  const relation = identity ? identity.relationInUrn?.(urn) : (relationInUrn(urn) ?? topicInUrn(urn));
   if (!relation) return [];
-  if (identity) return keysOf(PLACEHOLDER, relation);
+  if (identity) return keysOf(urn, PLACEHOLDER, relation);
   // Whoever made up the URN may have used any word as its scope, such as the name of their own project.
   const host = relation.host && isMachineName(relation.host) ? relation.host : undefined;
   // Its schema may be only the platform's default, which was assumed because the URN has none.
-  return keysOf(PLACEHOLDER, { ...relation, host }, urnHints(urn).name.split('.').length);
+  const isSchemaAssumed = relation.platform === 'postgres' && urnHints(urn).name.split('.').length < 3;
+  return keysOf(urn, PLACEHOLDER, { ...relation, host }, isSchemaAssumed);
 }
 
-function keysOf(role: string, relation: Relation, givenParts: number = relation.path.length): TableKey[] {
-  const { platform, host, path, isCaseSensitive, hasThreeParts } = spellingOf(relation);
+function keysOf(urn: string, role: string, relation: Relation, isSchemaAssumed = false): TableKey[] {
+  const { platform, host, path, isCaseSensitive, hasThreeParts, hasOnePart } = spellingOf(relation);
   // A table's name without its schema or database is too little to link by.
-  if (path.length < 2) return [];
+  if (path.length < 2 && !hasOnePart) return [];
   const spelt = `${platform} ${path.join('.')}`;
   const name = spelt.toLowerCase();
   const keys: TableKey[] = [{ role, key: KEY_KINDS.table + name, host }];
   if (isCaseSensitive && spelt !== name) keys.push({ role: HINT, key: KEY_KINDS.spelt + spelt });
   if (hasThreeParts) {
-    const kind = givenParts < 3 ? KEY_KINDS.partial : KEY_KINDS.whole;
-    keys.push({ role: HINT, key: `${kind}${platform} ${path.at(-1)?.toLowerCase()}` });
+    const addHint = (kind: string): void =>
+      void keys.push({ role: HINT, key: `${kind}${platform} ${path.at(-1)?.toLowerCase()}` });
+    addHint(isWhole(path) && !isSchemaAssumed ? KEY_KINDS.whole : KEY_KINDS.partial);
+    // In Meteor's URNs the part before the table is a database. In other sources' names it is as often a schema.
+    if (!isWhole(path) && !rulesOfUrn(urn)?.identity) addHint(KEY_KINDS.schemaless);
   }
   return keys;
+}
+
+/** Metabase leaves empty the parts that it does not know, as in `.orders`. */
+export function isWhole(path: readonly string[]): boolean {
+  return path.filter((part) => part !== '').length >= 3;
 }
 
 export function platformInKey(key: string): string | undefined {
