@@ -16,9 +16,7 @@ test("the home page shows a source's schedule and error, and lets only an admin 
 
   const page = await homeOf(server);
   const row = page.card('Feeds').locator('tbody tr');
-  await textOf(row).toMatch(
-    /no manifest\.json.* No success yet, next run in \d+ \w+ Run now 0 never Has errors$/,
-  );
+  await textOf(row).toMatch(/no such folder No success yet, next run in \d+ \w+ Run now 0 never Has errors$/);
   await page.button('Run now: dbt').click();
   await textOf(row.getByRole('status')).toBe('The run failed');
 

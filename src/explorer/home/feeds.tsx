@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { cache, request } from '../api/client.js';
+import { ApiError, cache, request } from '../api/client.js';
 import { graphql } from '../generated/gql.js';
 import type { FeedStateFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
@@ -98,6 +98,7 @@ function Schedule({ feed, mayRun }: { feed: FeedStateFragment; mayRun: boolean }
   });
   if (!nextRunAt) return null;
   const result = run.data?.runFeed;
+  const isShownAsLastError = lastError && run.error instanceof ApiError && run.error.code === 'UNAVAILABLE';
   return (
     <div className="feed-schedule">
       <span className="muted">
@@ -125,7 +126,7 @@ function Schedule({ feed, mayRun }: { feed: FeedStateFragment; mayRun: boolean }
         {run.isPending && 'Reading…'}
         {result &&
           `${number(result.created)} created, ${number(result.updated)} updated, ${number(result.removed)} removed`}
-        {run.error && (run.error.message === lastError ? 'The run failed' : run.error.message)}
+        {run.error && (isShownAsLastError ? 'The run failed' : run.error.message)}
       </span>
     </div>
   );

@@ -76,7 +76,9 @@ export async function readSourcesFile(path: string, env: Environment): Promise<S
       const location = locationOf(text, dirname(path));
       if (isFolder(location) && (settings.include || settings.exclude))
         throw badInput('"include" and "exclude" need the URL of a database or a catalog');
-      await checkLocation(location);
+      await checkLocation(location, (text) =>
+        file.warnings.push({ at, reason: withoutSecrets(text, secrets) }),
+      );
       file.sources.push({ ...settings, location, secrets });
     } catch (error) {
       throw error instanceof Error ? new LineError(url.line, withoutSecrets(error.message, secrets)) : error;

@@ -1,6 +1,6 @@
 // A scheduled source is at a URL that some source reads, or is a folder of files on disk or in S3.
 
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
@@ -34,8 +34,8 @@ export function isFullReport(location: string): boolean {
 }
 
 /** Checks a URL without connecting. A folder need not exist yet. */
-export async function checkLocation(location: string): Promise<void> {
-  if (!isFolder(location)) await openUrl(location, { warn: () => {} });
+export async function checkLocation(location: string, warn: UrlOptions['warn']): Promise<void> {
+  if (!isFolder(location)) await openUrl(location, { warn });
   else if (/^s3:\/*$|^s3:\/\/[^/]*@/.test(location))
     throw badInput('a folder in S3 must be written as s3://bucket/prefix, with no login');
 }
@@ -55,6 +55,7 @@ export async function* readLocation(
 }
 
 async function* filesOnDisk(folder: string): AsyncGenerator<InputFile> {
+  if (!existsSync(folder)) throw badInput(`cannot read ${folder}: there is no such folder`);
   for (const path of await requireFilesIn(folder))
     yield { name: basename(path), bytes: createReadStream(path) };
 }

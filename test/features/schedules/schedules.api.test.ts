@@ -118,7 +118,7 @@ test("a secret that a driver's error repeats reaches no table, log or reply", as
   const message = `cannot read the database at 127.0.0.1:${port}/shop: the password \${READER} is wrong`;
   expect(await afterRun(server, 'db')).toMatchObject({ lastError: message, lastSucceededAt: null });
   expect(await server.failure(runFeed('db'))).toEqual({ code: 'UNAVAILABLE', message });
-  expect((await afterRun(server, 'absent')).lastError).toMatch(/nowhere: .* manifest\.json/);
+  expect((await afterRun(server, 'absent')).lastError).toMatch(/nowhere: there is no such folder/);
   await server.stop();
   for (const kept of [server.logs, await server.storage.sql('select * from feeds')]) {
     expect(JSON.stringify(kept)).toContain('is wrong');
