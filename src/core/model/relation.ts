@@ -31,7 +31,7 @@ export function relationInUrn(urn: string, body?: ClaimBody): Relation | undefin
   // In the URN of a reported Redshift table, the name starts with the cluster, which is also the scope.
   const hasCluster = platform === 'redshift' && (body || name.split('.').length > 3);
   const inUrn = hasCluster && name.startsWith(`${scope}.`) ? name.slice(`${scope}.`.length) : name;
-  // PostgreSQL's own URNs leave out the schema `public`. Metabase and Tableau leave out any schema, and add a port.
+  // PostgreSQL's own URNs leave out the schema `public`. A dashboard's edges leave out any schema, and add a port.
   const isFromDashboard = !body && /:-?\d+$/.test(scope ?? '');
   const assumedSchema = platform === 'postgres' && !isFromDashboard ? 'public' : undefined;
   return { platform, host: scope, path: pathOf(platform, inUrn, body ?? {}, assumedSchema) };

@@ -16,10 +16,12 @@ const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const BEFORE_VALUE = /:\/\/[^/@:]*:$|[?&][\w.-]+=$/;
 const LOGIN = /:\/\/(?<user>[^/:]*?)(?::(?<password>.*))?@(?!.*@)/s;
 /** Drivers read such variables by themselves, as PostgreSQL's does `PGPASSWORD`. Parameters have the same names. */
-const SECRET_NAME = /pass(word|wd|$)|_pwd$|secret|token|credential|key(_id)?$/i;
+const SECRET_NAME = /(pass(word|wd)?|_pwd|secret|token|credentials?|key(_id)?)$|^header\./i;
 const HIDDEN = '***';
 /** A shorter secret is hidden only as a whole word, or it would be found in the middle of every other one. */
 const SHORTEST_ANYWHERE = 4;
+/** A message may be cut off in the middle of a long token, so a word that starts with this much of one is hidden too. */
+const TELLING_START = 12;
 
 /** A variable that is a password or a parameter's value is escaped, so it may have any character. */
 export function expand(written: string, env: Environment): { text: string; unset: string[] } {
@@ -64,7 +66,7 @@ function credentialsIn(url: string): string[] {
 
 /** A driver may take a part of a secret for a host or a path, and `id:secret` is sent as two values. */
 function withParts(secret: string | undefined = ''): string[] {
-  const parts = percentDecoded(secret).split(/[/@#?:]/);
+  const parts = percentDecoded(secret).split(/[/@#?:\s]/);
   return [secret, ...parts.filter(({ length }) => length >= SHORTEST_ANYWHERE)];
 }
 
@@ -76,13 +78,20 @@ function formsOf(text: string): string[] {
 
 export function withoutSecrets(message: string, secrets: readonly Secret[]): string {
   const longestFirst = secrets.toSorted((a, b) => b.text.length - a.text.length);
-  const patterns = longestFirst.map(({ text }) => {
-    const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-    return text.length < SHORTEST_ANYWHERE ? String.raw`(?<!\w)${literal}(?!\w)` : literal;
-  });
+  const wholes = longestFirst.map(({ text }) =>
+    text.length < SHORTEST_ANYWHERE ? String.raw`(?<!\w)${literal(text)}(?!\w)` : literal(text),
+  );
+  const starts = secrets
+    .filter(({ text, shown }) => shown === HIDDEN && text.length > TELLING_START)
+    .map(({ text }) => String.raw`${literal(text.slice(0, TELLING_START))}[^\s"]*`);
+  const patterns = [...wholes, ...starts];
   // Case is ignored, since a host's name is shown in lower case.
   const shownFor = (found: string): string =>
     longestFirst.find(({ text }) => text.toLowerCase() === found.toLowerCase())?.shown ?? HIDDEN;
   const anySecret = new RegExp(patterns.join('|'), 'gi');
   return withoutPassword(patterns.length > 0 ? message.replace(anySecret, shownFor) : message);
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

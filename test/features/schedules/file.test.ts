@@ -101,6 +101,7 @@ test.each([
   ['postgres://reader:ab@db/shop', 'about "ab" of reader at db', 'about "***" of reader at db'],
   ['x+https://t0ken@host/', 'bad token t0ken', 'bad token ***'],
   ['x+https://host/?warehouse=lake&credential=id:s3cret', 'lake refuses s3cret', 'lake refuses ***'],
+  ['x+https://host/?header.Authorization=Bearer%20abcdefghijklmnopq', 'no "abcdefghijklmn…"', 'no "***"'],
   ['x+https://id:pw@host/', `got Basic ${btoa('id:pw')}`, 'got Basic ***'],
   ['postgres://db/shop', 'from-the-driver is wrong in /srv', '*** is wrong in /srv'],
 ])('with the URL %s in a variable, %j is shown as %j', (url, message, shown) => {

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readInThread } from '../../../src/features/schedules/reader.js';
 import { dbtUrn } from '../../support/dbt.js';
+import { fault, standInCatalog, tableOf } from '../../support/iceberg.js';
 import { range } from '../../support/records.js';
 import { afterRun, modelsNamed, runFeed, scheduled, sourcesFile } from '../../support/schedules.js';
 import { testServer } from '../../support/server.js';
@@ -124,6 +125,24 @@ test("a secret that a driver's error repeats reaches no table, log or reply", as
     expect(JSON.stringify(kept)).toContain('is wrong');
     expect(JSON.stringify(kept)).not.toMatch(/tr0ub|4dor/i);
   }
+});
+
+test('a catalog that can be seen only in part keeps its other tables, and says why without its token', async () => {
+  const catalog = await standInCatalog({ 'a.kept': tableOf('1:id'), 'b.hidden': tableOf('1:id') });
+  stubEnv('LAKE', 'a+b&c=d');
+  const file = sourcesFile([{ name: 'lake', url: `${catalog.url}?token=\${LAKE}` }]);
+  const server = await testServer({ sources: file.path });
+  expect(await afterRun(server, 'lake')).toMatchObject({ entityCount: 2, lastError: null });
+  expect(catalog.requests[0].headers.authorization).toBe('Bearer a+b&c=d');
+
+  catalog.tables['a.added'] = tableOf('1:id');
+  catalog.intercept = ({ url, headers }) =>
+    url.pathname.includes('/namespaces/b/') ? fault(403, `refused ${headers.authorization}`) : undefined;
+  const { notRemoved, ...counts } = (await server.gql(runFeed('lake'))).runFeed;
+  expect([notRemoved, counts]).toMatchObject([expect.stringContaining('403'), { created: 1, removed: 0 }]);
+  const feed = await scheduled(server, 'lake');
+  expect(feed).toMatchObject({ entityCount: 3, lastError: expect.stringContaining(notRemoved) });
+  expect(JSON.stringify([feed, server.logs])).not.toContain('a+b');
 });
 
 test('a source that hangs holds up neither the others nor a stop, and stays due', async () => {

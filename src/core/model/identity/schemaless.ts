@@ -1,5 +1,5 @@
-// Meteor names a Snowflake table `shop.orders`, with no schema, and so do its edges from Metabase and Tableau. If the
-// catalog knows just one table of that name in that database, such as `shop.marts.orders`, that one is meant.
+// Some extractors name a table `shop.orders`, with no schema, and so do the edges of dashboards. If the catalog knows just
+// one table of that name in that database, such as `shop.marts.orders`, that one is meant.
 
 import { groupBy } from '../../../plumbing/collections.js';
 import type { HeldMatchKey, MatchKey } from './match-keys.js';

@@ -88,13 +88,13 @@ function keysOf(urn: string, role: string, relation: Relation, isSchemaAssumed =
     const addHint = (kind: string): void =>
       void keys.push({ role: HINT, key: `${kind}${platform} ${path.at(-1)?.toLowerCase()}` });
     addHint(isWhole(path) && !isSchemaAssumed ? KEY_KINDS.whole : KEY_KINDS.partial);
-    // In Meteor's URNs the part before the table is a database. In other sources' names it is as often a schema.
+    // In a warehouse's URNs the part before the table is a database. In other sources' names it is as often a schema.
     if (!isWhole(path) && !rulesOfUrn(urn)?.identity) addHint(KEY_KINDS.schemaless);
   }
   return keys;
 }
 
-/** Metabase leaves empty the parts that it does not know, as in `.orders`. */
+/** A dashboard's edge may leave empty the parts that it does not know, as in `.orders`. */
 export function isWhole(path: readonly string[]): boolean {
   return path.filter((part) => part !== '').length >= 3;
 }
