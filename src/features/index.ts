@@ -31,6 +31,7 @@ import './entities/graphql/edge.js';
 import './edits/graphql.js';
 import './entities/graphql/entity.js';
 import '../sources/graphql.js';
+import './keys/graphql.js';
 import './lineage/graphql.js';
 import './purge/graphql.js';
 import './schedules/graphql.js';

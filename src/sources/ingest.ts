@@ -18,6 +18,7 @@ import { endUnseen } from './write/end-unseen.js';
 import type { IngestResult } from './write/tally.js';
 
 const PARTLY_REFUSED = 'part of the input was refused or cut short';
+const GAPS_LISTED = 3;
 
 export interface IngestOptions extends FeedOptions {
   readonly force?: boolean;
@@ -145,12 +146,13 @@ async function fullReport(
     if (body.name) seenInDryRun?.add(urn);
     for (const edge of edges) seenInDryRun?.add(edgeId(edge));
   };
-  const gaps: { first?: string; count: number } = { count: 0 };
+  const gaps: string[] = [];
+  let gapCount = 0;
   async function* withoutGaps(): AsyncGenerator<ParseResult> {
     for await (const result of results) {
       if ('reason' in result && result.isGap) {
-        gaps.first ??= result.reason || 'the report says that it is incomplete';
-        gaps.count += 1;
+        gapCount += 1;
+        if (gapCount <= GAPS_LISTED) gaps.push(result.reason || 'the report says that it is incomplete');
       } else yield result;
     }
   }
@@ -161,7 +163,7 @@ async function fullReport(
 
   const silence =
     stored.created + stored.updated + stored.unchanged === 0 ? 'the report is empty' : undefined;
-  const doubt = tally.refused > 0 ? PARTLY_REFUSED : firstOfMany(gaps.first, gaps.count);
+  const doubt = tally.refused > 0 ? PARTLY_REFUSED : firstOfMany(gaps.join('; '), gapCount - gaps.length + 1);
   const removal = doubt
     ? { notRemoved: doubt }
     : await endUnseen(catalog, { feed, since, before, silence, force, seenInDryRun });

@@ -29,6 +29,8 @@ export interface Signed extends Slot {
 
 export interface ColumnDoc extends Readonly<FieldValues> {
   readonly name: string;
+  /** Set only for a column that the feed's own list of columns lacks. The others have theirs in that list. */
+  readonly meta?: JsonObject;
 }
 
 /** A table as SQL names it. Two tools that give the same relation mean the same table. */

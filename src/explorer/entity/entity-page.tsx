@@ -5,6 +5,7 @@ import { Aliases } from './aliases.js';
 import { Columns } from './columns.js';
 import { Details } from './details.js';
 import { Frame } from './frame.js';
+import { Joins } from './joins.js';
 import { Notices } from './notices.js';
 import { Properties } from './properties.js';
 import { Related } from './related.js';
@@ -20,6 +21,7 @@ export default function EntityPage(): ReactNode {
             <div className="stack">
               <Description entity={entity} />
               <Columns entity={entity} />
+              <Joins entity={entity} />
               {entity.sql && <Sql sql={entity.sql} />}
               <Related urn={entity.urn} />
               <Properties entity={entity} />

@@ -33,6 +33,7 @@ const OUTLINED = [
   'name',
   'alias',
   'version',
+  'latest_version',
   'identifier',
   'database',
   'schema',

@@ -69,7 +69,8 @@ export function withCompiled(
   };
 
   const declared = report.edges.filter((edge) => !isHardCoded(edge));
-  const hidden = hiddenReads.filter(({ urn }) => !declared.some(({ targetUrn }) => targetUrn === urn));
+  const parents = declared.filter(({ type }) => type === 'derived_from').map(({ targetUrn }) => targetUrn);
+  const hidden = hiddenReads.filter(({ urn }) => !parents.includes(urn));
   return {
     ...report,
     body: { ...report.body, sql },

@@ -1,6 +1,7 @@
 // Turns one node of a manifest into a report, and into its part of the partial state.
 import type { ColumnSource, ReportedLineage } from '../../core/model/claim.js';
 import type { Edge } from '../../core/model/edge.js';
+import { type Keys, keyProperties, REFERENCES, referencedUrns } from '../../core/model/keys.js';
 import { OWNED_BY } from '../../core/model/owner.js';
 import { parseUrn } from '../../core/model/urn.js';
 import { isObject, type Json, type JsonObject } from '../../plumbing/json.js';
@@ -9,6 +10,7 @@ import { objectIn, requiredText, textsIn, withoutEmpty } from '../parsing/values
 import type { Report } from '../report.js';
 import { codeOf, compiledOf, rawCodeOf } from './code.js';
 import { manifestDocs, metaOf, tagsOf } from './docs.js';
+import { KeyFinder } from './keys.js';
 import { DBT, dbtUrn, kindOfId, packageOfId } from './names.js';
 import { type Project, parentsOf } from './project.js';
 import { type Definition, definitionOf } from './semantic/definition.js';
@@ -24,13 +26,20 @@ export interface ReadNode {
 
 export function nodeReader(project: Project): (id: string, node: JsonObject) => ReadNode {
   const layer = new SemanticLayer(project);
+  const keys = new KeyFinder(project);
   return (id, node) =>
     project.isExternal(id)
       ? readExternal(project, id, node)
-      : readOwn(project, id, node, definitionOf(layer, id, node));
+      : readOwn(project, id, node, keys.keysOf(id, node), definitionOf(layer, id, node));
 }
 
-function readOwn(project: Project, id: string, node: JsonObject, definition?: Definition): ReadNode {
+function readOwn(
+  project: Project,
+  id: string,
+  node: JsonObject,
+  keys: Keys,
+  definition?: Definition,
+): ReadNode {
   const { manifest, scope, platform } = project;
   const [urn, kind] = [project.urnOf(id), kindOfId(id)];
   const isSql = /^(model|snapshot|function)$/.test(kind) && (node.language ?? 'sql') === 'sql';
@@ -53,7 +62,11 @@ function readOwn(project: Project, id: string, node: JsonObject, definition?: De
         type: typeOf(kind, node),
         name: requiredText(node.name, 'name'),
         source: DBT,
-        properties: withoutEmpty({ ...propertiesOf(kind, node), ...definition?.properties }),
+        properties: withoutEmpty({
+          ...propertiesOf(kind, node),
+          ...definition?.properties,
+          ...keyProperties(keys),
+        }),
         relation,
         sql: raw ? { text: raw, dialect: platform, template: DBT } : definition?.sql,
         lineage: definition?.lineage ?? lineageOf(project, id, node),
@@ -61,6 +74,7 @@ function readOwn(project: Project, id: string, node: JsonObject, definition?: De
       edges: [
         ...parents.filter((parent) => manifest.nodes.has(parent)).map(edgeTo),
         ...(definition?.writes ?? []).map((table) => edge('generates', table)),
+        ...referencedUrns(keys).map((target) => edge(REFERENCES, target)),
         ...ownersOf(project, node).map((owner) =>
           edge(OWNED_BY, parseUrn(`urn:dbt:${scope}:user:${owner}`, "its owner's URN")),
         ),

@@ -51,8 +51,9 @@ export function withoutEmpty(values: Readonly<Record<string, Json | undefined>>)
  */
 export function withStrays(properties: JsonObject, strays: readonly ColumnDoc[]): ColumnDoc[] | undefined {
   if (strays.length === 0) return undefined;
-  return [...reportedColumns(properties), ...strays].flatMap(({ name, description, tags }) =>
-    description || tags?.length ? { name, description, tags } : [],
+  const docs: readonly ColumnDoc[] = [...reportedColumns(properties), ...strays];
+  return docs.flatMap(({ name, description, tags, meta }) =>
+    description || tags?.length ? { name, description, tags, meta } : [],
   );
 }
 

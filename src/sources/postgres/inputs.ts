@@ -1,27 +1,13 @@
 // Works out what each table and view takes its rows from, including what a view's own SQL does not show.
 import { groupBy } from '../../plumbing/collections.js';
+import type { UntrackedCode } from '../database/code.js';
+import type { Inputs, Read } from '../database/record.js';
 import { sqlTokens } from '../parsing/sql-tokens.js';
 import { unquotedPath } from '../parsing/values.js';
 import type { Attachment, Dependencies, RemoteTable, Routine, RoutineId } from './dependencies.js';
 import { type Place, POSTGRES, tableUrn, tableUrns } from './names.js';
 import type { TableDetails } from './queries.js';
-import { codeOf, quotedCodeIn, type UntrackedCode } from './untracked.js';
-
-/** One way in which a table depends on another. */
-export interface Read {
-  readonly urn: string;
-  /** The columns without which it fails. */
-  readonly needs?: readonly string[];
-  /** Pairs of one of its own columns and the column whose values that one holds. */
-  readonly copies?: readonly (readonly [own: string, source: string])[];
-  /** The view's SQL names the table, so tracing that SQL finds these columns. */
-  readonly isInSql?: boolean;
-}
-
-export interface Inputs {
-  readonly reads: readonly Read[];
-  readonly untracked: readonly UntrackedCode[];
-}
+import { codeOf, quotedCodeIn } from './untracked.js';
 
 const SYSTEM_TABLE = /^(pg_|information_schema\.)/;
 const THIS_HOST = /^(localhost|127\.0\.0\.1|::1|\/.*)$/;

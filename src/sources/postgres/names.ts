@@ -1,4 +1,4 @@
-import { groupBy } from '../../plumbing/collections.js';
+import { distinctUrns } from '../database/names.js';
 import type { TableId } from './queries.js';
 
 export const POSTGRES = 'postgres';
@@ -16,19 +16,6 @@ export function tableUrn({ scope, database }: Place, schema: string, name: strin
 
 /** Each table's URN, by oid. */
 export function tableUrns(place: Place, tables: readonly TableId[]): Map<number, string> {
-  const urns = new Map<number, string>();
-  for (const [plain, namesakes] of groupBy(tables, ({ schema, name }) => tableUrn(place, schema, name))) {
-    for (const { oid, schema, name } of namesakes) {
-      // The table "a.b" must not become one with the table b of the schema a.
-      urns.set(
-        oid,
-        namesakes.length === 1 ? plain : tableUrn(place, quotedIfDotted(schema), quotedIfDotted(name)),
-      );
-    }
-  }
-  return urns;
-}
-
-function quotedIfDotted(part: string): string {
-  return part.includes('.') ? `"${part.replaceAll('"', '""')}"` : part;
+  const urns = distinctUrns(tables, (schema, name) => tableUrn(place, schema, name));
+  return new Map([...urns].map(([{ oid }, urn]) => [oid, urn]));
 }

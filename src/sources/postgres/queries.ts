@@ -1,20 +1,11 @@
 // These queries read the system catalogs, since the information schema hides whatever a role has no rights to.
 import type pg from 'pg';
+import type { WarehouseColumn } from '../database/record.js';
 
 export interface TableId {
   readonly oid: number;
   readonly schema: string;
   readonly name: string;
-}
-
-export interface WarehouseColumn {
-  readonly name: string;
-  readonly data_type: string;
-  readonly is_nullable: boolean;
-  readonly length?: number;
-  readonly precision?: number;
-  readonly scale?: number;
-  readonly description?: string;
 }
 
 export interface TableDetails extends TableId {
@@ -23,8 +14,13 @@ export interface TableDetails extends TableId {
   readonly definition: string | null;
   readonly columns: WarehouseColumn[] | null;
   readonly grants: { readonly user: string; readonly privilege_types: string[] }[] | null;
-  /** The tables that its foreign keys point at. A partition counts as its parent table. */
-  readonly references: number[];
+  readonly primaryKey: string[] | null;
+  /** A partition that one points at counts as its parent table. */
+  readonly foreignKeys: {
+    readonly columns: string[];
+    readonly target: number;
+    readonly targetColumns: string[];
+  }[];
 }
 
 /** Lists the tables and views, except partitions and those that belong to the system or to an extension. */
@@ -66,9 +62,23 @@ const GRANTS = `
     group by grantee
   ) granted`;
 
-const REFERENCES = `
-  select distinct coalesce(pg_partition_root(confrelid)::oid, confrelid)
-  from pg_constraint where conrelid = c.oid and contype = 'f'`;
+function keyColumns(table: string, numbers: string): string {
+  return `array(
+    select attname::text from unnest(${numbers}) with ordinality k (attnum, position)
+      join pg_attribute a on (a.attrelid, a.attnum) = (${table}, k.attnum)
+    order by position)`;
+}
+
+const PRIMARY_KEY = `select ${keyColumns('conrelid', 'conkey')} from pg_constraint where conrelid = c.oid and contype = 'p'`;
+
+/** A key to a partitioned table has a child constraint for each partition, which is left out. */
+const FOREIGN_KEYS = `
+  select json_build_object(
+    'columns', ${keyColumns('conrelid', 'conkey')},
+    'target', coalesce(pg_partition_root(confrelid)::oid, confrelid)::bigint,
+    'targetColumns', ${keyColumns('confrelid', 'confkey')})
+  from pg_constraint where conrelid = c.oid and contype = 'f' and conparentid = 0
+  order by conname`;
 
 export async function describeTables(client: pg.Client, tables: readonly TableId[]): Promise<TableDetails[]> {
   const { rows } = await client.query<TableDetails>(
@@ -80,7 +90,7 @@ export async function describeTables(client: pg.Client, tables: readonly TableId
       obj_description(c.oid, 'pg_class') as comment,
       case when c.relkind in ('v', 'm') then pg_get_viewdef(c.oid) end as definition,
       (${COLUMNS}) as columns, (${GRANTS}) as grants,
-      array(${REFERENCES}) as references
+      (${PRIMARY_KEY}) as "primaryKey", array(${FOREIGN_KEYS}) as "foreignKeys"
     from pg_class c join pg_namespace n on n.oid = c.relnamespace
     where c.oid = any($1::oid[])
     order by n.nspname, c.relname`,

@@ -1,18 +1,16 @@
 import type pg from 'pg';
 import { Connector } from '../../db/connection/connector.js';
 import type { Warn } from '../../db/connection/parameters.js';
-import { chunks } from '../../plumbing/collections.js';
-import { codeOf, messageOf, Refusal } from '../../plumbing/errors.js';
+import { chunks, found } from '../../plumbing/collections.js';
+import { codeOf } from '../../plumbing/errors.js';
+import { tableRecord } from '../database/record.js';
+import { ANSWER_MS, CONNECT_MS, databaseRemote } from '../database/remote.js';
 import type { Reading, Remote } from '../source.js';
 import { readDependencies } from './dependencies.js';
 import { InputFinder } from './inputs.js';
-import type { Place } from './names.js';
+import { type Place, POSTGRES } from './names.js';
 import { describeTables, listTables, type TableDetails } from './queries.js';
-import { recordOf } from './records.js';
 
-const CONNECT_MS = 10_000;
-/** A limit on each answer, for a network that goes silent. It is longer than the statement timeout that we set. */
-const ANSWER_MS = 70_000;
 const OLDEST_VERSION = 12;
 const TABLES_AT_ONCE = 200;
 const LOCK_NOT_AVAILABLE = '55P03';
@@ -28,36 +26,21 @@ const BEGIN = `
 
 export function openPostgres(url: string, warn: Warn): Remote {
   const connector = new Connector(url, warn);
-  return {
-    label: connector.address.label,
-    async *read(reading) {
-      yield* await readDatabase(connector, reading);
-    },
-  };
-}
-
-/**
- * Everything is read before anything is sent, so that a failure half-way changes nothing, and a slow upload keeps no
- * transaction open in that database.
- */
-async function readDatabase(connector: Connector, reading: Reading): Promise<object[]> {
   const { host, database, label } = connector.address;
-  const { scope = host, signal } = reading;
-  let client: pg.Client | undefined;
-  const hangUp = (): void => void client?.end();
-  signal.addEventListener('abort', hangUp);
-  try {
-    client = await connector.connect({ connectionTimeoutMillis: CONNECT_MS, query_timeout: ANSWER_MS });
-    signal.throwIfAborted();
-    await client.query(BEGIN);
-    await checkVersion(client);
-    return await readRecords(client, { scope, database }, reading);
-  } catch (error) {
-    throw new Refusal('UNAVAILABLE', `cannot read the database at ${label}: ${causeOf(error)}`);
-  } finally {
-    signal.removeEventListener('abort', hangUp);
-    await client?.end();
-  }
+  return databaseRemote({
+    label,
+    connect: () => connector.connect({ connectionTimeoutMillis: CONNECT_MS, query_timeout: ANSWER_MS }),
+    async describe(client, reading) {
+      await client.query(BEGIN);
+      await checkVersion(client);
+      return readRecords(client, { scope: reading.scope ?? host, database }, reading);
+    },
+    close: (client) => client.end(),
+    explain: (error) =>
+      codeOf(error) === LOCK_NOT_AVAILABLE
+        ? 'a table that a view reads is locked; try again later'
+        : undefined,
+  });
 }
 
 async function checkVersion(client: pg.Client): Promise<void> {
@@ -91,7 +74,26 @@ async function readRecords(
     .map((table) => recordOf(table, place.database, finder));
 }
 
-function causeOf(error: unknown): string {
-  if (codeOf(error) === LOCK_NOT_AVAILABLE) return 'a table that a view reads is locked; try again later';
-  return messageOf(error);
+function recordOf(table: TableDetails, database: string, finder: InputFinder): object {
+  const { oid, schema, name, kind, comment, columns, grants, definition, primaryKey, foreignKeys } = table;
+  const foreign = foreignKeys.flatMap(({ target, ...key }) => {
+    const targetUrn = finder.urns.get(target);
+    return targetUrn === undefined ? [] : { ...key, targetUrn };
+  });
+  return tableRecord({
+    source: POSTGRES,
+    urn: found(finder.urns.get(oid), "a table's URN"),
+    name,
+    comment: comment ?? undefined,
+    properties: {
+      database,
+      schema,
+      table_type: kind,
+      columns: columns ?? [],
+      grants: grants ?? [],
+      sql: definition?.trim(),
+    },
+    keys: { primary: definition === null ? (primaryKey ?? []) : undefined, foreign },
+    inputs: finder.inputsOf(table),
+  });
 }

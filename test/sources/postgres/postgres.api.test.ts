@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { metagraph } from '../../support/command.js';
+import { keysOf } from '../../support/keys.js';
 import { range } from '../../support/records.js';
 import { sharedServer } from '../../support/server.js';
 import { onServers, scratchFile } from '../../support/storage.js';
@@ -70,6 +71,30 @@ describe.runIf(onServers)('a live PostgreSQL database', () => {
     expect(await ingest(db.url.replace('postgres:', 'postgresql:'))).toMatchObject({ unchanged: 4 });
   });
 
+  test('gives keys in their own order, and removes a table that is newly excluded', async () => {
+    const db = await warehouse(`
+      create schema scratch;
+      create table scratch.orders (id int, region text, primary key (region, id));
+      create table lines (no int, area text, was int, foreign key (area, no) references scratch.orders,
+        foreign key (was, area) references scratch.orders (id, region));
+      create view ids as select id from scratch.orders`);
+    await ingest(db.url);
+    expect(await keysOf(server, db.urn('scratch.orders'))).toEqual({ primary: ['region', 'id'], joins: [] });
+    expect(await keysOf(server, db.urn('ids'))).toEqual({ primary: null, joins: [] });
+    expect(await keysOf(server, db.urn('lines'))).toEqual({
+      primary: [],
+      joins: ['area,no > orders.region,id', 'was,area > orders.id,region'],
+    });
+
+    expect(await server.run(['ingest', db.url, '--exclude', 'scratch.*', '--exclude', 'typo'])).toEqual({
+      code: 0,
+      stdout: '0 created, 0 updated, 2 unchanged, 1 removed\n',
+      stderr: expect.stringContaining('the pattern "typo" matches no schema or table'),
+    });
+    expect((await server.entity(db.urn('scratch.orders'))).status).toBe('REMOVED');
+    expect(await edgesOf(db.urn('ids'))).toEqual([['derived_from', db.urn('scratch.orders')]]);
+  });
+
   test('types, lengths and grants agree with the information schema, which Meteor reads', async () => {
     const db = await warehouse(`
       create table t (a char(3), b varchar, c bit(5), d varbit(9), e timestamptz(3), f jsonb not null, g float8);
@@ -104,6 +129,7 @@ describe.runIf(onServers)('a live PostgreSQL database', () => {
     expect((await server.entity(db.urn('outside'))).properties.table_type).toBe('foreign table');
     expect((await server.entity(db.urn('events'))).properties.table_type).toBe('partitioned table');
     expect(await edgesOf(db.urn('notes'))).toEqual([['references', db.urn('events')]]);
+    expect((await keysOf(server, db.urn('notes'))).joins).toEqual(['event_id > events.id']);
     expect(await edgesOf(db.urn('firsts'))).toEqual([['derived_from', db.urn('events')]]);
   });
 
@@ -138,6 +164,10 @@ describe.runIf(onServers)('a live PostgreSQL database', () => {
     await db.sql('drop table t0');
     expect(await ingest(db.url, '--dry-run')).toMatchObject({ wouldRemove: [db.urn('t0')] });
     expect(await ingest(db.url)).toMatchObject({ removed: 1 });
+    expect(await server.run(['ingest', db.url, '--include', 'public.t1'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("nothing was removed: it would end 448 of the feed's 449"),
+    });
     await db.sql('drop schema public cascade');
     expect(await server.run(['ingest', db.url])).toMatchObject({
       code: 1,

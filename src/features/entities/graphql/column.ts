@@ -10,6 +10,7 @@ import { ColumnRef, EntityRef, merged, NodeRef } from '../../../server/graphql/r
 import { SourcedTextRef } from '../../../server/graphql/value-types.js';
 import { derivationsOf } from '../../column-lineage/graphql.js';
 import { inheritedText, unlistedColumn } from '../../column-lineage/inherit.js';
+import { metaOf } from '../column-meta.js';
 import { listColumns } from '../columns.js';
 import { EntityFilter, listFilterOf } from './lists.js';
 
@@ -56,6 +57,11 @@ ColumnRef.implement({
     tags: t.stringList({
       description: "All its sources' tags, less those that an edit removed, sorted.",
       resolve: ({ tags }) => tags.map((tag) => tag.text),
+    }),
+    meta: t.field({
+      type: 'JSON',
+      description: "The `meta` that its sources give it, such as dbt's, merged by top-level key.",
+      resolve: metaOf,
     }),
     sourcedTags: t.expose('tags', {
       type: [SourcedTextRef],

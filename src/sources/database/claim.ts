@@ -1,4 +1,4 @@
-// Turns what a record says of hidden reads (see records.ts) into the SQL and the column lineage of its claim.
+// Turns what a record says of hidden reads (see record.ts) into the SQL and the column lineage of its claim.
 import type { ClaimBody, ColumnSource, ReportedLineage } from '../../core/model/claim.js';
 import { reportedColumns } from '../../core/model/reported-columns.js';
 import { groupBy } from '../../plumbing/collections.js';
@@ -6,7 +6,6 @@ import { isList, type JsonObject } from '../../plumbing/json.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import { objectIn, textsIn } from '../parsing/values.js';
 import type { Report } from '../report.js';
-import { POSTGRES } from './names.js';
 
 export function withHiddenReads(report: Report): Report {
   const { properties = {} } = report.body;
@@ -20,7 +19,7 @@ export function withHiddenReads(report: Report): Report {
   const sql = text
     ? {
         text,
-        dialect: POSTGRES,
+        dialect: report.body.source,
         alsoUses: alsoUses.length > 0 ? alsoUses : undefined,
         isIncomplete: isOpaque || undefined,
       }
@@ -28,12 +27,11 @@ export function withHiddenReads(report: Report): Report {
   return { ...report, body: { ...report.body, sql, lineage } };
 }
 
-/** PostgreSQL refuses any change to a table that would break a view on it, as far as it knows what the view reads. */
-export function isKnownToFit({ properties = {} }: ClaimBody): boolean {
-  return /view$/.test(String(properties.table_type)) && untrackedFunctionsIn(properties).length === 0;
+export function databaseOf({ properties }: ClaimBody): string | undefined {
+  return textOrUndefined(properties?.database);
 }
 
-function untrackedFunctionsIn({ untracked_functions: functions }: JsonObject): JsonObject[] {
+export function untrackedFunctionsIn({ untracked_functions: functions }: JsonObject): JsonObject[] {
   return isList(functions) ? functions.map(objectIn) : [];
 }
 
