@@ -21,7 +21,7 @@ const PLACES: readonly (readonly [RegExp, (typeof LAYERS)[number]])[] = [
 const ADAPTER = /\/(graphql|routes|tool|command)(\.ts$|\/)/;
 const HOLDS_SQL = /^db\/|\/store(\.ts$|\/)|^sources\/postgres\//;
 /** The folders of sources/ that all sources share. Every other one is a source. */
-const SHARED_BY_SOURCES = ['command', 'parsing', 'write'];
+const SHARED_BY_SOURCES = ['command', 'database', 'parsing', 'write'];
 
 interface Import {
   readonly file: string;
@@ -100,7 +100,8 @@ const texts = new Map(
 );
 const imports = [...texts].flatMap(([file, text]) => importsIn(file, text));
 // The core does use PostgreSQL as its database, and RAT's table names, which are Iceberg's, as its own.
-const KNOWN_TO_CORE = ['postgres', 'rat', 'iceberg'];
+// It also knows how MySQL spells names, whichever tool reports them.
+const KNOWN_TO_CORE = ['postgres', 'rat', 'iceberg', 'mysql'];
 const sources = new Set(
   [...texts.keys()].map(sourceOf).filter((name) => name && !KNOWN_TO_CORE.includes(name)),
 );

@@ -1,4 +1,4 @@
-// Throwaway PostgreSQL, PgBouncer and MinIO servers on loopback, for the tests and the benchmark.
+// Throwaway PostgreSQL, PgBouncer, MariaDB and MinIO servers on loopback, for the tests and the benchmark.
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
@@ -101,11 +101,38 @@ export async function startPgBouncer(target: number): Promise<Service & { readon
   const file = join(folder, 'pgbouncer.ini');
   writeFileSync(file, `${settings.join('\n')}\n`);
   const child = spawn(program, [...(isRoot ? ['-u', 'postgres'] : []), file], { stdio: 'ignore' });
-  const stop = await onceReady('PgBouncer', child, folder, async () => {
-    const socket = connect(port, '127.0.0.1');
-    return once(socket, 'connect').finally(() => socket.destroy());
-  });
+  const stop = await onceReady('PgBouncer', child, folder, () => knock(port));
   return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, port, stop };
+}
+
+export async function startMariaDb(options: { within?: string } = {}): Promise<Service> {
+  const program = findProgram('mariadbd', ['/usr/sbin']);
+  const folder = mkdtempSync(join(options.within ?? tmpdir(), 'metagraph-mariadb-'));
+  const settings = [
+    '--no-defaults',
+    `--datadir=${folder}`,
+    '--skip-name-resolve',
+    '--innodb-log-file-size=4M',
+  ];
+  await run(findProgram('mariadb-install-db'), [
+    ...settings,
+    '--auth-root-authentication-method=normal',
+    '--skip-test-db',
+  ]);
+  const port = await freePort();
+  const listening = [
+    '--bind-address=127.0.0.1',
+    `--port=${port}`,
+    `--socket=${join(folder, 'socket')}`,
+    '--skip-ssl',
+  ];
+  const child = spawn(program, [...settings, ...listening, ...(isRoot ? ['--user=root'] : [])], {
+    stdio: 'ignore',
+  });
+  return {
+    url: `mysql://root@127.0.0.1:${port}`,
+    stop: await onceReady('MariaDB', child, folder, () => knock(port)),
+  };
 }
 
 export async function startMinio(options: { within?: string } = {}): Promise<Service> {
@@ -126,6 +153,12 @@ export async function startMinio(options: { within?: string } = {}): Promise<Ser
   const url = `http://${address}`;
   const isReady = async (): Promise<boolean> => (await fetch(`${url}/minio/health/cluster`)).ok;
   return { url, stop: await onceReady('MinIO', minio, folder, isReady) };
+}
+
+/** Rejects unless something listens on the port. */
+function knock(port: number): Promise<unknown> {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect').finally(() => socket.destroy());
 }
 
 /** Waits until the program is ready, and returns a function that ends it and deletes its folder. */

@@ -12,7 +12,7 @@ export interface InputFile {
 /**
  * Matches a mistyped database URL, or libpq's `key=value` form. Errors never quote those, as they may hold a password.
  */
-const CONNECTION = /^\s*postgres(ql)?:|(^|[\s?&;])(host|user|dbname|password)\s*=|:.*@/is;
+const CONNECTION = /^\s*(postgres(ql)?|mysql|mariadb):|(^|[\s?&;])(host|user|dbname|password)\s*=|:.*@/is;
 const NOT_A_URL =
   'cannot read an input that is no file, and is not shown as it may hold a password; a database URL must look like postgres://user:password@host:5432/database';
 

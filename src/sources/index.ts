@@ -4,6 +4,7 @@ import { dbt } from './dbt/source.js';
 import { iceberg } from './iceberg/source.js';
 import { metabase } from './metabase/source.js';
 import { meteor } from './meteor/source.js';
+import { mysql } from './mysql/source.js';
 import { openLineage } from './openlineage/source.js';
 import { postgres } from './postgres/source.js';
 import { rat } from './rat/source.js';
@@ -19,6 +20,7 @@ export const SOURCES: readonly Source[] = [
   iceberg,
   checkRecords,
   metabase,
+  mysql,
 ];
 
 installSourceRules(SOURCES);

@@ -80,7 +80,9 @@ test('what cannot run is one clear line, and exit code 2', async () => {
     [['ingest', `postgres://user:secret@${closed}/db`, '-'], 'give its URL alone'],
     [['ingest', `postgres:/user:secret@${closed}/db`], 'must look like postgres://'],
     [['impact', 'host=127.0.0.1 password=secret'], 'must look like postgres://'],
-    [['ingest', `mysql://${closed}/db?password=secret`], 'start with postgres://'],
+    [['ingest', `oracle://${closed}/db?password=secret`], 'start with postgres://'],
+    [['ingest', `mysql://user:secret@${closed}/db`], `cannot read the database at ${closed}/db`],
+    [['ingest', '-', '--exclude', 'a'], '--include and --exclude need the URL'],
     [['serve', '--prot', '1'], "unknown option '--prot'"],
     [serve('--port', new URL(server.url).port), 'is already in use'],
     [

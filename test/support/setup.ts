@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findProgram, startMinio, startPostgres } from '../../scripts/services.js';
+import { findProgram, startMariaDb, startMinio, startPostgres } from '../../scripts/services.js';
 import { emptyDataFolder } from './empty-database.js';
 import { SHARED } from './shared.js';
 
@@ -38,7 +38,14 @@ export default async function setup(project) {
     const chromium = findProgram('chromium');
     services.push(await startPostgres({ within }));
     services.push(await startMinio({ within }));
-    project.provide('services', { postgres: services[0].url, minio: services[1].url, chromium });
+    const mariadb = await startMariaDb({ within });
+    services.push(mariadb);
+    project.provide('services', {
+      mariadb: mariadb.url,
+      postgres: services[0].url,
+      minio: services[1].url,
+      chromium,
+    });
     return teardown;
   } catch (error) {
     await teardown();

@@ -18,7 +18,7 @@ export const ingestCommand: Command = clientCommand('ingest')
   .description('send records, a dbt project, OpenLineage events or a database to a running server')
   .argument(
     '<input...>',
-    "files, gzipped or not; - for standard input; dbt's target folder; or postgres://...",
+    "files, gzipped or not; - for standard input; dbt's target folder; or postgres://..., mysql://...",
   )
   .option('--feed <name>', 'the feed that reports them (default: named for the source, project or database)')
   .option('--scope <name>', SCOPE_HELP)

@@ -5,10 +5,10 @@ import { type SqlToken, sqlTokens } from './sql-tokens.js';
 
 /**
  * The dotted names after FROM, JOIN and USING, each once, as written but without quotes. A part that is left out, as in
- * `shop..orders`, is empty. CTEs and functions are not tables. `dialect` only decides what is a string or a comment.
+ * `shop..orders`, is empty. CTEs and functions are not tables. `dialect` only decides how quotes and comments are read.
  */
 export function tablesReadBy(text: string, dialect?: string): string[][] {
-  const tables = new TableFinder(text, sqlTokens(text, dialect)).find();
+  const tables = new TableFinder(text, sqlTokens(text, dialect), dialect).find();
   return uniqueBy(tables, (path) => path.join('.').toLowerCase());
 }
 
@@ -56,6 +56,7 @@ class TableFinder {
   constructor(
     private readonly text: string,
     private readonly tokens: readonly SqlToken[],
+    private readonly dialect?: string,
   ) {}
 
   find(): string[][] {
@@ -186,7 +187,8 @@ class TableFinder {
   #readPart(): string[] {
     const [first, name] = [this.tokens[this.#at], this.#name()];
     if (!first || name === undefined) return [];
-    if (first.kind === 'quoted') return this.text[first.start] === '`' ? name.split('.') : [name];
+    const mayBePath = this.text[first.start] === '`' && this.dialect !== 'mysql';
+    if (first.kind === 'quoted') return mayBePath ? name.split('.') : [name];
     let { end } = first;
     while (this.#keyword(1) === '-' && this.tokens[this.#at + 2]?.start === end + 1 && this.#name(2)) {
       this.#at += 2;
