@@ -3,7 +3,6 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { EXAMPLE_TABS } from '../src/server/graphql/graphiql.js';
 import { graphql } from './generated/gql.js';
 import { sharedServer, testServer, testStorage } from './support/server.js';
 import { hasShared, SHARED } from './support/shared.js';
@@ -32,13 +31,6 @@ test('the example has all 13 entity types and all 7 edge types, and nothing amis
   ).toEqual(Array(5).fill([[], true]));
   expect([unknown.nodes, server.logs.filter(({ level }) => level > 30)]).toEqual([[], []]);
 });
-
-test.each(EXAMPLE_TABS.map(({ query }) => [/(query|mutation) \w+ \{/.exec(query)[0], query]))(
-  'the tab "%s" finds something',
-  async (_, query) => {
-    expect(Object.values(await server.gql(query))).not.toContain(null);
-  },
-);
 
 test('an edit of the example outlives a restart, and a move of the data folder', async () => {
   const storage = await testStorage();

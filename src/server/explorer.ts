@@ -3,6 +3,7 @@ import { compress } from 'hono/compress';
 import { quote, Refusal } from '../plumbing/errors.js';
 import { inPackage } from '../plumbing/package.js';
 import { VARY_BY_ENCODING } from './compression.js';
+import type { RequestScope } from './request-scope.js';
 import type { OpenCall, OpenRoute } from './route.js';
 
 /** The Explorer routes in the browser, so each of these paths gets the same page. */
@@ -14,6 +15,23 @@ export const explorerRoutes: readonly OpenRoute[] = [
   ...PAGES.map((path): OpenRoute => ({ method: 'GET', path, middleware, handle: page })),
   { method: 'GET', path: '/assets/:name', middleware, handle: asset },
 ];
+
+/** What a browser gets for an address that no route has: the Explorer, which says that there is no such page. */
+export const unknownPage: OpenRoute = {
+  method: 'GET',
+  path: '/*',
+  async handle(call) {
+    const { body, headers } = await page(call);
+    return new Response(body, { status: 404, headers });
+  },
+};
+
+/** Whether a browser is opening this address as a page. The API's addresses answer in JSON whoever asks. */
+export function asksForPage({ request, path }: RequestScope): boolean {
+  return (
+    request.method === 'GET' && !path.startsWith('/api/') && !!request.headers.accept?.includes('text/html')
+  );
+}
 
 async function page(call: OpenCall): Promise<Response> {
   const policy = [

@@ -4,6 +4,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Handler, Hono } from 'hono';
 import { groupBy } from '../plumbing/collections.js';
 import { codeOf, quote, Refusal } from '../plumbing/errors.js';
+import { asksForPage, unknownPage } from './explorer.js';
 import { GRAPHQL_PATH, graphqlEndpoint } from './graphql/endpoint.js';
 import { withMcpChallenge } from './mcp/sign-in.js';
 import { allowOrigins, foreignReason } from './origin.js';
@@ -63,7 +64,13 @@ function createRouter(service: Service): Hono<HonoEnv> {
       handler(service, (http) => refuse(service, http.env.requestScope, methods)),
     );
   }
-  app.notFound(async (http) => respond(service, http, await refuse(service, http.env.requestScope, [])));
+  app.notFound(async (http) => {
+    const { requestScope } = http.env;
+    const reply = asksForPage(requestScope)
+      ? callRoute(service, unknownPage, http, async (call) => call)
+      : refuse(service, requestScope, []);
+    return respond(service, http, await reply);
+  });
   app.onError((error, http) => respond(service, http, replyToFailure(http.env.requestScope, error)));
   return app;
 

@@ -4,6 +4,7 @@ import { findRows } from '../../db/keyset.js';
 import type { Db, Tables } from '../../db/tables.js';
 import type { JsonObject } from '../../plumbing/json.js';
 import { mapPage, type Page, type PageRequest, toPage } from '../../plumbing/page.js';
+import { TREE_FEED } from '../model/feed.js';
 import type { Status } from '../model/merge.js';
 import { tagKey } from '../model/merge-fields.js';
 import { type EntityOrder, rowOrderOf, sortedValue } from './entity-orders.js';
@@ -16,7 +17,10 @@ export interface EntityFilter {
   readonly ids?: readonly number[];
   readonly exceptIds?: readonly number[];
   readonly types?: readonly string[];
+  readonly exceptTypes?: readonly string[];
   readonly sources?: readonly string[];
+  readonly sourced?: boolean;
+  readonly feeds?: readonly string[];
   readonly ownerUrns?: readonly string[];
   readonly tags?: readonly string[];
   readonly location?: readonly string[];
@@ -37,7 +41,10 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
   const {
     urns,
     types,
+    exceptTypes,
     sources,
+    sourced,
+    feeds,
     ownerUrns,
     tags,
     location,
@@ -55,6 +62,9 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     urns && sql`id = any(array(${mainIds(urns)}))`,
     types && sql`(${anyOf('type', types)} or other_types && ${types})`,
     sources && sql`(${anyOf('source', sources)} or other_sources && ${sources})`,
+    exceptTypes && sql`not (${ALL_TYPES}) && ${exceptTypes}`,
+    sourced !== undefined && sql`(source is not null or other_sources is not null) = ${sourced}`,
+    feeds && sql`id in (select id from ${FEEDS_OF_ENTITIES} as reported where feed = any(${feeds}))`,
     ownerUrns &&
       sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
     tags && sql`tag_keys && ${tags.map(tagKey)}`,
@@ -78,6 +88,12 @@ export const ALL_SOURCES: RawBuilder<(string | null)[]> =
   sql`case when source is null then coalesce(other_sources, '{null}') else source || other_sources end`;
 /** A query with a `text[]` in each row. */
 export const OTHER_LOCATIONS: RawBuilder<unknown> = sql`select array(select jsonb_array_elements_text(value)) from jsonb_array_elements(other_locations)`;
+
+/** A query with a row for each entity's `id` and each `feed` that reports it under any of its URNs. */
+export const FEEDS_OF_ENTITIES: RawBuilder<unknown> = sql`(
+  select coalesce(main_id, id) as id, feed from sightings join entities on id = entity_id
+  union select coalesce(main_id, id), ${TREE_FEED} from pipeline_folders join entities using (urn)
+)`;
 
 export function isInOrBelow(location: Expression<unknown>, folder: readonly string[]): Expression<SqlBool> {
   return sql`${location}[1:${folder.length}] = ${folder}`;

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { useData, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
-import { sumOf } from '../home/coverage.js';
-import { ShareTile } from '../home/share.js';
+import { columnsDescribed, described, ShareTile } from '../home/share.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
-import { ListFooter } from '../parts/states.js';
+import { ListFooter, Waiting } from '../parts/states.js';
 import { Results } from '../search/results.js';
 import { Frame } from './frame.js';
 
@@ -46,22 +45,21 @@ export default function OwnerPage(): ReactNode {
 }
 
 function OwnedCoverage({ urn }: { urn: string }): ReactNode {
-  const rows = useData(OWNED, { urn }).data?.coverage ?? [];
+  const query = useData(OWNED, { urn });
+  if (!query.data) return <Waiting {...query} />;
+  const [owned] = query.data.coverage;
+  if (!owned) return null;
   return (
     <div className="tiles">
-      <ShareTile label="Described" part={sumOf(rows, 'documented')} whole={sumOf(rows, 'entities')} />
-      <ShareTile
-        label="Columns described"
-        part={sumOf(rows, 'documentedColumns')}
-        whole={sumOf(rows, 'columns')}
-      />
+      <ShareTile label="Described" {...described(owned, { owner: urn })} />
+      <ShareTile label="Columns described" {...columnsDescribed(owned, { owner: urn })} />
     </div>
   );
 }
 
 function Memberships({ urn, direction }: { urn: string; direction: 'IN' | 'OUT' }): ReactNode {
   const pages = usePages(MEMBERSHIPS, { urn, direction }, ({ entity }) => entity?.edges);
-  if (pages.total === 0) return null;
+  if (pages.total === 0 && !pages.error) return null;
   return (
     <div className="row">
       <span className="muted">{direction === 'IN' ? 'Members' : 'Part of'}</span>

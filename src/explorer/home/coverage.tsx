@@ -1,15 +1,18 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
 import { useData } from '../api/hooks.js';
 import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { CoveredFragment } from '../generated/graphql.js';
-import { address } from '../parts/addresses.js';
+import { address, addressWith, OWNER_TYPES, type Params } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { OwnerLink } from '../parts/links.js';
+import { useParams } from '../parts/params.js';
 import { ShowMore, Waiting } from '../parts/states.js';
-import { Share, ShareTile } from './share.js';
+import { columnsDescribed, described, NOTHING_COVERED, Share, ShareTile } from './share.js';
 
 graphql(`
   fragment Covered on Coverage { key entities documented columns documentedColumns }
@@ -23,91 +26,117 @@ const COVERAGE = graphql(`
   }
 `);
 
-export function sumOf(
-  rows: readonly CoveredFragment[],
-  field: Exclude<keyof CoveredFragment, 'key' | '__typename'>,
-): number {
-  return rows.reduce((sum, row) => sum + row[field], 0);
-}
-
-export function CoverageOverview({ types }: { types: string[] }): ReactNode {
-  const query = useData(COVERAGE, { filter: { types } });
+/** `hasPeople` says whether the catalog has teams or users, which need no owner or description and so are left out. */
+export function CoverageOverview({ hasPeople }: { hasPeople: boolean }): ReactNode {
+  const query = useData(COVERAGE, { filter: { exceptTypes: [...OWNER_TYPES] } });
   const ownerOf = useNames(query.data?.byOwner.flatMap(({ key }) => key ?? []) ?? []);
   if (!query.data) return <Waiting {...query} />;
-  const { all, bySource, byOwner } = query.data;
-  const entities = sumOf(all, 'entities');
+  const {
+    all: [all = NOTHING_COVERED],
+    bySource,
+    byOwner,
+  } = query.data;
   const unowned = byOwner.find(({ key }) => key === null)?.entities ?? 0;
+  const everything = { without: hasPeople ? 'people' : undefined };
+  const rowsOf = (param: 'owner' | 'source', groups: readonly CoveredFragment[]): Row[] =>
+    groups.map((counts) => {
+      const { key } = counts;
+      const group = { ...(key ? { [param]: key } : { lacks: param }), ...everything };
+      const owner = key && param === 'owner' ? ownerOf(key) : undefined;
+      const name = owner?.name ?? key ?? `No ${param}`;
+      const label = owner ? (
+        <OwnerLink owner={owner} />
+      ) : (
+        <Link className="entity-link" href={address('/search', group)}>
+          <span className={key ? 'clip' : 'muted'}>{name}</span>
+        </Link>
+      );
+      return { ...counts, name, label, group };
+    });
   return (
     <>
       <div className="tiles">
-        <ShareTile label="Described" part={sumOf(all, 'documented')} whole={entities} />
-        <ShareTile label="Owned" part={entities - unowned} whole={entities} />
+        <ShareTile label="Described" {...described(all, everything)} />
         <ShareTile
-          label="Columns described"
-          part={sumOf(all, 'documentedColumns')}
-          whole={sumOf(all, 'columns')}
+          label="With an owner"
+          part={all.entities - unowned}
+          whole={all.entities}
+          rest={`${number(unowned)} without an owner`}
+          restHref={address('/search', { lacks: 'owner', ...everything })}
         />
+        <ShareTile label="Columns described" {...columnsDescribed(all, everything)} />
       </div>
-      <p className="muted footnote">Coverage leaves out teams and users.</p>
+      {hasPeople && <p className="muted footnote">These figures leave out teams and users.</p>}
       <div className="pair">
-        <CoverageTable
-          by="Owner"
-          rows={byOwner}
-          label={(key) =>
-            key ? (
-              <OwnerLink owner={ownerOf(key)} />
-            ) : (
-              <Link href={address('/search', { lacks: 'owner' })}>Nobody</Link>
-            )
-          }
-        />
-        <CoverageTable
-          by="Source"
-          rows={bySource}
-          label={(source) =>
-            source ? (
-              <Link className="entity-link" href={address('/search', { source })}>
-                {source}
-              </Link>
-            ) : (
-              'Unknown'
-            )
-          }
-        />
+        <CoverageTable by="Owner" rows={rowsOf('owner', byOwner)} />
+        <CoverageTable by="Source" rows={rowsOf('source', bySource)} />
       </div>
     </>
   );
 }
 
-interface TableProps {
-  readonly by: string;
-  readonly rows: readonly CoveredFragment[];
-  readonly label: (key: string | null | undefined) => ReactNode;
+interface Row extends CoveredFragment {
+  readonly name: string;
+  readonly label: ReactNode;
+  /** The parameters that list the row's entities. */
+  readonly group: Params;
 }
 
-function CoverageTable({ by, rows, label }: TableProps): ReactNode {
+/** A group with no columns has none to describe, so it sorts after those that are complete. */
+function shareOf(part: number, whole: number): number {
+  return whole > 0 ? part / whole : 2;
+}
+
+/** The first click on a heading gives this order: the largest group first, or the least described. */
+const ORDERS: ReadonlyMap<string, (a: Row, b: Row) => number> = new Map([
+  ['name', (a, b) => a.name.localeCompare(b.name)],
+  ['size', (a, b) => b.entities - a.entities],
+  ['described', (a, b) => shareOf(a.documented, a.entities) - shareOf(b.documented, b.entities)],
+  ['columns', (a, b) => shareOf(a.documentedColumns, a.columns) - shareOf(b.documentedColumns, b.columns)],
+]);
+
+function CoverageTable({ by, rows }: { by: 'Owner' | 'Source'; rows: readonly Row[] }): ReactNode {
   const [most, setMost] = useState(6);
+  // The order is kept in the URL, so that it is still there after following a link and going back.
+  const param = `${by.toLowerCase()}s`;
+  const asked = useParams().get(param) ?? 'size';
+  const [order, sign] = asked.startsWith('-') ? [asked.slice(1), -1] : [asked, 1];
+  const sorted = rows.toSorted((a, b) => sign * (ORDERS.get(order)?.(a, b) ?? 0));
+  const ascends = (order === 'size') === sign < 0;
+  const heading = (own: string, label: string, className?: string): ReactNode => (
+    <th className={className} aria-sort={own === order ? (ascends ? 'ascending' : 'descending') : undefined}>
+      <button
+        type="button"
+        title={`Sort by ${label.toLowerCase()}`}
+        onClick={() => navigate(addressWith({ [param]: asked === own ? `-${own}` : own }), { replace: true })}
+      >
+        {label} {own === order && (ascends ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />)}
+      </button>
+    </th>
+  );
   return (
-    <Card title={`Coverage by ${by.toLowerCase()}`}>
+    <Card title={`Descriptions by ${by.toLowerCase()}`}>
       <table className="grid coverage">
         <thead>
           <tr>
-            <th>{by}</th>
-            <th className="figure">Entities</th>
-            <th>Described</th>
-            <th>Columns</th>
+            {heading('name', by)}
+            {heading('size', 'Entities', 'figure')}
+            {heading('described', 'Described')}
+            {heading('columns', 'Columns')}
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, most).map((row) => (
+          {sorted.slice(0, most).map((row) => (
             <tr key={row.key ?? ''}>
-              <th scope="row">{label(row.key)}</th>
-              <td className="figure">{number(row.entities)}</td>
-              <td>
-                <Share part={row.documented} whole={row.entities} />
+              <th scope="row">{row.label}</th>
+              <td className="figure">
+                <Link href={address('/search', row.group)}>{number(row.entities)}</Link>
               </td>
               <td>
-                <Share part={row.documentedColumns} whole={row.columns} />
+                <Share {...described(row, row.group)} />
+              </td>
+              <td>
+                <Share {...columnsDescribed(row, row.group)} />
               </td>
             </tr>
           ))}
@@ -116,4 +145,17 @@ function CoverageTable({ by, rows, label }: TableProps): ReactNode {
       <ShowMore left={rows.length - most} onClick={() => setMost(most + 50)} />
     </Card>
   );
+}
+
+const FEED_SIZES = graphql(`
+  query FeedSizes {
+    coverage(by: FEED) { key entities }
+  }
+`);
+
+/** How many entities a feed reports. `Feed.entityCount` would count a linked entity once for each of its URNs. */
+export function FeedSize({ feed }: { feed: string }): ReactNode {
+  const { data } = useData(FEED_SIZES, {});
+  const size = data?.coverage.find(({ key }) => key === feed)?.entities;
+  return size ? <Link href={address('/search', { feed })}>{number(size)}</Link> : data && 0;
 }

@@ -7,6 +7,7 @@ import type { FeedStateFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
 import { fromNow, number, secondsSince } from '../parts/format.js';
 import { Time } from '../parts/time.js';
+import { FeedSize } from './coverage.js';
 
 graphql(`
   fragment FeedState on Feed { name entityCount lastReportedAt lastError lastSucceededAt nextRunAt }
@@ -68,7 +69,9 @@ export function Feeds({
                   {feed.lastError && <div className="feed-error">{feed.lastError}</div>}
                   <Schedule feed={feed} mayRun={mayRun} />
                 </th>
-                <td className="figure">{number(feed.entityCount)}</td>
+                <td className="figure">
+                  <FeedSize feed={feed.name} />
+                </td>
                 <td>
                   {feed.nextRunAt && feed.entityCount === 0 && !feed.lastSucceededAt ? (
                     'never'

@@ -5,6 +5,7 @@ import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { address, OWNER_TYPES } from '../parts/addresses.js';
 import { counted, number, pluralOf, typeLabel } from '../parts/format.js';
+import { useParams } from '../parts/params.js';
 import { Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
@@ -23,6 +24,7 @@ const HOME = graphql(`
 export function HomePage(): ReactNode {
   useTitle(undefined);
   const query = useData(HOME, {});
+  const isAdding = useParams().has('add');
   if (!query.data)
     return (
       <div className="page">
@@ -32,15 +34,16 @@ export function HomePage(): ReactNode {
   const { search, feeds, viewer } = query.data;
   return (
     <div className="page">
-      {search.totalCount === 0 ? (
-        <Welcome />
+      {search.totalCount === 0 || isAdding ? (
+        <Welcome size={search.totalCount} />
       ) : (
         <>
           <header className="page-head">
             <h1>Catalog</h1>
             <p className="muted">
-              {counted(search.totalCount, 'entity')} from {counted(feeds.length, 'feed')}. Press <kbd>/</kbd>{' '}
-              to search.
+              <Link href="/search">{counted(search.totalCount, 'entity')}</Link> in all. Press <kbd>/</kbd> to
+              search, <Link href="/columns">find columns</Link>, or{' '}
+              <Link href="/?add=dbt">add more data</Link>.
             </p>
           </header>
           <ul className="types" aria-label="Types">
@@ -54,9 +57,7 @@ export function HomePage(): ReactNode {
               </li>
             ))}
           </ul>
-          <CoverageOverview
-            types={search.types.map(({ value }) => value).filter((type) => !OWNER_TYPES.includes(type))}
-          />
+          <CoverageOverview hasPeople={search.types.some(({ value }) => OWNER_TYPES.includes(value))} />
         </>
       )}
       {feeds.length > 0 && <Feeds feeds={feeds} mayRun={viewer.role === 'ADMIN'} />}

@@ -1,17 +1,51 @@
 import type { ReactNode } from 'react';
-import { number } from '../parts/format.js';
+import { Link } from 'wouter';
+import type { CoveredFragment } from '../generated/graphql.js';
+import { address, type Params } from '../parts/addresses.js';
+import { counted, number } from '../parts/format.js';
 
-interface Props {
+/** How much of something is done, and where the rest is listed. */
+export interface Progress {
   readonly part: number;
   readonly whole: number;
+  /** The words for the rest, such as "3 without an owner". */
+  readonly rest: string;
+  readonly restHref: string;
+}
+
+export const NOTHING_COVERED: CoveredFragment = {
+  key: null,
+  entities: 0,
+  documented: 0,
+  columns: 0,
+  documentedColumns: 0,
+};
+
+/** `group` has the parameters that list the row's entities. */
+export function described({ documented, entities }: CoveredFragment, group: Params): Progress {
+  return {
+    part: documented,
+    whole: entities,
+    rest: `${number(entities - documented)} without a description`,
+    restHref: address('/search', { ...group, lacks: [group.lacks ?? [], 'description'].flat() }),
+  };
+}
+
+export function columnsDescribed({ documentedColumns, columns }: CoveredFragment, group: Params): Progress {
+  return {
+    part: documentedColumns,
+    whole: columns,
+    rest: `${counted(columns - documentedColumns, 'column')} without a description`,
+    restHref: address('/columns', { ...group, undescribed: 'yes' }),
+  };
 }
 
 /** Rounds down, so that 100% is shown only when nothing is missing. */
-function percent({ part, whole }: Props): string {
+function percent({ part, whole }: Progress): string {
   return whole === 0 ? '–' : `${Math.floor((100 * part) / whole)}%`;
 }
 
-function Bar({ part, whole }: Props): ReactNode {
+function Bar({ part, whole }: Progress): ReactNode {
   return (
     <span className="bar" aria-hidden>
       <span style={{ width: `${(100 * part) / Math.max(1, whole)}%` }} />
@@ -19,24 +53,35 @@ function Bar({ part, whole }: Props): ReactNode {
   );
 }
 
-export function Share(props: Props): ReactNode {
+export function Share(progress: Progress): ReactNode {
+  const { part, whole, rest, restHref } = progress;
+  const content = (
+    <>
+      {whole > 0 && <Bar {...progress} />}
+      <span>{percent(progress)}</span>
+    </>
+  );
+  if (part === whole) return <span className="share">{content}</span>;
   return (
-    <span className="share" title={`${number(props.part)} of ${number(props.whole)}`}>
-      {props.whole > 0 && <Bar {...props} />}
-      <span>{percent(props)}</span>
-    </span>
+    <Link className="share" href={restHref} title={rest} aria-label={`${percent(progress)}, ${rest}`}>
+      {content}
+    </Link>
   );
 }
 
-export function ShareTile({ label, ...props }: Props & { readonly label: string }): ReactNode {
+export function ShareTile({ label, ...progress }: Progress & { readonly label: string }): ReactNode {
+  const { part, whole, rest, restHref } = progress;
   return (
     <div className="card share-tile">
       <span className="muted">{label}</span>
-      <strong>{percent(props)}</strong>
-      <span className="muted">
-        {number(props.part)} of {number(props.whole)}
-      </span>
-      <Bar {...props} />
+      <strong>{percent(progress)}</strong>
+      <span className="muted">{whole > 0 && `${number(part)} of ${number(whole)}`}</span>
+      <Bar {...progress} />
+      {part < whole ? (
+        <Link href={restHref}>{rest}</Link>
+      ) : (
+        <span className="muted">{whole > 0 ? 'None is missing' : 'There are none'}</span>
+      )}
     </div>
   );
 }

@@ -20,6 +20,8 @@ interface Props {
   /** The query parameter that holds the chosen value. */
   readonly param: string;
   readonly values: readonly FacetValue[];
+  /** Whether a choice is added to the others. Otherwise it replaces them. */
+  readonly combines?: boolean;
   /** The paged query that the values come from, if there is one. */
   readonly pages?: Pages<unknown>;
 }
@@ -45,15 +47,15 @@ export function TypeFacet({
 /**
  * Values with counts, each a link that filters a list. Choosing the selected value again clears the filter.
  */
-export function Facet({ title, param, values, pages }: Props): ReactNode {
+export function Facet({ title, param, values, combines, pages }: Props): ReactNode {
   const id = useId();
-  const chosen = useParams().get(param);
+  const chosen = useParams().getAll(param);
   const [showsAll, setShowsAll] = useState(false);
-  const all: readonly FacetValue[] =
-    !chosen || values.some(({ value }) => value === chosen)
-      ? values
-      : [{ value: chosen, label: chosen }, ...values];
-  const shown = all.filter(({ value }, at) => showsAll || at < AT_FIRST || value === chosen);
+  const unlisted = chosen.filter((choice) => !values.some(({ value }) => value === choice));
+  const all: readonly FacetValue[] = [...unlisted.map((value) => ({ value, label: value })), ...values];
+  const shown = all.filter(({ value }, at) => showsAll || at < AT_FIRST || chosen.includes(value));
+  const toggled = (value: string): string[] =>
+    chosen.includes(value) ? chosen.filter((other) => other !== value) : [...(combines ? chosen : []), value];
   const unread = pages ? pages.total - pages.items.length : 0;
   if (all.length === 0) return null;
   return (
@@ -63,13 +65,14 @@ export function Facet({ title, param, values, pages }: Props): ReactNode {
         {shown.map(({ value, label, count, icon }) => (
           <li key={value}>
             <Link
-              href={addressWith({ [param]: value === chosen ? undefined : value })}
-              aria-current={value === chosen}
+              href={addressWith({ [param]: toggled(value) })}
+              aria-current={chosen.includes(value)}
+              title={label}
             >
               {icon}
               <span className="clip">{label}</span>{' '}
               <span className="count">{count !== undefined && number(count)}</span>
-              {value === chosen && <X aria-hidden />}
+              {chosen.includes(value) && <X aria-hidden />}
             </Link>
           </li>
         ))}

@@ -43,12 +43,27 @@ export function fromNow(time: string): string {
   return new Intl.RelativeTimeFormat('en').format(Math.round(seconds / size), unit);
 }
 
-/** The start of a Markdown text without its markup, for one line in a list. */
+const EXCERPT_LENGTH = 400;
+
+/** The start of a Markdown text without its markup, for one line in a list. A table's rows become "a, b; c, d". */
 export function excerpt(markdown: string): string {
-  return markdown
-    .slice(0, 400)
+  const start = markdown.slice(0, EXCERPT_LENGTH);
+  const plain = start
+    .split('\n')
+    .filter((line) => !/^[\s|:=-]*$|^\s*(```|~~~)/.test(line))
+    .map((line) => (line.trimStart().startsWith('|') ? `${cellsOf(line).join(', ')};` : line))
+    .map((line) => line.replace(/^\s*([#>]+|[*+-]) /, ''))
+    .join(' ')
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/^[#>]+ |\*\*|`/gm, '');
+    .replace(/\*\*|`|;$/g, '');
+  return start === markdown ? plain : `${plain}…`;
+}
+
+function cellsOf(row: string): string[] {
+  return row
+    .split('|')
+    .map((cell) => cell.trim())
+    .filter(Boolean);
 }
 
 /** The excerpt of a column's description, with a label if the description is inherited. */

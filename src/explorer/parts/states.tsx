@@ -1,6 +1,7 @@
 // Notices, loading and error states, and the footers of lists.
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { retryFailed, useShownInPlace } from '../api/failures.js';
 import type { Pages } from '../api/hooks.js';
 import { number } from './format.js';
 
@@ -29,11 +30,19 @@ export function Loading(): ReactNode {
 
 /** Stands in for a query with no data yet: a loading note, or its error with a button to retry. */
 export function Waiting({ error, refetch }: { error: Error | null; refetch: () => void }): ReactNode {
+  useShownInPlace(error);
   if (!error) return <Loading />;
   return (
     <Notice tone="danger">
       {error.message}{' '}
-      <button type="button" className="link" onClick={() => refetch()}>
+      <button
+        type="button"
+        className="link"
+        onClick={() => {
+          refetch();
+          retryFailed();
+        }}
+      >
         Try again
       </button>
     </Notice>

@@ -1,5 +1,5 @@
 import { Columns3 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { graphql } from '../generated/gql.js';
 import type { HitFragment } from '../generated/graphql.js';
@@ -16,7 +16,8 @@ graphql(`
   }
 `);
 
-const MOST = 4;
+/** How many owners, tags and columns a hit shows until it is asked for the rest. */
+const AT_FIRST = 4;
 
 export function Hit({
   hit: { entity, matchedColumns },
@@ -25,6 +26,9 @@ export function Hit({
   hit: HitFragment;
   text: string;
 }): ReactNode {
+  const [most, setMost] = useState(AT_FIRST);
+  const columns = [...new Set(matchedColumns)];
+  const hidden = [entity.owners, entity.tags, columns].flatMap((list): unknown[] => list.slice(most)).length;
   return (
     <li className="result">
       <TypeIcon type={entity.type} tile />
@@ -46,13 +50,13 @@ export function Hit({
           </p>
         )}
         <div className="row">
-          {entity.owners.slice(0, MOST).map((owner) => (
+          {entity.owners.slice(0, most).map((owner) => (
             <OwnerLink key={owner.urn} owner={owner} />
           ))}
-          {entity.tags.slice(0, MOST).map((tag) => (
+          {entity.tags.slice(0, most).map((tag) => (
             <TagLink key={tag} tag={tag} />
           ))}
-          {[...new Set(matchedColumns.slice(0, MOST))].map((column) => (
+          {columns.slice(0, most).map((column) => (
             <Link
               key={column}
               className="chip column"
@@ -63,8 +67,10 @@ export function Hit({
               <span className="clip">{column}</span>
             </Link>
           ))}
-          {matchedColumns.length > MOST && (
-            <span className="muted">and {number(matchedColumns.length - MOST)} more</span>
+          {hidden > 0 && (
+            <button type="button" className="link" onClick={() => setMost(Number.POSITIVE_INFINITY)}>
+              and {number(hidden)} more
+            </button>
           )}
         </div>
       </div>

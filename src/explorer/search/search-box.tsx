@@ -6,12 +6,14 @@ import { useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { SuggestQuery } from '../generated/graphql.js';
-import { address, addressWith, pageOf } from '../parts/addresses.js';
+import { address, pageOf } from '../parts/addresses.js';
 import { counted, typeLabel } from '../parts/format.js';
-import { useParams } from '../parts/params.js';
+import { useParams, useTypingInto } from '../parts/params.js';
+import { Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useDebounced } from '../parts/use-debounced.js';
 import { Marked } from './marked.js';
+import { nameHas, type Shortcut, useShortcuts } from './shortcuts.js';
 
 const SUGGEST = graphql(`
   query Suggest($text: String!) {
@@ -25,7 +27,7 @@ const SUGGEST = graphql(`
 
 interface Option {
   readonly href: string;
-  readonly kind: 'hit' | 'facet';
+  readonly kind: 'hit' | 'shortcut' | 'facet';
   readonly content: ReactNode;
 }
 
@@ -40,12 +42,14 @@ export function SearchBox(): ReactNode {
   const text = drivesPage ? asked : typed;
   const debounced = useDebounced(typed.trim());
   const suggests = !drivesPage && typed.trim() !== '';
-  const { data, error } = useData(
+  const { data, error, refetch } = useData(
     SUGGEST,
     { text: debounced },
     { enabled: suggests && debounced !== '', keepsLast: true },
   );
-  const options = suggests && debounced !== '' && data ? optionsOf(data, typed) : [];
+  const shortcuts = useShortcuts(suggests ? debounced : '');
+  const options = suggests && debounced !== '' && data ? optionsOf(data, shortcuts, typed) : [];
+  const typing = useTypingInto('q');
 
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => onShortcut(() => input.current?.select()), []);
@@ -66,8 +70,11 @@ export function SearchBox(): ReactNode {
   const isOpen = box.isOpen && suggests;
   const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
     if (key === 'Escape' && !isOpen) input.current?.blur();
-    if (key !== 'Enter' || nativeEvent.isComposing || drivesPage) return;
-    if (!isOpen || box.highlightedIndex < 0) go(address('/search', { q: typed }));
+    // Home and End move the caret. Downshift would take them to move through the suggestions.
+    if (key === 'Home' || key === 'End') Object.assign(nativeEvent, { preventDownshiftDefault: true });
+    if (key !== 'Enter' || nativeEvent.isComposing) return;
+    if (drivesPage) typing.finish();
+    else if (!isOpen || box.highlightedIndex < 0) go(address('/search', { q: typed }));
   };
 
   return (
@@ -77,20 +84,28 @@ export function SearchBox(): ReactNode {
         {...box.getInputProps({
           ref: input,
           onKeyDown,
-          onChange: ({ currentTarget: { value } }) =>
-            drivesPage ? navigate(addressWith({ q: value }), { replace: true }) : setTyped(value),
+          onChange: ({ currentTarget: { value } }) => (drivesPage ? typing.type(value) : setTyped(value)),
+          onBlur: typing.finish,
+          // Whoever selects the whole text is about to type a new search.
+          onSelect: ({ currentTarget: { selectionStart, selectionEnd, value } }) =>
+            value !== '' && selectionStart === 0 && selectionEnd === value.length && typing.finish(),
         })}
         aria-label="Search the catalog"
         aria-labelledby={undefined}
         aria-expanded={isOpen && options.length > 0}
         aria-keyshortcuts="/ Control+K Meta+K"
         role="combobox"
-        placeholder="Search tables, columns, owners…"
+        placeholder="Search tables, columns, tags, owners…"
         enterKeyHint="search"
         spellCheck={false}
       />
       <kbd aria-hidden>/</kbd>
-      <div className="popup" hidden={!isOpen || !(data || error)}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: a click must not take the focus, which would close the popup */}
+      <div
+        className="popup"
+        hidden={!isOpen || !(data || error)}
+        onMouseDown={(event) => event.preventDefault()}
+      >
         <ul {...box.getMenuProps({ 'aria-label': 'Suggestions' })} hidden={options.length === 0}>
           {options.map((option, index) => (
             <li
@@ -103,17 +118,33 @@ export function SearchBox(): ReactNode {
             </li>
           ))}
         </ul>
-        <p role="status">{error?.message ?? (data?.search.totalCount === 0 && 'Nothing matches.')}</p>
+        <p role="status">{data && options.length === 0 && 'Nothing matches.'}</p>
+        {error && isOpen && <Waiting error={error} refetch={refetch} />}
       </div>
     </search>
   );
 }
 
-function optionsOf({ search: { nodes, types, totalCount } }: SuggestQuery, q: string): Option[] {
-  if (totalCount === 0) return [];
+function optionsOf(
+  { search: { nodes, types, totalCount } }: SuggestQuery,
+  shortcuts: Shortcut[],
+  q: string,
+): Option[] {
+  const direct = shortcuts.map(
+    ({ href, icon, label }): Option => ({
+      href,
+      kind: 'shortcut',
+      content: (
+        <>
+          {icon} <span className="clip">{label}</span>
+        </>
+      ),
+    }),
+  );
+  if (totalCount === 0) return direct;
   const hits = nodes.map(({ entity, matchedColumns }): Option => {
-    // If the query matches the table's name, link to the table, even if one of its columns matches too.
-    const column = fold(entity.name).includes(fold(q)) ? undefined : matchedColumns[0];
+    // A suggestion leads to a column only if the text names that column, and not the table.
+    const column = nameHas(entity.name, q) ? undefined : matchedColumns.find((name) => nameHas(name, q));
     const content = (
       <>
         <TypeIcon type={entity.type} />
@@ -133,11 +164,9 @@ function optionsOf({ search: { nodes, types, totalCount } }: SuggestQuery, q: st
     };
   });
   const all = totalCount === 1 ? '1 result' : `All ${counted(totalCount, 'result')}`;
-  return [...hits, { href: address('/search', { q }), kind: 'facet', content: all }, ...facets];
-}
-
-function fold(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  // A team that is a hit already leads to its page.
+  const others = direct.filter(({ href }) => !hits.some((hit) => hit.href === href));
+  return [...hits, ...others, { href: address('/search', { q }), kind: 'facet', content: all }, ...facets];
 }
 
 /** Calls `act` on "/" or Ctrl+K. Returns a function that stops listening. */

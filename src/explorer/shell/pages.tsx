@@ -41,7 +41,7 @@ export class Pages extends Component<object, { error?: unknown }> {
           <Route path="/owner" component={OwnerPage} />
           <Route>
             <MessagePage title="There is no such page">
-              <Link href="/">Go to the start</Link>
+              Check the address, search above, or <Link href="/">go to the start</Link>.
             </MessagePage>
           </Route>
         </Switch>

@@ -1,7 +1,8 @@
 import './shell.css';
-import { LogOut, Moon, PanelLeft, Sun, TriangleAlert } from 'lucide-react';
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import { CircleAlert, LogOut, Moon, PanelLeft, Sun, TriangleAlert } from 'lucide-react';
+import { type ReactNode, type RefObject, useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { Link, useLocation } from 'wouter';
+import { retryFailed, useUntoldFailure } from '../api/failures.js';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import logo from '../logo.svg';
@@ -11,21 +12,23 @@ import { signOut, storedToken } from '../session/session.js';
 import { Tree } from '../tree/tree.js';
 import { Pages } from './pages.js';
 
-const WIDE = matchMedia('(width > 60rem)');
+/** The pages that are lists, whose whole address says what is listed. */
+const LISTS: readonly string[] = ['/search', '/columns'];
 
 export function Shell(): ReactNode {
   const [path] = useLocation();
   const params = useParams();
   const page = `${path} ${params.get('urn')}`;
   const main = useRef<HTMLElement>(null);
+  const [isWide, isPhone] = [useMedia('(width > 60rem)'), useMedia('(width <= 46rem)')];
 
   // The choice to show the tree holds within one scope. The lineage page needs the room, so it has its own.
   // On a phone the tree covers the page, so each URL has its own, and following a link closes the tree.
-  const scope = WIDE.matches ? String(path === '/lineage') : `${path}?${params}`;
+  const scope = isPhone ? `${path}?${params}` : String(path === '/lineage');
   const [choice, setChoice] = useState<{ scope: string; isOpen: boolean }>();
-  const showsTree = choice?.scope === scope ? choice.isOpen : WIDE.matches && path !== '/lineage';
+  const showsTree = choice?.scope === scope ? choice.isOpen : isWide && path !== '/lineage';
 
-  useResetOnNavigation(page, main);
+  useResetOnNavigation(LISTS.includes(path) ? `${path}?${params}` : page, main);
 
   return (
     <div className="shell" data-tree={showsTree}>
@@ -47,7 +50,10 @@ export function Shell(): ReactNode {
           <span>Metagraph</span>
         </Link>
         <SearchBox />
-        <a className="api-link" href="/graphql">
+        <Link className="top-link" href="/columns">
+          Columns
+        </Link>
+        <a className="top-link" href="/graphql">
           GraphQL
         </a>
         <ThemeButton />
@@ -57,6 +63,33 @@ export function Shell(): ReactNode {
       <main ref={main} tabIndex={-1}>
         <Pages key={page} />
       </main>
+      <FailureBar />
+    </div>
+  );
+}
+
+function useMedia(query: string): boolean {
+  return useSyncExternalStore(onResize, () => matchMedia(query).matches);
+}
+
+function onResize(listener: () => void): () => void {
+  addEventListener('resize', listener);
+  return () => removeEventListener('resize', listener);
+}
+
+function FailureBar(): ReactNode {
+  const error = useUntoldFailure();
+  return (
+    <div className="failure-bar" aria-live="assertive">
+      {error && (
+        <div className="notice" data-tone="danger">
+          <CircleAlert aria-hidden />
+          <div>Part of this page is missing or out of date. {error.message}</div>
+          <button type="button" className="link" onClick={retryFailed}>
+            Load it again
+          </button>
+        </div>
+      )}
     </div>
   );
 }

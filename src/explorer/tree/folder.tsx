@@ -5,12 +5,13 @@ import { graphql } from '../generated/gql.js';
 import type { LeafFragment } from '../generated/graphql.js';
 import { number } from '../parts/format.js';
 import { ListFooter, ShowMore } from '../parts/states.js';
+import { Wrapped } from '../parts/wrapped.js';
 import { Leaf } from './leaf.js';
 
 const FOLDER = graphql(`
   query Folder($location: [String!]!, $after: String) {
     browse(location: $location) { value count }
-    entities(filter: { directlyIn: $location }, after: $after) {
+    entities(filter: { directlyIn: $location }, orderBy: { field: NAME }, after: $after) {
       totalCount
       nodes { ...Leaf }
       pageInfo { hasNextPage endCursor }
@@ -44,6 +45,7 @@ export function Contents({ location, current }: Props): ReactNode {
             key={value}
             location={[...location, value]}
             count={count}
+            isOnly={folders.length + entities.length === 1}
             current={value === towards ? current : undefined}
           />
         ))}
@@ -57,8 +59,14 @@ export function Contents({ location, current }: Props): ReactNode {
   );
 }
 
-function Folder({ location, count, current }: Props & { readonly count: number }): ReactNode {
-  const [isOpen, setIsOpen] = useState(current !== undefined);
+interface FolderProps extends Props {
+  readonly count: number;
+  /** A folder with nothing beside it starts open, since there is nowhere else to go. */
+  readonly isOnly: boolean;
+}
+
+function Folder({ location, count, isOnly, current }: FolderProps): ReactNode {
+  const [isOpen, setIsOpen] = useState(isOnly || current !== undefined);
   const urn = current?.urn;
   useEffect(() => {
     if (urn) setIsOpen(true);
@@ -72,7 +80,7 @@ function Folder({ location, count, current }: Props & { readonly count: number }
         onClick={() => setIsOpen(!isOpen)}
       >
         <ChevronRight className="chevron" aria-hidden />
-        <span className="clip">{location.at(-1)}</span> <span className="count">{number(count)}</span>
+        <Wrapped name={location.at(-1) ?? ''} /> <span className="count">{number(count)}</span>
       </button>
       {isOpen && (
         <div className="branch">

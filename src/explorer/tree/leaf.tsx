@@ -8,6 +8,7 @@ import { pageOf } from '../parts/addresses.js';
 import { columnExcerpt } from '../parts/format.js';
 import { ShowMore, Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
+import { Wrapped } from '../parts/wrapped.js';
 
 graphql(`
   fragment Leaf on Entity { ...Named columns { __typename } }
@@ -44,9 +45,9 @@ export function Leaf({ entity, isCurrent }: { entity: LeafFragment; isCurrent: b
             <ChevronRight className="chevron" aria-hidden />
           </button>
         )}
-        <Link href={pageOf(entity)} aria-current={isCurrent && 'page'} title={entity.name}>
+        <Link href={pageOf(entity)} aria-current={isCurrent && 'page'}>
           <TypeIcon type={entity.type} />
-          <span className="clip">{entity.name}</span>
+          <Wrapped name={entity.name} />
         </Link>
       </div>
       {isOpen && <Columns entity={entity} />}
@@ -85,7 +86,7 @@ function ColumnRow({ column, href }: { column: SchemaColumnFragment; href: strin
       onKeyDown={({ key }) => key === 'Escape' && hide()}
     >
       <Link className="tree-row column" href={href} aria-describedby={place && id}>
-        <span className="clip">{column.name}</span> <span className="count clip">{column.dataType}</span>
+        <Wrapped name={column.name} /> <span className="count clip">{column.dataType}</span>
       </Link>
       {place && (
         <div id={id} role="tooltip" className="tooltip" style={beside(place)}>

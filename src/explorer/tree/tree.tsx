@@ -1,5 +1,5 @@
 import './tree.css';
-import type { KeyboardEvent, ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { useParams } from '../parts/params.js';
@@ -11,14 +11,48 @@ const PLACE = graphql(`
   }
 `);
 
+const WIDTH_KEY = 'metagraph-tree-width';
+// These are in pixels.
+const USUAL_WIDTH = 304;
+const LEAST_WIDTH = 200;
+const WIDTH_STEP = 40;
+
 /** The catalog's folders, opened down to the entity whose page is shown. */
 export function Tree(): ReactNode {
   const urn = useParams().get('urn') ?? '';
   const { data } = useData(PLACE, { urn }, { enabled: urn !== '' });
+  const [width, setWidth] = useState(() => Number(localStorage.getItem(WIDTH_KEY)) || USUAL_WIDTH);
+  const resize = (wanted: number): void => {
+    const allowed = Math.round(Math.max(LEAST_WIDTH, Math.min(wanted, innerWidth / 2)));
+    localStorage.setItem(WIDTH_KEY, String(allowed));
+    setWidth(allowed);
+  };
   return (
-    <nav className="tree" aria-label="Catalog" onKeyDown={moveByArrows}>
-      <Contents location={[]} current={data?.entity ?? undefined} />
-    </nav>
+    <div className="tree-pane" style={{ width }}>
+      <nav className="tree" aria-label="Catalog" onKeyDown={moveByArrows}>
+        <Contents location={[]} current={data?.entity ?? undefined} />
+      </nav>
+      <hr
+        tabIndex={0}
+        aria-label="Width of the tree"
+        aria-orientation="vertical"
+        aria-valuenow={width}
+        aria-valuemin={LEAST_WIDTH}
+        aria-valuemax={Math.round(innerWidth / 2)}
+        onPointerDown={(event) => {
+          event.preventDefault();
+          event.currentTarget.setPointerCapture(event.pointerId);
+        }}
+        onPointerMove={({ currentTarget, pointerId, clientX }) =>
+          currentTarget.hasPointerCapture(pointerId) && resize(clientX)
+        }
+        onDoubleClick={() => resize(USUAL_WIDTH)}
+        onKeyDown={({ key }) => {
+          if (key === 'ArrowLeft') resize(width - WIDTH_STEP);
+          if (key === 'ArrowRight') resize(width + WIDTH_STEP);
+        }}
+      />
+    </div>
   );
 }
 

@@ -5,6 +5,7 @@ import { tagKey } from '../../core/model/merge-fields.js';
 import type { EntityColumn } from '../../core/read/columns.js';
 import { entitiesInParts } from '../../core/read/in-parts.js';
 import { type ListFilter, parseFilter } from '../../core/read/lists.js';
+import { badInput } from '../../plumbing/errors.js';
 import {
   compareKeys,
   courseOf,
@@ -19,26 +20,35 @@ import { countColumns, hasColumnBehind, urnsWithColumn } from './store.js';
 
 export interface ColumnListFilter {
   readonly names?: readonly string[];
+  readonly nameContains?: string;
   readonly tags?: readonly string[];
+  readonly documented?: boolean;
   readonly entity: ListFilter;
 }
 
 /** Lists the columns that match, ordered by URN and then as their entity orders them. */
 export async function listColumns(
   catalog: Catalog,
-  { names, tags, entity }: ColumnListFilter,
+  { names, nameContains, tags, documented, entity }: ColumnListFilter,
   page: PageRequest,
   meter: Meter,
 ): Promise<Page<EntityColumn>> {
+  if (documented !== undefined && (names || nameContains || tags))
+    throw badInput('filter.documented can be combined with filter.entity, but not with names or tags');
   meter(stepsToFilter(catalog.graph, entity, names, tags));
   const filter = {
     names: names?.map((name) => name.toLowerCase()),
+    nameContains: nameContains?.toLowerCase(),
     tags: tags?.map(tagKey),
+    documented,
     entity: await parseFilter(catalog, entity),
   };
   const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(filter.tags)];
   const matches = (column: Column): boolean =>
     (wantedNames?.has(column.name.toLowerCase()) ?? true) &&
+    column.name.toLowerCase().includes(filter.nameContains ?? '') &&
+    (documented === undefined ||
+      (column.inSchema !== false && documented === column.descriptions.length > 0)) &&
     (!wantedTags || column.tags.some(({ text }) => wantedTags.has(tagKey(text))));
 
   const course = courseOf(page);

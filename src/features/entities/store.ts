@@ -2,6 +2,7 @@ import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import {
   ALL_SOURCES,
   type EntityFilter,
+  FEEDS_OF_ENTITIES,
   isInOrBelow,
   matching,
   OTHER_LOCATIONS,
@@ -12,7 +13,11 @@ import type { Count, Course, PageRequest } from '../../plumbing/page.js';
 export interface ColumnFilter {
   /** The names of columns in lower case, and the keys of tags. */
   readonly names?: readonly string[];
+  /** A part of a column's name, in lower case. */
+  readonly nameContains?: string;
   readonly tags?: readonly string[];
+  /** Only the number of described columns is stored, so this cannot be combined with names or tags. */
+  readonly documented?: boolean;
   readonly entity: EntityFilter;
 }
 
@@ -25,10 +30,7 @@ export async function urnsWithColumn(
   filter: ColumnFilter,
   { size, after, before, backward }: PageRequest,
 ): Promise<{ urn: string; count: number }[]> {
-  let query = withColumn(db, filter).select([
-    'urn',
-    sql<number>`(select count(*) from (${matchingColumns(filter)}) c)`.as('count'),
-  ]);
+  let query = withColumn(db, filter).select(['urn', columnCount(filter).as('count')]);
   if (after) query = query.where('urn', '>=', String(after[0]));
   if (before) query = query.where('urn', '<=', String(before[0]));
   // Two more are listed: the cursor's own may have no column left, and another shows whether the list goes on.
@@ -52,14 +54,12 @@ export async function hasColumnBehind(
 function withColumn(db: Db, filter: ColumnFilter): ReturnType<typeof matching> {
   return matching(db, filter.entity)
     .where(mayHaveColumn(filter))
-    .where(sql<SqlBool>`exists (${matchingColumns(filter)})`);
+    .where(sql<SqlBool>`${columnCount(filter)} > 0`);
 }
 
 export async function countColumns(db: Db, filter: ColumnFilter): Promise<number> {
   const { count } = await matching(db, filter.entity)
-    .select(
-      sql<number>`coalesce(sum((select count(*) from (${matchingColumns(filter)}) c)), 0)::int`.as('count'),
-    )
+    .select(sql<number>`coalesce(sum(${columnCount(filter)}), 0)::int`.as('count'))
     .where(mayHaveColumn(filter))
     .executeTakeFirstOrThrow();
   return count;
@@ -68,6 +68,12 @@ export async function countColumns(db: Db, filter: ColumnFilter): Promise<number
 /** A cheap condition that rules out most rows before their arrays are unnested. */
 function mayHaveColumn(filter: ColumnFilter): RawBuilder<SqlBool> {
   return sql`(${mayListColumn(filter)} or sliced_columns is not null)`;
+}
+
+/** How many of an entity's columns match. */
+function columnCount(filter: ColumnFilter): RawBuilder<number> {
+  if (filter.documented === undefined) return sql`(select count(*) from (${matchingColumns(filter)}) c)`;
+  return filter.documented ? sql`documented_columns` : sql`column_count - documented_columns`;
 }
 
 /** A query with a row for each matching column of an entity, be it listed in the entity's row or in a slice. */
@@ -81,20 +87,23 @@ function matchingColumns(filter: ColumnFilter): RawBuilder<unknown> {
 
 // The two functions below apply to a row of `entities` or of `column_slices`.
 
-function mayListColumn({ names, tags }: ColumnFilter): RawBuilder<SqlBool> {
-  return sql`${names ? sql`column_names && ${names}` : true} and ${tags ? sql`column_tags is not null` : true}`;
+function mayListColumn({ names, nameContains, tags }: ColumnFilter): RawBuilder<SqlBool> {
+  return sql`${names ? sql`column_names && ${names}` : true} and ${tags ? sql`column_tags is not null` : true}
+    and ${nameContains ? sql`strpos(array_to_string(column_names, ''), ${nameContains}) > 0` : true}`;
 }
 
-function listedColumns({ names, tags }: ColumnFilter): RawBuilder<unknown> {
+function listedColumns({ names, nameContains, tags }: ColumnFilter): RawBuilder<unknown> {
   return sql`
     select from unnest(column_names) with ordinality as c (name, position)
     where ${names ? sql`c.name = any(${names})` : true}
+      and ${nameContains ? sql`strpos(c.name, ${nameContains}) > 0` : true}
       and ${tags ? sql`column_tags -> (position::int - 1) ?| ${tags}` : true}`;
 }
 
 const COVERAGE_KEYS = {
   OWNER: sql`unnest(case when owners = '{}' then '{null}' else owners end)`,
   SOURCE: sql`unnest(${ALL_SOURCES})`,
+  FEED: sql`feed`,
   ALL: sql`null::text`,
 } as const;
 
@@ -108,14 +117,13 @@ export interface Coverage {
   readonly documentedColumns: number;
 }
 
-/** Returns the largest group first. An entity with two owners, or two sources, counts for both. */
+/** Returns the largest group first. An entity with two owners, sources or feeds counts for both. */
 export async function countCoverage(db: Db, by: CoverageGroup, filter: EntityFilter): Promise<Coverage[]> {
-  const keyed = matching(db, filter).select([
-    COVERAGE_KEYS[by].as('key'),
-    'documented',
-    'column_count',
-    'documented_columns',
-  ]);
+  const keyed = sql`(
+    select ${COVERAGE_KEYS[by]} as key, documented, column_count, documented_columns
+    from ${matching(db, filter).selectAll()} as listed
+    ${by === 'FEED' ? sql`left join ${FEEDS_OF_ENTITIES} as reported using (id)` : sql``}
+  )`;
   const { rows } = await sql<Coverage>`
     select key, count(*) as entities, count(*) filter (where documented) as documented,
       sum(column_count) as columns, sum(documented_columns) as "documentedColumns"

@@ -44,6 +44,14 @@ test.each([
   [{ names: ['email', 'phone'], tags: ['pii'] }, ['a.phone']],
   [{ tags: ['pii'], entity: { sources: ['other'] } }, ['c.contact.email']],
   [{ names: [] }, []],
+  [{ nameContains: 'MAIL' }, ['a.email', 'b.EMAIL', 'b.email_sent', 'c.contact.email']],
+  [{ nameContains: 'l_', tags: ['pii'] }, []],
+  [{ nameContains: 'idemail' }, []],
+  [{ documented: true }, ['a.phone']],
+  [
+    { documented: false, entity: { owners: [urn('x', 'team')] } },
+    ['a.id', 'a.email', 'b.EMAIL', 'b.email_sent'],
+  ],
   [
     {},
     ['a.id', 'a.email', 'a.phone', 'a.dropped', 'b.EMAIL', 'b.email_sent', 'c.contact', 'c.contact.email'],
@@ -57,6 +65,13 @@ test.each([
     seen.push(...page.nodes.map(({ name, entity }) => `${entity.name}.${name}`));
   }
   expect(seen).toEqual(expected);
+});
+
+test('columns cannot be filtered by description together with a name', async () => {
+  expect(await server.failure(COLUMNS, { filter: { documented: false, names: ['id'] } })).toEqual({
+    code: 'BAD_USER_INPUT',
+    message: 'filter.documented can be combined with filter.entity, but not with names or tags',
+  });
 });
 
 test('coverage counts an entity for each owner, and leaves out a column that the schema lacks', async () => {
@@ -81,4 +96,31 @@ test('directlyIn leaves out what is in the folders below', async () => {
   expect(await count('{location: ["test"]}')).toBe(2);
   expect(await count('{directlyIn: ["test"]}')).toBe(0);
   expect(await count('{directlyIn: ["test", "prod"]}')).toBe(2);
+});
+
+test("a feed's linked entities count once, and each group of coverage is a list that a filter gives", async () => {
+  const [one, twin, bare] = [urn('one'), urn('twin'), 'urn:bare'];
+  await server.ingest(
+    [table('one'), table('twin'), { urn: bare, name: 'bare', type: 'team' }],
+    '?feed=first',
+  );
+  await server.ingest([table('twin')], '?feed=second');
+  await server.gql(`mutation { linkEntities(urn: "${one}", sameAs: "${twin}") { urn } }`);
+  const filter = { urns: [one, bare, urn('a')] };
+  const { coverage } = await server.gql(COVERAGE, { by: 'FEED', filter });
+  expect(coverage.map(({ key, entities }) => `${key} ${entities}`)).toEqual([
+    'first 2',
+    'second 1',
+    'test 1',
+  ]);
+
+  const listed = async (more) => {
+    const query = 'query ($filter: EntityFilter) { entities(filter: $filter) { nodes { name } } }';
+    const { entities } = await server.gql(query, { filter: { ...filter, ...more } });
+    return entities.nodes.map(({ name }) => name);
+  };
+  expect(await listed({ feeds: ['first'] })).toEqual(['bare', 'one']);
+  expect(await listed({ feeds: ['second'] })).toEqual(['one']);
+  expect(await listed({ exceptTypes: ['team'] })).toEqual(['a', 'one']);
+  expect(await listed({ sourced: false })).toEqual(['bare']);
 });

@@ -108,7 +108,12 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     names: t.stringList({
       description: 'Its whole name, dotted if it is nested, is one of these in any case.',
     }),
+    nameContains: t.string({ description: 'Its name has this text in it, in any case.' }),
     tags: t.stringList({ description: 'It has one of these tags, in any case.' }),
+    documented: t.boolean({
+      description:
+        'Whether it has a description of its own. It gives the columns that `coverage` counts, and can be combined only with `entity`.',
+    }),
     entity: t.field({ type: EntityFilter, description: 'Its entity matches this.' }),
   }),
 });

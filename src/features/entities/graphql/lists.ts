@@ -19,7 +19,10 @@ export const EntityFilter = builder.inputType('EntityFilter', {
   fields: (t) => ({
     urns: t.stringList({ description: 'It has one of these URNs.' }),
     types: t.stringList({ description: 'It is of one of these types.' }),
+    exceptTypes: t.stringList({ description: 'It is of none of these types.' }),
     sources: t.stringList({ description: 'It lives in one of these systems.' }),
+    sourced: t.boolean({ description: 'Whether the system that it lives in is known.' }),
+    feeds: t.stringList({ description: 'One of these feeds reports it.' }),
     owners: t.stringList({ description: 'One of these owns it: a URN, an e-mail address or a team name.' }),
     tags: t.stringList({ description: 'It or one of its columns has one of these tags, in any case.' }),
     location: t.stringList({ description: 'It is in this folder, or below it.' }),
@@ -116,6 +119,7 @@ const CoverageGroup = builder.enumType('CoverageGroup', {
   values: {
     OWNER: { description: 'An entity counts once for each of its owners.' },
     SOURCE: { description: 'An entity counts once for each of its `sources`.' },
+    FEED: { description: 'An entity counts once for each feed that reports it, under however many URNs.' },
     ALL: { description: 'One group with no key, in which each entity counts once.' },
   },
 });
@@ -124,7 +128,7 @@ const CoverageRef = builder.objectRef<Coverage>('Coverage').implement({
   description: 'How much of a group of entities is documented.',
   fields: (t) => ({
     key: t.exposeString('key', {
-      description: "The owner's URN or the source; null for the entities that have none.",
+      description: "The owner's URN, the source or the feed; null for the entities that have none.",
       nullable: true,
     }),
     entities: t.exposeInt('entities', { description: 'How many entities there are.' }),
@@ -141,7 +145,7 @@ const CoverageRef = builder.objectRef<Coverage>('Coverage').implement({
 builder.queryField('coverage', (t) =>
   t.field({
     type: [CoverageRef],
-    description: 'How much is documented, for each owner or source, the largest first.',
+    description: 'How much is documented, for each owner, source or feed, the largest first.',
     args: {
       by: t.arg({ type: CoverageGroup, required: true, description: 'What to group by.' }),
       filter: t.arg({ type: EntityFilter, description: 'Which entities to count.' }),
