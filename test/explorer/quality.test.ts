@@ -33,6 +33,7 @@ const VIEWS = [
         .fill('order')
         .then(() => page.getByRole('option').first().waitFor()),
   ],
+  ['/?add=OpenLineage', 'pre'],
   ['/search?q=order&type=table', '.result'],
   ['/columns?tag=wide', 'tbody tr'],
   [`/entity?urn=${urn(LONG)}`, '.scrolls'],
@@ -76,7 +77,7 @@ test.each([
 test('on a phone the tree opens over the page, and closes on the way to another', async () => {
   const page = await explorerAt(server, '/', { viewport: { width: 360, height: 740 } });
   await page.button('Catalog tree').click();
-  for (const name of ['kafka', 'prod']) await page.getByRole('button', { name }).click();
+  await page.getByRole('button', { name: 'kafka' }).click();
   await page.getByRole('link', { name: 'order-events' }).click();
   await page.getByRole('heading', { name: 'order-events' }).waitFor();
   expect(await page.locator('.tree').count()).toBe(0);

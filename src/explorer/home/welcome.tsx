@@ -110,7 +110,7 @@ export function Welcome({ size }: { size: number }): ReactNode {
         <p className="muted" role="status">
           Choose where your data is.{' '}
           {size === 0 ? (
-            'This page will show when some has arrived.'
+            'It shows here as soon as it is loaded.'
           ) : (
             <>
               The catalog now has <Link href="/search">{counted(size, 'entity')}</Link>.

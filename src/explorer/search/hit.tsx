@@ -8,6 +8,7 @@ import { excerpt, number } from '../parts/format.js';
 import { OwnerLink, TagLink } from '../parts/links.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { Marked } from './marked.js';
+import { nameHas } from './shortcuts.js';
 
 graphql(`
   fragment Hit on SearchHit {
@@ -27,7 +28,8 @@ export function Hit({
   text: string;
 }): ReactNode {
   const [most, setMost] = useState(AT_FIRST);
-  const columns = [...new Set(matchedColumns)];
+  // Columns that match by name come before those that match only by description.
+  const columns = [...new Set([...matchedColumns.filter((name) => nameHas(name, text)), ...matchedColumns])];
   const hidden = [entity.owners, entity.tags, columns].flatMap((list): unknown[] => list.slice(most)).length;
   return (
     <li className="result">

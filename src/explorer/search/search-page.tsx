@@ -1,6 +1,7 @@
 import { Columns3 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { address } from '../parts/addresses.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
 import { useDebounced } from '../parts/use-debounced.js';
@@ -11,6 +12,7 @@ import { useShortcuts } from './shortcuts.js';
 export function SearchPage(): ReactNode {
   const params = useParams();
   const text = useDebounced(params.get('q') ?? '').trim();
+  const tag = params.get('tag') ?? undefined;
   const location = params.getAll('in');
   const title = text ? `Results for “${text}”` : (location.at(-1) ?? 'Browse the catalog');
   const shortcuts = useShortcuts(text);
@@ -27,8 +29,9 @@ export function SearchPage(): ReactNode {
             </Link>
           ))}
           {!text && (
-            <Link className="button small" href="/columns">
-              <Columns3 aria-hidden /> Find columns
+            <Link className="button small" href={address('/columns', { tag })}>
+              <Columns3 aria-hidden />{' '}
+              <span className="clip">{tag ? `Columns tagged ${tag}` : 'Find columns'}</span>
             </Link>
           )}
         </nav>
