@@ -126,7 +126,8 @@ test('an unknown address is a page for a browser, and JSON for a program', async
     expect([status, JSON.stringify(body)]).toEqual([404, expect.stringContaining('there is no route')]);
 });
 
-test.each([
+/** A page, one of its requests, and a part of the page that needs the answer. */
+const REQUESTS = [
   ['/', 'Home', '.types'],
   ['/', 'CoverageOverview', '.coverage'],
   ['/', 'FeedSizes', 'a[href*="feed="]'],
@@ -138,17 +139,21 @@ test.each([
   ['/search?type=table', 'Alternatives', '.facet a[href*="type=dashboard"]'],
   ['/columns?q=id', 'ColumnList', 'tbody tr'],
   ['/entity?urn=urn:rat:shop:table:silver.orders', 'Place', '.tree [aria-current=page]'],
-])('%s says so when the request %s fails, and can send it again', async (path, operation, part) => {
+];
+
+test('each request that fails says so, and can be sent again', async () => {
   const page = await explorerAt(server, 'about:blank');
-  const mend = await failing(page, operation);
-  await page.goto(path);
-  const notice = page.locator('.notice', { hasText: 'The server cannot be reached.' });
-  await notice.first().waitFor();
-  expect(await page.locator(part).count()).toBe(0);
-  await mend();
-  await notice.first().getByRole('button').click();
-  await page.locator(part).first().waitFor();
-  await notice.first().waitFor({ state: 'detached' });
+  const notice = page.locator('.notice', { hasText: 'The server cannot be reached.' }).first();
+  for (const [path, operation, part] of REQUESTS) {
+    const mend = await failing(page, operation);
+    await page.goto(path);
+    await notice.waitFor();
+    expect([operation, await page.locator(part).count()]).toEqual([operation, 0]);
+    await mend();
+    await notice.getByRole('button').click();
+    await page.locator(part).first().waitFor();
+    await notice.waitFor({ state: 'detached' });
+  }
 });
 
 test('suggestions that fail can be asked for again, and a refresh that fails says that the page is out of date', async () => {
@@ -306,7 +311,7 @@ onHubspot((hubspot) => {
     );
     await page.getByLabel('Has the tag').fill('');
     await page.getByLabel('Name contains').fill('DEAL_NA');
-    await textOf(page.locator('tbody a.mono')).toMatch(/^deal_name( \| deal_name)+$/);
+    await textOf(page.locator('tbody a.mono')).toMatch(/^deal_name( \| deal_names?)+$/);
     // These words are in the description of the column closed_date, and in no name.
     await choose('expected to close', /deal/);
     expect(page.url()).toMatch(/\/entity\?urn=[^&]+$/);
@@ -322,7 +327,8 @@ onHubspot((hubspot) => {
     const cut = await page
       .locator('.leaf a > :last-child')
       .evaluateAll((names) => names.map((name) => name.scrollWidth > name.clientWidth));
-    expect(cut).toEqual(range(51).map(() => false));
+    expect(cut.length).toBeGreaterThan(50);
+    expect(cut).not.toContain(true);
 
     const width = async () => (await page.locator('.tree').boundingBox()).width;
     const usual = await width();

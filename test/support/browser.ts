@@ -38,6 +38,25 @@ export function onHubspot(declareTests: (server: ReturnType<typeof sharedServer>
   });
 }
 
+const UNWANTED_FEATURES = [
+  // For each window Chromium would render its address bar's popups, which costs about as much as the Explorer.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // This list replaces Playwright's, so it repeats the features that call other hosts or disturb a test.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+];
+
 /** A worker's tests share one Chromium, which ends with the worker. Each page has its own storage and cache. */
 let browser: ReturnType<typeof chromium.launch> | undefined;
 
@@ -50,6 +69,7 @@ export async function pageOn(url: string, options = {}, others = []) {
       '--disable-component-update',
       '--disable-sync',
       '--disable-quic',
+      `--disable-features=${UNWANTED_FEATURES}`,
     ],
   });
   const viewport = { width: 1400, height: 900 };

@@ -109,8 +109,9 @@ const START_ON_SAMPLES = `<script>async function startOnSamples(root, options) {
   const escaped = (text) => JSON.stringify(text).slice(1, -1);
   const fill = (json) => json.replace(/${FROM}|${TO}/g, (blank) =>
     escaped(escaped((blank === '${FROM}' ? from : edge?.downstream)?.urn ?? blank)));
-  const kept = localStorage.getItem('graphiql:tabState');
-  if (kept) localStorage.setItem('graphiql:tabState', fill(kept));
+  const [tabs, query] = ['graphiql:tabState', 'graphiql:query'].map((key) => localStorage.getItem(key));
+  if (tabs) localStorage.setItem('graphiql:tabState', fill(tabs));
+  if (query) localStorage.setItem('graphiql:query', JSON.parse(fill(JSON.stringify(query))));
   YogaGraphiQL.renderYogaGraphiQL(root, JSON.parse(fill(JSON.stringify(options))));
 }</script>`;
 
