@@ -12,11 +12,15 @@ async function pageAs(role, path) {
 
 test('an editor links and unlinks what they may edit, and a draft follows the entity to its new URN', async () => {
   await server.ingest([table('sales_a'), table('sales_b', { owners: ['others'] }), table('sales_c')]);
+  await server.ingest(['team', 'dashboard', 'job', 'model'].map((type) => table(`sales_${type}`, { type })));
   const page = await pageAs('editor', `/entity?urn=${urn('sales_c')}`);
   await page.button('Edit description').click();
   await page.getByRole('textbox', { name: 'description' }).fill('Not saved yet.');
   await page.button('Link').click();
   await page.getByRole('textbox', { name: 'Its other name or URN' }).fill('sales');
+  await textOf(page.locator('.candidate strong')).toContain('sales_a');
+  const offered = await page.locator('.candidate strong').allInnerTexts();
+  expect(offered.sort()).toEqual(['sales_a', 'sales_b', 'sales_model']);
   expect(await page.getByRole('radio', { name: 'sales_b' }).isDisabled()).toBe(true);
   await page.getByRole('radio', { name: 'sales_a' }).check();
   await page.button('Make them one').click();
@@ -26,7 +30,7 @@ test('an editor links and unlinks what they may edit, and a draft follows the en
 
   page.on('dialog', (dialog) => dialog.accept());
   await page.button(`Unlink ${urn('sales_c')}`).click();
-  await textOf(page.card('Also known as')).toContain('It has no other URN.');
+  await textOf(page.card('Also known as')).toContain('No other name is linked to it.');
   expect((await server.entity(urn('sales_c'))).urn).toBe(urn('sales_c'));
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { explorerAt, textOf } from '../support/browser.js';
-import { columns, inFolder, table, urn } from '../support/records.js';
+import { explorerAt, seriousFindings, textOf } from '../support/browser.js';
+import { columns, inFolder, range, table, urn } from '../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
 
 const server = sharedServer();
@@ -21,7 +21,7 @@ test('a description is written in place as Markdown, and dropping the edit shows
   await type(page, 'description', 'In **euros**.');
   await page.button('Save').click();
   await textOf(card.locator('strong')).toBe('euros');
-  await page.button('1 beneath').click();
+  await page.button('1 other version').click();
   await textOf(card).toMatch(/Edited, just now .* From the feed\. From test/);
 
   await page.button('Drop edit of description').click();
@@ -162,20 +162,130 @@ test('a dropped edit can be restored after a cancelled edit, and when its column
   expect(await server.entity(urn('undone'))).toMatchObject(edits);
 });
 
-test('an emptied text says that it only drops the edit, and a save cannot be cancelled', async () => {
+test('an emptied text says that it only drops the edit, and a save that hangs can be given up and tried again', async () => {
   const page = await opened('emptied', { description: 'From the feed.' });
   await type(page, 'description', ' ');
   await textOf(page.card('Description').getByRole('status')).toContain('only drops the edit');
 
   await page.getByRole('textbox').fill('Mine.');
-  const held = new Promise((resolve) => page.route('**/graphql', resolve, { times: 1 }));
-  page.on('dialog', (dialog) => dialog.accept());
+  const isWrite = (route) => route.request().postData().includes('mutation');
+  await page.route('**/graphql', (route) => isWrite(route) || route.fallback());
   await page.keyboard.press('Control+Enter');
-  await page.getByRole('button', { name: 'Cancel', disabled: true }).waitFor();
-  await page.keyboard.press('Escape');
-  await (await held).abort();
-  await textOf(page.getByRole('alert')).toContain('What you typed is kept');
-  expect(await page.getByRole('textbox').inputValue()).toBe('Mine.');
+  await page.button('Stop waiting').click();
+  await textOf(page.getByRole('alert')).toMatch(/^The server has not answered.* What you typed is kept\.$/);
+  await page.unroute('**/graphql');
+  await page.getByRole('textbox').fill('Mine, again.');
+  await page.button('Save').click();
+  await textOf(page.card('Description')).toContain('Mine, again. Edited');
+});
+
+test('a pasted list becomes its items, and cancelling asks only if something would be lost', async () => {
+  await server.ingest([table('pasted', { properties: { tags: ['a, b'] } })]);
+  const page = await explorerAt(server, `/entity?urn=${urn('pasted')}`, {
+    viewport: { width: 360, height: 740 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  const paste = async (field, text) => {
+    await page.button(`Edit ${field}`).click();
+    await page.getByRole('combobox', { name: `Add to ${field}` }).focus();
+    await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await page.keyboard.press('Control+V');
+  };
+  await paste('owners', 'a@example.com, b@example.com c@example.com; "Data, EU" <d@example.com>');
+  await page.button('Save').click();
+  await textOf(page.locator('.owners li')).toBe([...'abcd'].map((one) => `${one}@example.com`).join(' | '));
+
+  await paste('tags', 'one\r\ntwo words\tthree');
+  // This is how a phone's keyboard types: it does not say which keys were pressed.
+  await page.keyboard.insertText('four,five');
+  const asked = [];
+  page.on('dialog', (dialog) => asked.push(dialog.message()) && dialog.dismiss());
+  await page.button('Cancel').click();
+  await page.button('Save').click();
+  for (const name of ['Edit tags', 'Cancel']) await page.button(name).click();
+  expect(asked).toEqual(['Discard what you typed?']);
+  expect((await server.entity(urn('pasted'))).tags).toEqual([
+    'a, b',
+    'five',
+    'four',
+    'one',
+    'three',
+    'two words',
+  ]);
+});
+
+test('an editor is warned of an owner that nobody knows, and of being locked out', async () => {
+  const admin = await testServer(WITH_TOKENS);
+  await admin.ingest([table('Finance', { urn: urn('f', 'team'), type: 'team' }), table('mine')]);
+  const { token } = await admin.as('me@example.com');
+  const page = await explorerAt(admin, `/entity?urn=${urn('mine')}`, {
+    extraHTTPHeaders: { authorization: `Bearer ${token}` },
+  });
+  await page.button('Edit owners').click();
+  await page.getByRole('combobox', { name: 'Add to owners' }).fill('finanse,');
+  await page.keyboard.press('Enter');
+  await textOf(page.getByRole('alert')).toMatch(/^No team or user is called “finanse”.* not be able to edit/);
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.button('Use Finance instead').press('Enter');
+  await page.keyboard.press('Enter');
+  await textOf(page.getByRole('alert')).toMatch(/^You are not one of these owners/);
+  expect((await admin.entity(urn('mine'))).owners).toEqual([]);
+  await page.button('Save anyway').press('Enter');
+  await textOf(page.locator('.read-only')).toContain(
+    'you are not one of its owners. For a change, ask Finance.',
+  );
+});
+
+test('a draft shows on a column that is far down, filtered out or gone, and a count opens its columns', async () => {
+  const names = range(102).map((n) => `c${n}`);
+  const page = await opened('drafted', { properties: columns(...names) });
+  await server.edit({ urn: urn('drafted'), columns: [{ name: 'c1', description: 'Done.' }] });
+  await page.button('Show the other 101').click();
+  await page.button('Show more (1 left)').click();
+  expect(await page.card('Columns').locator('tbody tr').count()).toBe(101);
+  for (const name of ['c0', 'c101']) {
+    await page.button(`Edit description of ${name}`).click();
+    await page.getByRole('textbox', { name: `description of ${name}`, exact: true }).fill(`About ${name}.`);
+  }
+  await server.ingest([table('drafted', { properties: columns(...names.slice(1)) })]);
+  await page.reload();
+  const typed = () => page.getByRole('textbox').evaluateAll((boxes) => boxes.map(({ value }) => value));
+  await expect.poll(typed, { timeout: 20_000 }).toEqual(['About c101.', 'About c0.']);
+  await page.getByLabel('Filter the columns').fill('done');
+  await textOf(page.card('Columns').locator('tbody th a')).toBe('c1 | c101 | c0');
+});
+
+test('each request that fails says so, and can be tried again', async () => {
+  await server.ingest([table('flaky', { description: 'From the feed.' })]);
+  await server.edit({ urn: urn('flaky'), description: 'Mine.' });
+  const page = await explorerAt(server, `/entity?urn=${urn('flaky')}`);
+  let failing = 'no request';
+  await page.route('**/graphql', (route) =>
+    route.request().postData().includes(failing) ? route.abort() : route.fallback(),
+  );
+  const retry = async (operation, act, place) => {
+    failing = operation;
+    await act();
+    const alert = place.getByRole('alert');
+    await textOf(alert).toContain('The server cannot be reached');
+    failing = 'no request';
+    await alert.getByRole('button', { name: 'Try again' }).click();
+    await alert.waitFor({ state: 'detached' });
+  };
+  await retry(
+    'mutation Save',
+    () => page.button('Drop edit of description').click(),
+    page.card('Description'),
+  );
+  await textOf(page.card('Description')).toContain('From the feed.');
+  await retry(
+    'query Entity',
+    () => server.edit({ urn: urn('flaky'), addTags: ['unheard'] }),
+    page.getByRole('main'),
+  );
+  await textOf(page.card('Tags')).toContain('unheard');
+  await page.button('Edit tags').click();
+  await retry('query Choices', () => page.getByLabel('Add to tags').fill('x'), page.card('Tags'));
 });
 
 test('only who may edit is offered to; others are told whom to ask, and keep what they had typed', async () => {
@@ -195,7 +305,9 @@ test('only who may edit is offered to; others are told whom to ask, and keep wha
   const offers = (page) => page.locator('main button');
 
   const reader = await pageOf('reader');
-  await textOf(reader.locator('.read-only')).toBe('You may not edit this. For a change, ask an editor.');
+  await textOf(reader.locator('.read-only')).toBe(
+    'You may not edit this, because your role is reader. For a change, ask an admin.',
+  );
   await reader.getByText('lacks 1 edit').click();
   await reader.card('Columns').getByText('The key.').click();
   expect(await offers(reader).evaluateAll((all) => all.map((one) => one.ariaLabel))).toEqual([
@@ -241,6 +353,23 @@ test("a file's problems and drift are in view, and the drift can be moved into t
   await page.button('Move the edits into the file').click();
   await textOf(page.card('Description')).toContain('New. From .meta.yaml');
   expect(await server.storage.get(inFolder('a/b/c'))).toBe('description: New.\ncolour: red\n');
+});
+
+test('an open page shows a file that breaks, is mended, and changes beneath an edit', async () => {
+  const write = async (text) => {
+    await server.storage.put(inFolder('a/b/open'), text);
+    await server.scan();
+  };
+  await write('description: Old.');
+  await server.edit({ urn: 'urn:rat:a:table:b.open', description: 'Mine.' });
+  const page = await explorerAt(server, '/entity?urn=urn:rat:a:table:b.open');
+  await page.button('1 other version').click();
+  await write('description: [');
+  await textOf(page.getByRole('note')).toContain('1 problem');
+  await write('description: Old.');
+  await textOf(page.getByRole('note')).not.toContain('problem');
+  await write('description: Newer.');
+  await textOf(page.card('Description').locator('blockquote')).toContain('Newer.');
 });
 
 test("users' text stays text", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { explorerAt, seriousFindings, textOf } from '../support/browser.js';
-import { columns, range, table, urn } from '../support/records.js';
+import { columns, inFolder, range, table, urn } from '../support/records.js';
 import { sharedServer, testServer } from '../support/server.js';
 
 const server = sharedServer();
@@ -52,7 +52,7 @@ test('what changed upstream stands beside the runs that failed', async () => {
     'raw test / prod From test, just now total column Dropped text',
   );
   await textOf(page.card('Failed last runs').getByRole('listitem')).toBe(
-    'load 1 hop Failed just now · test / prod',
+    'load 1 step up Failed just now · test / prod',
   );
   await textOf(page.locator('.timeline > li:visible')).not.toContain('|');
   await textOf(page.locator('.first-reports')).toBe('Seen for the first time (3)');
@@ -86,6 +86,28 @@ test('a rewritten text is shown whole, and only what a person wrote can be resto
     `${reported} Cleared | ${written} ${reported} | ${reported} ${written} Restore what this edit wrote | ${reported}`,
   );
   expect(await page.getByRole('button', { name: /^Restore/ }).count()).toBe(1);
+});
+
+test("the history leads back to the file's text, by dropping the edit if the file still has it", async () => {
+  const self = 'urn:rat:a:table:b.filed';
+  for (const text of ['First', 'Second']) {
+    await server.storage.put(inFolder('a/b/filed'), `description: ${text}.`);
+    await server.scan();
+  }
+  await server.edit({ urn: self, description: 'Mine.' });
+  const page = await explorerAt(server, `/history?urn=${self}`);
+  const sources = () =>
+    expect.poll(
+      async () =>
+        (await server.entity(self)).descriptions.map(({ text, origin }) => `${origin.kind} ${text}`),
+      { timeout: 20_000 },
+    );
+  const back = 'Go back to what the file says';
+  await textOf(page.locator('.timeline button')).toBe(`${back} | ${back} | Restore this as an edit`);
+  await page.button(`${back}: description`).last().press('Enter');
+  await sources().toEqual(['FILE Second.']);
+  await page.button('Restore this as an edit: description').click();
+  await sources().toEqual(['EDIT First.', 'FILE Second.']);
 });
 
 test('the upstream view goes on past pages with no change', async () => {

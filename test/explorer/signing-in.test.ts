@@ -6,7 +6,7 @@ import { testServer, WITH_TOKENS } from '../support/server.js';
 
 const PAGE = `/entity?urn=${urn('orders')}`;
 
-test('a pasted token signs in, and what was typed outlasts its revocation', async () => {
+test('a pasted token signs in, and what was typed outlasts its revocation, for its author alone', async () => {
   const server = await testServer(WITH_TOKENS);
   await server.ingest([table('orders')]);
   const page = await explorerAt(server, PAGE);
@@ -27,15 +27,42 @@ test('a pasted token signs in, and what was typed outlasts its revocation', asyn
   await textOf(page.getByRole('alert')).toBe('The token has been revoked.');
 
   await paste((await server.as('second@example.com')).token);
+  await textOf(page.card('Description')).toContain('No description yet');
+  await server.run(['token', 'revoke', 'second@example.com']);
+  await page.reload();
+  await paste((await server.as('first@example.com')).token);
   await page.button('Save').click();
-  await textOf(page.card('Description')).toContain('Kept. Edited by second@example.com');
+  await textOf(page.card('Description')).toContain('Kept. Edited by first@example.com');
   await page.goto(`/graphql?query=${encodeURIComponent('{ viewer { name } }')}`);
   await page.getByRole('button', { name: 'Execute query' }).click();
-  await textOf(page.getByRole('region', { name: 'Result Window' })).toContain('second@example.com');
+  await textOf(page.getByRole('region', { name: 'Result Window' })).toContain('first@example.com');
   await page.goto(PAGE);
   await page.button('Sign out').click();
   await textOf(page.getByRole('heading')).toBe('Sign in to Metagraph');
   expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('mg_');
+});
+
+test('a tab follows a sign-out and a sign-in in another, and signing out asks before it discards a draft', async () => {
+  const server = await testServer(WITH_TOKENS);
+  await server.ingest([table('orders')]);
+  const page = await explorerAt(server, PAGE);
+  const [other] = await Promise.all([page.waitForEvent('popup'), page.evaluate(`void open('/')`)]);
+  const signIn = async (name) => {
+    await other.getByLabel('Token').fill((await server.as(name)).token);
+    await other.keyboard.press('Enter');
+    await textOf(page.locator('.viewer')).toBe(`${name} editor`);
+  };
+  await signIn('first@example.com');
+  await page.button('Edit description').click();
+  await page.getByRole('textbox', { name: 'description' }).fill('Private.');
+  page.once('dialog', (dialog) => dialog.dismiss());
+  await page.button('Sign out').click();
+  expect(await page.getByRole('textbox', { name: 'description' }).inputValue()).toBe('Private.');
+
+  await other.getByRole('button', { name: 'Sign out' }).click();
+  await textOf(page.getByRole('heading')).toBe('Sign in to Metagraph');
+  await signIn('second@example.com');
+  await textOf(page.card('Description')).toContain('No description yet');
 });
 
 test.each([

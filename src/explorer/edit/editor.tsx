@@ -1,18 +1,16 @@
 import './editor.css';
-import { useMutation } from '@tanstack/react-query';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { ApiError, request } from '../api/client.js';
 import type { Entity } from '../entity/entity.js';
 import { WhomToAsk } from '../entity/whom-to-ask.js';
-import { graphql } from '../generated/gql.js';
-import { OWNER_TYPES } from '../parts/addresses.js';
 import { Notice } from '../parts/states.js';
 import { useDropped } from './dropped.js';
-import { type Field, isList, itemsOf, writtenOwner } from './fields.js';
+import { type Field, finished, isList, itemsOf, writtenOwner } from './fields.js';
 import { ListInput } from './list-input.js';
+import { checkedOwners, LOCKS_OUT, OwnerDoubt } from './owners.js';
 import { Conflict, save } from './save.js';
 import { TextInput } from './text-input.js';
 import type { Draft } from './use-draft.js';
+import { CancelButton, Unanswered, useWrite } from './use-write.js';
 
 interface Props {
   readonly entity: Entity;
@@ -22,35 +20,48 @@ interface Props {
   readonly onChange: (draft: Draft | null) => void;
 }
 
+interface Attempt {
+  /** The value that this save may replace. */
+  readonly before: string;
+  /** The viewer has been warned, and wants to save all the same. */
+  readonly isSure?: boolean;
+}
+
 export default function Editor({ entity, field, draft, onChange }: Props): ReactNode {
-  const text = isList(field) ? itemsOf(draft.text).join('\n') : draft.text;
+  const text = finished(field, draft.text);
   const { forget } = useDropped();
   const close = (): void => onChange(null);
-  const saving = useMutation({
-    async mutationFn(before: string) {
-      const wanted = field.kind === 'owners' ? await withKnownOwners(text, before) : text;
-      // Skip unchanged text. Saving a file's or a feed's text as an edit would hide their later changes.
-      if (wanted === before) return;
-      await save(entity.urn, field, wanted, before);
-      forget(field);
-    },
-    onSuccess: close,
-  });
+  const saving = useWrite(async ({ before, isSure = false }: Attempt, signal) => {
+    const wanted =
+      field.kind === 'owners' ? await checkedOwners(entity.urn, { text, before }, isSure, signal) : text;
+    // Skip unchanged text. Saving a file's or a feed's text as an edit would hide their later changes.
+    if (wanted === before) return;
+    await save(entity.urn, field, wanted, before, signal);
+    forget(field);
+  }, close);
   const { error, isPending } = saving;
   const onlyDrops = field.kind !== 'tags' && text.trim() === '' && draft.before !== '';
 
+  const change = (text: string): void => {
+    // The buttons of a notice about owners skip the checks, so they must not outlast the text that was checked.
+    if (field.kind === 'owners' && error) saving.dismiss();
+    onChange({ ...draft, text });
+  };
   const submit = (): void => {
-    if (!isPending && entity.viewerCanEdit) saving.mutate(draft.before);
+    if (entity.viewerCanEdit) saving.run({ before: draft.before });
+  };
+  const cancel = (): void => {
+    if (text === draft.before || confirm('Discard what you typed?')) close();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing || event.defaultPrevented || isPending) return;
+    if (event.nativeEvent.isComposing || event.defaultPrevented) return;
     const savesOnEnter =
       field.kind === 'text' && !event.shiftKey && event.target instanceof HTMLTextAreaElement;
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey || savesOnEnter)) {
       event.preventDefault();
       submit();
     }
-    if (event.key === 'Escape' && (text === draft.before || confirm('Discard what you typed?'))) close();
+    if (event.key === 'Escape') (isPending ? saving.stopWaiting : cancel)();
   };
   const Input = isList(field) ? ListInput : TextInput;
 
@@ -64,12 +75,7 @@ export default function Editor({ entity, field, draft, onChange }: Props): React
         submit();
       }}
     >
-      <Input
-        field={field}
-        text={draft.text}
-        isLocked={isPending}
-        onChange={(text) => onChange({ ...draft, text })}
-      />
+      <Input field={field} text={draft.text} isLocked={isPending} onChange={change} />
       {onlyDrops && (
         <p className="hint" role="status">
           Saving this empty only drops the edit. What a file or a feed says will show.
@@ -80,14 +86,27 @@ export default function Editor({ entity, field, draft, onChange }: Props): React
           <WhomToAsk entity={entity} /> What you typed is kept.
         </Notice>
       )}
-      {entity.viewerCanEdit && error && (
+      {entity.viewerCanEdit && error instanceof OwnerDoubt && (
+        <OwnerWarning
+          doubt={error}
+          text={text}
+          onChange={change}
+          onSure={() => saving.run({ before: draft.before, isSure: true })}
+        />
+      )}
+      {entity.viewerCanEdit && error && !(error instanceof OwnerDoubt) && (
         <Notice tone="danger">
-          <strong>Not saved.</strong> {error.message} What you typed is kept.
+          {!(error instanceof Unanswered) && <strong>Not saved.</strong>} {error.message} What you typed is
+          kept.
           {error instanceof Conflict && (
             <>
               <blockquote>{error.theirs || 'It is now empty.'}</blockquote>
               {/* Not the Save button, so that a repeated key or click cannot overwrite their text. */}
-              <button type="button" className="button small" onClick={() => saving.mutate(error.theirs)}>
+              <button
+                type="button"
+                className="button small"
+                onClick={() => saving.run({ before: error.theirs, isSure: true })}
+              >
                 Save mine instead
               </button>
             </>
@@ -97,46 +116,54 @@ export default function Editor({ entity, field, draft, onChange }: Props): React
       <div className="row">
         {entity.viewerCanEdit && (
           <button type="submit" className="button primary" aria-disabled={isPending}>
-            Save
+            {isPending ? 'Saving…' : 'Save'}
           </button>
         )}
-        <button type="button" className="button" disabled={isPending} onClick={close}>
-          Cancel
-        </button>
+        <CancelButton write={saving} onCancel={cancel} />
       </div>
     </form>
   );
 }
 
-const NAMESAKES = graphql(`
-  query Namesakes($name: String!, $types: [String!]) {
-    search(text: $name, filter: { types: $types, statuses: [ACTIVE, PLACEHOLDER] }) {
-      nodes { entity { ...Named } }
-    }
-  }
-`);
-
-/**
- * Replaces each newly typed name with the existing owner of that name, so that no duplicate team is created.
- */
-async function withKnownOwners(text: string, before: string): Promise<string> {
-  const had = itemsOf(before);
-  const owners = await Promise.all(
-    itemsOf(text).map((item) => (had.includes(item) || /^urn:|@/.test(item) ? item : ownerNamed(item))),
-  );
-  return [...new Set(owners)].join('\n');
+interface WarningProps {
+  readonly doubt: OwnerDoubt;
+  readonly text: string;
+  readonly onChange: (text: string) => void;
+  readonly onSure: () => void;
 }
 
-async function ownerNamed(name: string): Promise<string> {
-  const { search } = await request(NAMESAKES, { name, types: [...OWNER_TYPES] });
-  const namesakes = search.nodes
-    .filter(({ entity }) => entity.name.toLowerCase() === name.toLowerCase())
-    .map(({ entity }) => writtenOwner(entity.urn));
-  if (namesakes.includes(name)) return name;
-  if (namesakes.length > 1)
-    throw new ApiError(
-      `several owners are called “${name}”; choose one of the suggestions`,
-      'BAD_USER_INPUT',
+function OwnerWarning({ doubt, text, onChange, onSure }: WarningProps): ReactNode {
+  const replace = (typo: string, urn: string): void =>
+    onChange(
+      itemsOf(text)
+        .map((item) => `${item === typo ? writtenOwner(urn) : item}\n`)
+        .join(''),
     );
-  return namesakes[0] ?? name;
+  return (
+    <div className="owner-warning" role="alert">
+      <Notice tone="warning">
+        {doubt.unknown.map(({ written, nearest }) => (
+          <p key={written}>
+            No team or user is called <strong>“{written}”</strong>, so saving makes a new one.{' '}
+            {nearest && (
+              <button
+                type="button"
+                className="link"
+                onClick={({ currentTarget }) => {
+                  currentTarget.form?.querySelector('input')?.focus();
+                  replace(written, nearest.urn);
+                }}
+              >
+                Use {nearest.name} instead
+              </button>
+            )}
+          </p>
+        ))}
+        {doubt.locksOut && <p>{LOCKS_OUT}</p>}
+        <button type="button" className="button small" onClick={onSure}>
+          Save anyway
+        </button>
+      </Notice>
+    </div>
+  );
 }

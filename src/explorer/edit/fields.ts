@@ -1,9 +1,21 @@
 // The editable values of an entity. Each is edited as text, and says how to read that text and how to save
 // it.
 import type { Column, Entity } from '../entity/entity.js';
-import type { ColumnEdit, UpdateEntityInput } from '../generated/graphql.js';
+import type {
+  ColumnEdit,
+  OriginInfoFragment,
+  SourcedFragment,
+  UpdateEntityInput,
+} from '../generated/graphql.js';
 
 export type Change = Omit<UpdateEntityInput, 'urn' | 'ifVersion'>;
+
+interface Sources {
+  /** Where the value that shows came from. A list of tags has no single origin. */
+  readonly origin?: OriginInfoFragment | null;
+  /** What the other sources say. The first would show if the winner were dropped. */
+  readonly others: readonly SourcedFragment[];
+}
 
 export interface Field {
   /** Completes the phrase "Edit …", and is unique within an entity. */
@@ -14,6 +26,7 @@ export interface Field {
   /** The name of the column, if this is a column's field. */
   readonly column?: string;
   read(entity: Entity): string;
+  sources(entity: Entity): Sources;
   /** The mutation input that saves this text. An empty text drops the edit. */
   change(text: string, before: string): Change;
 }
@@ -31,11 +44,47 @@ export function itemsOf(text: string): string[] {
   return [...new Set(text.split('\n').flatMap((item) => item.trim() || []))];
 }
 
+const SEPARATOR = /[,;\t\n]/;
+/** An address as a mail program copies it: `Data <data@example.com>`, perhaps with the name in quotes. */
+const NAMED_ADDRESS = /(?:"[^"]*"\s*|[^,;\t\n<>"]*)<([^\s<>@]+@[^\s<>@]+)>/g;
+
+export function isAddress(text: string): boolean {
+  return /^[^\s@]+@[^\s@]+$/.test(text);
+}
+
+/** The items in what someone typed or pasted. Spaces part only addresses, since a team's name or a tag may have some. */
+export function itemsIn(typed: string): string[] {
+  const parts = typed.replace(NAMED_ADDRESS, ',$1,').split(SEPARATOR);
+  const items = parts.flatMap((part) => {
+    const words = part.trim().split(/\s+/);
+    return words.every(isAddress) ? words : part;
+  });
+  return itemsOf(items.join('\n'));
+}
+
+/** Splits a list's draft into its finished items, which stay whole even if they have a comma, and what is being typed. */
+export function partsOfList(text: string): { items: string[]; typed: string } {
+  const cut = text.lastIndexOf('\n') + 1;
+  return { items: itemsOf(text.slice(0, cut)), typed: text.slice(cut) };
+}
+
+/** The text that a draft would save. */
+export function finished(field: Field, text: string): string {
+  if (!isList(field)) return text;
+  const { items, typed } = partsOfList(text);
+  return [...new Set([...items, ...itemsIn(typed)])].join('\n');
+}
+
+function ranked([winner, ...others]: readonly SourcedFragment[] = []): Sources {
+  return { origin: winner?.origin, others };
+}
+
 export const DESCRIPTION: Field = {
   label: 'description',
   kind: 'markdown',
   hint: 'What is this, where does it come from, and how should it be used?',
   read: ({ descriptions }) => descriptions[0]?.text ?? '',
+  sources: ({ descriptions }) => ranked(descriptions),
   change: (description) => ({ description }),
 };
 
@@ -44,6 +93,7 @@ export const DEPRECATION: Field = {
   kind: 'text',
   hint: 'Why should it not be used, and what instead?',
   read: ({ deprecation }) => deprecation ?? '',
+  sources: ({ deprecations }) => ranked(deprecations),
   change: (deprecation) => ({ deprecation }),
 };
 
@@ -52,6 +102,7 @@ export const OWNERS: Field = {
   kind: 'owners',
   hint: 'A team or an e-mail address',
   read: ({ owners }) => owners.map(({ urn }) => writtenOwner(urn)).join('\n'),
+  sources: ({ ownerOrigin, overriddenOwners }) => ({ origin: ownerOrigin, others: overriddenOwners }),
   change: (text) => ({ owners: itemsOf(text) }),
 };
 
@@ -60,6 +111,7 @@ export const TAGS: Field = {
   kind: 'tags',
   hint: 'A tag',
   read: ({ sourcedTags }) => sourcedTags.map(({ text }) => text).join('\n'),
+  sources: () => ranked(),
   change: tagChange,
 };
 
@@ -70,6 +122,7 @@ export function columnDescription(name: string): Field {
     hint: 'What does it hold?',
     column: name,
     read: ({ columns }) => ownText(columns.find((column) => column.name === name)),
+    sources: ({ columns }) => ranked(columns.find((column) => column.name === name)?.descriptions),
     change: (description) => ({ columns: [{ name, description }] }),
   };
 }

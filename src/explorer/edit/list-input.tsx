@@ -1,13 +1,14 @@
 import { useCombobox } from 'downshift';
 import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { useData } from '../api/hooks.js';
 import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import { OWNER_TYPES } from '../parts/addresses.js';
+import { Waiting } from '../parts/states.js';
 import { useDebounced } from '../parts/use-debounced.js';
-import { type Field, itemsOf, writtenOwner } from './fields.js';
+import { type Field, itemsIn, partsOfList, writtenOwner } from './fields.js';
 import { focusAtEnd, type InputProps } from './text-input.js';
 
 const CHOICES = graphql(`
@@ -27,12 +28,12 @@ interface Choice {
 
 /** An input for a list. `text` has one item on each line, and its last line is the item being typed. */
 export function ListInput({ field, text, isLocked, onChange }: InputProps): ReactNode {
-  const cut = text.lastIndexOf('\n') + 1;
-  const [items, typed] = [itemsOf(text.slice(0, cut)), text.slice(cut)];
+  const { items, typed } = partsOfList(text);
   const set = (next: readonly string[], rest: string): void => {
     if (!isLocked) onChange(`${next.join('\n')}\n${rest}`);
   };
-  const choices = useChoices(field, typed).filter(({ value }) => !items.includes(value));
+  const suggested = useChoices(field, typed);
+  const choices = suggested.choices.filter(({ value }) => !items.includes(value));
   const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
   const ownerOf = useNames(items.filter(isUrn));
   const labelOf = (item: string): string => (isUrn(item) ? ownerOf(item).name : item);
@@ -58,14 +59,32 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
       // Render at once, so that the form holds the chosen item when it is submitted.
       flushSync(() => set([...items, active.value], ''));
       input.current?.form?.requestSubmit();
-    } else if (!saves && typed.trim() && (event.key === ',' || event.key === 'Enter')) {
+    } else if (!saves && typed.trim() && event.key === 'Enter') {
       event.preventDefault();
       // Add the item here, since with fast typing Downshift would report its choice only after the next key.
-      set([...items, (event.key === 'Enter' && active?.value) || typed], '');
+      set([...items, ...(active ? [active.value] : itemsIn(typed))], '');
     }
     // Keep Enter from Downshift. Keep Escape from it too when no list is open, so that the form gets it.
     if (event.key === 'Enter' || (!isOpen && event.key === 'Escape'))
       Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
+  };
+
+  // A comma is looked for in the text and not among the keys, since a phone's keyboard does not say which was pressed.
+  const onType = (value: string): void => {
+    const cut = Math.max(value.lastIndexOf(','), value.lastIndexOf(';')) + 1;
+    set([...items, ...itemsIn(value.slice(0, cut))], value.slice(cut).trimStart());
+  };
+  // The clipboard is read here, since an input turns the line breaks of a pasted list into spaces.
+  const onPaste = (event: ClipboardEvent<HTMLInputElement>): void => {
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    const whole =
+      typed.slice(0, selectionStart ?? 0) +
+      event.clipboardData.getData('text') +
+      typed.slice(selectionEnd ?? 0);
+    const pasted = itemsIn(whole);
+    if (pasted[0] === whole.trim()) return;
+    event.preventDefault();
+    set([...items, ...pasted], '');
   };
 
   return (
@@ -95,7 +114,8 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
         {...box.getInputProps({
           ref: input,
           onKeyDown,
-          onChange: (event) => set(items, event.currentTarget.value),
+          onPaste,
+          onChange: (event) => onType(event.currentTarget.value),
         })}
         aria-label={`Add to ${field.label}`}
         aria-labelledby={undefined}
@@ -115,20 +135,25 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
           </li>
         ))}
       </ul>
+      {suggested.error && <Waiting {...suggested} />}
     </div>
   );
 }
 
-function useChoices({ kind }: Field, typed: string): Choice[] {
+function useChoices(
+  { kind }: Field,
+  typed: string,
+): { choices: Choice[]; error: Error | null; refetch: () => void } {
   const text = useDebounced(typed.trim());
   const variables = { text, types: [...OWNER_TYPES], ofOwners: kind === 'owners' };
-  const { data } = useData(CHOICES, variables, { enabled: text !== '', keepsLast: true });
-  if (typed.trim() === '') return [];
+  const { data, error, refetch } = useData(CHOICES, variables, { enabled: text !== '', keepsLast: true });
+  if (typed.trim() === '') return { choices: [], error: null, refetch };
   const owners = data?.owners?.nodes.map(({ entity }) => ({
     value: writtenOwner(entity.urn),
     label: entity.name,
     note: entity.source,
   }));
   const tags = data?.tags?.tags.filter(({ value }) => value.toLowerCase().includes(text.toLowerCase()));
-  return owners ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
+  const choices = owners ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
+  return { choices, error, refetch };
 }

@@ -1,7 +1,8 @@
-import { ApiError, cache, mutate, request } from '../api/client.js';
-import { ENTITY } from '../entity/entity.js';
+import { ApiError, cache, request } from '../api/client.js';
+import { ENTITY, type Entity } from '../entity/entity.js';
 import { graphql } from '../generated/gql.js';
-import type { Field } from './fields.js';
+import { type Field, itemsOf, OWNERS } from './fields.js';
+import { LOCKS_OUT, wouldLockOut } from './owners.js';
 
 const UPDATE = graphql(`
   mutation Save($input: UpdateEntityInput!) {
@@ -25,9 +26,10 @@ export async function save(
   field: Field,
   text: string,
   before: string,
+  signal: AbortSignal,
   triesLeft = 3,
 ): Promise<void> {
-  const { entity } = await request(ENTITY, { urn });
+  const { entity } = await request(ENTITY, { urn }, signal);
   if (!entity) throw new ApiError('this entity no longer exists', 'NOT_FOUND');
   const present = field.read(entity);
   // Tags cannot conflict: they are added and removed one by one, which keeps other people's changes.
@@ -36,12 +38,22 @@ export async function save(
     throw new Conflict(present);
   }
   try {
-    await mutate(UPDATE, { input: { urn, ifVersion: entity.version, ...field.change(text, before) } });
+    await request(
+      UPDATE,
+      { input: { urn, ifVersion: entity.version, ...field.change(text, before) } },
+      signal,
+    );
   } catch (error) {
-    const code = error instanceof ApiError && error.code;
-    // The viewer's rights have changed, so refresh the page to stop offering edits.
-    if (code === 'FORBIDDEN') await cache.invalidateQueries();
-    if (code !== 'CONFLICT' || triesLeft === 0) throw error;
-    await save(urn, field, text, before, triesLeft - 1);
+    if (!(error instanceof ApiError) || error.code !== 'CONFLICT' || triesLeft === 0) throw error;
+    await save(urn, field, text, before, signal, triesLeft - 1);
   }
+}
+
+/** Puts an earlier text in place of the one that shows, with no form. An empty text drops the edit. */
+export async function revert(entity: Entity, field: Field, text: string, signal: AbortSignal): Promise<void> {
+  if (field === OWNERS) {
+    const owners = text ? itemsOf(text) : (field.sources(entity).others[0]?.text.split(', ') ?? []);
+    if ((await wouldLockOut(entity.urn, owners, signal)) && !confirm(`${LOCKS_OUT} Go on?`)) return;
+  }
+  await save(entity.urn, field, text, field.read(entity), signal);
 }

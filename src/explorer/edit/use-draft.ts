@@ -1,4 +1,5 @@
-import { useState } from 'react';
+// Unsaved text is kept in sessionStorage, so that it survives a reload, a visit to another page or a new sign-in.
+import { createContext, useContext, useState } from 'react';
 import type { Entity } from '../entity/entity.js';
 import type { Field } from './fields.js';
 
@@ -8,17 +9,36 @@ export interface Draft {
   readonly before: string;
 }
 
-/**
- * The unsaved text of a field. It is kept in sessionStorage, so it survives a reload or a visit to another
- * page.
- */
-export function useDraft(entity: Entity, field: Field): [Draft | null, (draft: Draft | null) => void] {
-  const [draft, setDraft] = useState(() => storedDraft(entity, field));
+interface Stored extends Draft {
+  readonly author: string;
+  readonly urn: string;
+  readonly column?: string;
+}
+
+const PREFIX = 'draft ';
+
+/** The name of whoever is signed in. A draft is shown only to the person who typed it. */
+export const Author = createContext('');
+
+export function useDraft(
+  entity: Entity,
+  { label, column }: Field,
+): [Draft | null, (draft: Draft | null) => void] {
+  const author = useContext(Author);
+  const keyOf = (urn: string): string => PREFIX + JSON.stringify([author, urn, label]);
+  const [draft, setDraft] = useState<Draft | null>(() =>
+    JSON.parse(
+      urnsOf(entity)
+        .map((urn) => sessionStorage.getItem(keyOf(urn)))
+        .find(Boolean) ?? 'null',
+    ),
+  );
   const keep = (next: Draft | null): void => {
     setDraft(next);
     try {
-      for (const urn of urnsOf(entity)) sessionStorage.removeItem(keyOf(urn, field));
-      if (next) sessionStorage.setItem(keyOf(entity.urn, field), JSON.stringify(next));
+      for (const urn of urnsOf(entity)) sessionStorage.removeItem(keyOf(urn));
+      const stored: Stored | null = next && { ...next, author, urn: entity.urn, column };
+      if (stored) sessionStorage.setItem(keyOf(entity.urn), JSON.stringify(stored));
     } catch {
       // If the storage is full, the draft lasts only as long as the page.
     }
@@ -26,16 +46,25 @@ export function useDraft(entity: Entity, field: Field): [Draft | null, (draft: D
   return [draft, keep];
 }
 
-export function storedDraft(entity: Entity, field: Field): Draft | null {
-  const stored = urnsOf(entity).map((urn) => sessionStorage.getItem(keyOf(urn, field)));
-  return JSON.parse(stored.find(Boolean) ?? 'null');
+/** The names of the columns on which the viewer has a draft, whether or not the entity still has them. */
+export function useDraftedColumns(entity: Entity): string[] {
+  const viewer = useContext(Author);
+  return storedDrafts()
+    .filter(({ author, urn }) => author === viewer && urnsOf(entity).includes(urn))
+    .flatMap(({ column }) => column ?? []);
+}
+
+export function hasUnsavedText(): boolean {
+  return storedDrafts().some(({ text, before }) => text.trim() !== before.trim());
+}
+
+function storedDrafts(): Stored[] {
+  return Object.entries(sessionStorage)
+    .filter(([key]) => key.startsWith(PREFIX))
+    .map(([, stored]) => JSON.parse(stored));
 }
 
 /** Drafts are looked up under every URN, since linking may change an entity's main URN during an edit. */
 function urnsOf({ urn, aliases }: Entity): string[] {
   return [urn, ...aliases];
-}
-
-function keyOf(urn: string, { label }: Field): string {
-  return `${label} ${urn}`;
 }

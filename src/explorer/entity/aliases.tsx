@@ -1,10 +1,10 @@
-import { useMutation } from '@tanstack/react-query';
 import { Link2, Unlink } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
-import { mutate } from '../api/client.js';
+import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { request } from '../api/client.js';
+import { useWrite, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import { Card } from '../parts/card.js';
-import { Loading, Notice } from '../parts/states.js';
+import { Loading } from '../parts/states.js';
 import type { Entity } from './entity.js';
 
 const Linker = lazy(() => import('../edit/linker.js'));
@@ -18,11 +18,17 @@ const UNLINK = graphql(`
 export function Aliases({ entity }: { entity: Entity }): ReactNode {
   const { urn, aliases, viewerCanEdit } = entity;
   const [isLinking, setIsLinking] = useState(false);
-  const unlinking = useMutation({ mutationFn: (sameAs: string) => mutate(UNLINK, { urn, sameAs }) });
+  const unlinking = useWrite((sameAs: string, signal) => request(UNLINK, { urn, sameAs }, signal));
+  const button = useRef<HTMLButtonElement>(null);
+  const stopLinking = (): void => {
+    setIsLinking(false);
+    button.current?.focus();
+  };
   if (aliases.length === 0 && !viewerCanEdit) return null;
   const link = viewerCanEdit && (
     <button
       type="button"
+      ref={button}
       className="button small"
       aria-expanded={isLinking}
       onClick={() => setIsLinking(!isLinking)}
@@ -33,7 +39,7 @@ export function Aliases({ entity }: { entity: Entity }): ReactNode {
   return (
     <Card title="Also known as" aside={link}>
       <div className="stack tight">
-        {aliases.length === 0 && <p className="muted">It has no other URN.</p>}
+        {aliases.length === 0 && <p className="muted">No other name is linked to it.</p>}
         {aliases.length > 0 && (
           <ul className="aliases">
             {aliases.map((alias) => (
@@ -48,7 +54,7 @@ export function Aliases({ entity }: { entity: Entity }): ReactNode {
                     onClick={() =>
                       !unlinking.isPending &&
                       confirm(`Make ${alias} an entity of its own?`) &&
-                      unlinking.mutate(alias)
+                      unlinking.run(alias)
                     }
                   >
                     <Unlink aria-hidden />
@@ -58,10 +64,10 @@ export function Aliases({ entity }: { entity: Entity }): ReactNode {
             ))}
           </ul>
         )}
-        {unlinking.error && <Notice tone="danger">{unlinking.error.message}</Notice>}
+        <WriteFailure {...unlinking} />
         {viewerCanEdit && isLinking && (
           <Suspense fallback={<Loading />}>
-            <Linker urn={urn} onDone={() => setIsLinking(false)} />
+            <Linker entity={entity} onDone={stopLinking} />
           </Suspense>
         )}
       </div>

@@ -25,7 +25,7 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
   const field = columnDescription(name);
   const description = useEditor(entity, field);
   const tags = useEditor(entity, columnTags(name));
-  const [winner, ...beneath] = column.descriptions;
+  const [winner] = column.descriptions;
   const isInherited = winner?.origin.kind === 'INHERITED';
   const hasLineage = [entity.upstream, entity.downstream].some((walk) => walk?.totalCount);
   const editUnlessReading = ({ target }: MouseEvent): void => {
@@ -88,7 +88,7 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
                 </>
               )}
             </div>
-            <Provenance entity={entity} field={field} origin={winner?.origin} beneath={beneath} isBrief />
+            <Provenance entity={entity} field={field} isBrief />
             <TagGroups tagged={column} of="/columns" />
           </>
         )}

@@ -1,7 +1,7 @@
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useDropped } from '../edit/dropped.js';
-import { columnDescription, columnTags, ownText } from '../edit/fields.js';
-import { storedDraft } from '../edit/use-draft.js';
+import { ownText } from '../edit/fields.js';
+import { useDraftedColumns } from '../edit/use-draft.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -15,19 +15,27 @@ const FILTERED_FROM = 12;
 export function Columns({ entity }: { entity: Entity }): ReactNode {
   const chosen = useParams().get('column');
   const [filter, setFilter] = useState('');
+  const [onlyBare, setOnlyBare] = useState(false);
   const [most, setMost] = useState(AT_ONCE);
   const { columns } = entity;
-  const vanished = useVanished(entity);
-  const matching = columns.filter(({ name, descriptions }) =>
+  // A column with an unsaved draft, or a dropped edit to restore, has a row even if it is filtered out or gone.
+  const dropped = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
+  const kept = new Set([...useDraftedColumns(entity), ...dropped]);
+  const present = new Set(columns.map(({ name }) => name));
+  const vanished = [...kept].filter((name) => !present.has(name)).map(standIn);
+  const bare = columns.filter((column) => !ownText(column));
+  const matching = (onlyBare ? bare : columns).filter(({ name, descriptions }) =>
     `${name} ${descriptions[0]?.text ?? ''}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
-  const shown = matching.filter(({ name }, at) => at < most || name === chosen);
-  const described = columns.filter(ownText).length;
+  const listed = new Set(matching.filter(({ name }, at) => at < most || name === chosen || kept.has(name)));
+  const shown = columns.filter((column) => listed.has(column) || kept.has(column.name));
   if (columns.length + vanished.length === 0) {
     return (
       entity.type === 'table' && (
         <Card title="Columns">
-          <p className="muted">No feed reports its columns, and none is documented.</p>
+          <p className="muted">
+            Its columns are not known: no tool has reported them, and nobody has described one.
+          </p>
         </Card>
       )
     );
@@ -35,8 +43,13 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
   const aside = (
     <>
       <span className="muted">
-        {number(described)} of {number(columns.length)} described
+        {number(columns.length - bare.length)} of {number(columns.length)} described
       </span>
+      {(bare.length > 0 || onlyBare) && bare.length < columns.length && (
+        <button type="button" className="link" onClick={() => setOnlyBare(!onlyBare)}>
+          {onlyBare ? 'Show all' : `Show the other ${number(bare.length)}`}
+        </button>
+      )}
       {columns.length >= FILTERED_FROM && (
         <input
           type="search"
@@ -64,32 +77,21 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
         </tbody>
       </table>
       {filter && matching.length === 0 && <p className="muted">No column matches.</p>}
-      <ShowMore left={matching.length - shown.length} onClick={() => setMost(most + AT_ONCE)} />
+      <ShowMore left={matching.length - listed.size} onClick={() => setMost(most + AT_ONCE)} />
     </Card>
   );
 }
 
-/**
- * Columns that no longer exist but still need a row, to restore a dropped edit or to hold an unsaved draft.
- */
-function useVanished(entity: Entity): Column[] {
-  const seen = useRef(new Set<string>()).current;
-  const present = new Set(entity.columns.map(({ name }) => name));
-  for (const name of present) seen.add(name);
-  const dropped = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
-  const isTyped = (name: string): boolean =>
-    [columnDescription(name), columnTags(name)].some((field) => storedDraft(entity, field));
-  return [...new Set([...seen, ...dropped])]
-    .filter((name) => !present.has(name) && (dropped.includes(name) || isTyped(name)))
-    .map((name) => ({
-      id: name,
-      name,
-      path: [name],
-      descriptions: [],
-      sourcedTags: [],
-      hiddenTags: [],
-      dataType: null,
-      nullable: null,
-      inSchema: null,
-    }));
+function standIn(name: string): Column {
+  return {
+    id: name,
+    name,
+    path: [name],
+    descriptions: [],
+    sourcedTags: [],
+    hiddenTags: [],
+    dataType: null,
+    nullable: null,
+    inSchema: false,
+  };
 }

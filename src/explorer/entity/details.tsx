@@ -42,7 +42,7 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
           </dd>
         )}
         <dt>Reported by</dt>
-        <dd>{origins.map(({ name }) => name).join(', ') || 'No feed'}</dd>
+        <dd>{origins.map(({ name }) => name).join(', ') || 'No tool'}</dd>
         <dt>Changed</dt>
         <dd>
           <Time at={updatedAt} />

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { DroppedEditsProvider } from '../edit/dropped.js';
+import { Author } from '../edit/use-draft.js';
 import { Card } from '../parts/card.js';
 import { Aliases } from './aliases.js';
 import { Columns } from './columns.js';
@@ -14,27 +15,29 @@ import { Deprecation, Description, Owners, Tags } from './values.js';
 export default function EntityPage(): ReactNode {
   return (
     <Frame>
-      {(entity) => (
-        <DroppedEditsProvider>
-          <Notices entity={entity} />
-          <div className="overview">
-            <div className="stack">
-              <Description entity={entity} />
-              <Columns entity={entity} />
-              <Joins entity={entity} />
-              {entity.sql && <Sql sql={entity.sql} />}
-              <Related urn={entity.urn} />
-              <Properties entity={entity} />
+      {(entity, viewer) => (
+        <Author key={viewer} value={viewer}>
+          <DroppedEditsProvider>
+            <Notices entity={entity} />
+            <div className="overview">
+              <div className="stack">
+                <Description entity={entity} />
+                <Columns entity={entity} />
+                <Joins entity={entity} />
+                {entity.sql && <Sql sql={entity.sql} />}
+                <Related entity={entity} />
+                <Properties entity={entity} />
+              </div>
+              <div className="stack">
+                <Owners entity={entity} />
+                <Tags entity={entity} />
+                <Details entity={entity} />
+                <Aliases entity={entity} />
+                <Deprecation entity={entity} />
+              </div>
             </div>
-            <div className="stack">
-              <Owners entity={entity} />
-              <Tags entity={entity} />
-              <Details entity={entity} />
-              <Aliases entity={entity} />
-              <Deprecation entity={entity} />
-            </div>
-          </div>
-        </DroppedEditsProvider>
+          </DroppedEditsProvider>
+        </Author>
       )}
     </Frame>
   );

@@ -11,10 +11,12 @@ graphql(`
 
 export const ENTITY = graphql(`
   query Entity($urn: String!, $asOf: DateTime) {
+    viewer { name }
     entity(urn: $urn, asOf: $asOf) {
       ...Named
       status source sources location locations url version updatedAt properties deprecation viewerCanEdit hiddenTags aliases sql
       lastRun { status at }
+      editRefusal { reason ask { urn name } }
       origins { ...OriginInfo }
       descriptions { ...Sourced }
       owners { ...Named }

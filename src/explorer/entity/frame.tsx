@@ -2,12 +2,13 @@ import './entity.css';
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
+import { cache } from '../api/client.js';
 import { useData } from '../api/hooks.js';
 import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
-import { MessagePage, Waiting } from '../parts/states.js';
+import { MessagePage, Notice, Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
 import { ENTITY, type Entity } from './entity.js';
@@ -16,7 +17,8 @@ interface Props {
   readonly className?: string;
   /** The past time whose badges and counts the header shows. With null it shows none. */
   readonly asOf?: string | null;
-  readonly children: (entity: Entity) => ReactNode;
+  /** `viewer` is the name of whoever is signed in. */
+  readonly children: (entity: Entity, viewer: string) => ReactNode;
 }
 
 /** Loads the entity that the URL names, and shows the header and tabs that all its pages share. */
@@ -64,16 +66,28 @@ export function Frame({ className = '', asOf, children }: Props): ReactNode {
           )}
           {entity.url && (
             <a className="button small" href={entity.url} target="_blank" rel="noreferrer">
-              <span className="clip">Open in {entity.source ?? 'its system'}</span>{' '}
-              <ExternalLink aria-hidden />
+              <span className="clip">Open in {systemOf(entity)}</span> <ExternalLink aria-hidden />
             </a>
           )}
         </div>
         <Tabs entity={entity} shown={shown} />
       </header>
-      {children(entity)}
+      {query.error && (
+        <Notice tone="danger">
+          This page may be out of date. {query.error.message}{' '}
+          <button type="button" className="link" onClick={() => cache.invalidateQueries()}>
+            Try again
+          </button>
+        </Notice>
+      )}
+      {children(entity, query.data.viewer.name)}
     </div>
   );
+}
+
+/** A linked entity's address may come from any of its tools, so the host says where it leads. */
+function systemOf({ sources, url }: Entity): string | undefined {
+  return sources.length === 1 ? sources[0] : url?.split('/')[2];
 }
 
 function Tabs({ entity: { urn, type }, shown }: { entity: Entity; shown?: Entity | null }): ReactNode {

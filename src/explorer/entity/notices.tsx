@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mutate } from '../api/client.js';
+import { request } from '../api/client.js';
+import { useWrite, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import { counted } from '../parts/format.js';
 import { Markdown } from '../parts/markdown.js';
@@ -27,10 +27,14 @@ export function Notices({ entity }: { entity: Entity }): ReactNode {
         </p>
       )}
       {status === 'REMOVED' && (
-        <Notice tone="warning">No feed reports this any more. These are its last known values.</Notice>
+        <Notice tone="warning">
+          The tools that reported this no longer list it. These are its last known values.
+        </Notice>
       )}
       {status === 'PLACEHOLDER' && (
-        <Notice tone="info">An edge names this, but nobody has reported or described it.</Notice>
+        <Notice tone="info">
+          Only its name is known: something else refers to it, but no tool has reported it.
+        </Notice>
       )}
       {deprecation && (
         <Notice tone="warning">
@@ -80,7 +84,7 @@ function Drift({
   canEdit: boolean;
 }): ReactNode {
   const { namespace, layer, name, drift, metaFile } = table;
-  const promotion = useMutation({ mutationFn: () => mutate(PROMOTE, { namespace, layer, name }) });
+  const promotion = useWrite((_, signal) => request(PROMOTE, { namespace, layer, name }, signal));
   const file = metaFile?.path.split('/').at(-1) ?? '.meta.yaml';
   return (
     <Notice tone="info">
@@ -120,8 +124,8 @@ function Drift({
             <button
               type="button"
               className="button"
-              disabled={promotion.isPending}
-              onClick={() => promotion.mutate()}
+              aria-disabled={promotion.isPending}
+              onClick={() => promotion.run()}
             >
               Move the edits into the file
             </button>
@@ -130,7 +134,7 @@ function Drift({
             </span>
           </div>
         )}
-        {promotion.error && <Notice tone="danger">{promotion.error.message}</Notice>}
+        <WriteFailure {...promotion} />
       </details>
     </Notice>
   );

@@ -1,11 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
 import { CornerDownRight, FileCode2, type LucideIcon, Pencil, Rss } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useDropped } from '../edit/dropped.js';
 import type { Field } from '../edit/fields.js';
-import { save } from '../edit/save.js';
-import type { OriginInfoFragment, SourcedFragment } from '../generated/graphql.js';
-import { Notice } from '../parts/states.js';
+import { revert } from '../edit/save.js';
+import { useWrite, WriteFailure } from '../edit/use-write.js';
+import type { OriginInfoFragment } from '../generated/graphql.js';
+import { counted } from '../parts/format.js';
 import { Time } from '../parts/time.js';
 import type { Entity } from './entity.js';
 
@@ -49,24 +49,21 @@ export function Origin({
 interface Props {
   readonly entity: Entity;
   readonly field: Field;
-  readonly origin?: OriginInfoFragment | null;
-  /** The values from other sources, which this one overrides. */
-  readonly beneath?: readonly SourcedFragment[];
   readonly isBrief?: boolean;
 }
 
 /** Shows where a value came from and which values it overrides, with a button to drop or restore an edit. */
-export function Provenance({ entity, field, origin, beneath = [], isBrief }: Props): ReactNode {
+export function Provenance({ entity, field, isBrief }: Props): ReactNode {
+  const { origin, others: beneath } = field.sources(entity);
   const [chosen, setShowsBeneath] = useState<boolean>();
   // Only a link puts one person's edit beneath another's, and neither of them may know of it.
   const showsBeneath = chosen ?? beneath.some((said) => said.origin.kind === 'EDIT');
   const { edits, remember } = useDropped();
   const dropped = edits.get(field.label)?.text;
-  const value = field.read(entity);
   const isEdit = origin?.kind === 'EDIT';
-  const saving = useMutation({
-    mutationFn: (text: string) => save(entity.urn, field, text, value),
-    onMutate: () => isEdit && remember(field, value),
+  const saving = useWrite((text: string, signal) => {
+    if (isEdit) remember(field, field.read(entity));
+    return revert(entity, field, text, signal);
   });
   if (!origin && !dropped) return null;
   return (
@@ -80,7 +77,7 @@ export function Provenance({ entity, field, origin, beneath = [], isBrief }: Pro
             aria-expanded={showsBeneath}
             onClick={() => setShowsBeneath(!showsBeneath)}
           >
-            {beneath.length} beneath
+            {counted(beneath.length, 'other version')}
           </button>
         )}
         {entity.viewerCanEdit && (isEdit || dropped) && (
@@ -88,13 +85,13 @@ export function Provenance({ entity, field, origin, beneath = [], isBrief }: Pro
             type="button"
             className="link"
             aria-label={`${isEdit ? 'Drop' : 'Restore'} edit of ${field.label}`}
-            onClick={() => saving.isPending || saving.mutate(isEdit ? '' : (dropped ?? ''))}
+            onClick={() => saving.run(isEdit ? '' : (dropped ?? ''))}
           >
             {isEdit ? 'Drop edit' : 'Restore edit'}
           </button>
         )}
       </div>
-      {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
+      <WriteFailure {...saving} />
       {showsBeneath &&
         beneath.map((said) => (
           <blockquote key={`${said.origin.kind} ${said.origin.name} ${said.text}`}>

@@ -6,6 +6,7 @@ import { Card } from '../parts/card.js';
 import { typeLabel } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { ListFooter } from '../parts/states.js';
+import type { Entity } from './entity.js';
 import { originLabel } from './origin.js';
 
 graphql(`
@@ -42,7 +43,7 @@ const BACKWARDS: ReadonlyMap<string, string> = new Map([
 /**
  * Lists an entity's edges. Each direction is paged separately, so that many readers cannot bury its inputs.
  */
-export function Related({ urn }: { urn: string }): ReactNode {
+export function Related({ entity: { urn, owners } }: { entity: Entity }): ReactNode {
   const out = usePages(RELATED, { urn, direction: 'OUT' }, ({ entity }) => entity?.edges);
   const into = usePages(RELATED, { urn, direction: 'IN' }, ({ entity }) => entity?.edges);
   const leaving = out.items.filter(({ type }) => type !== 'owned_by');
@@ -54,10 +55,16 @@ export function Related({ urn }: { urn: string }): ReactNode {
     ],
     ({ edge, other }) => headingOf(edge, other.urn, other === edge.targetEntity),
   );
-  const unfinished: Pages<unknown> = !out.first || out.error || out.more ? out : into;
+  // One footer serves both lists. Its count leaves out the owners, who have a card of their own.
+  const footer: Pages<unknown> = {
+    ...([out, into].find(({ error, first }) => error || !first) ?? out),
+    items: [...leaving, ...into.items],
+    total: (out.more ? out.total - owners.length : leaving.length) + into.total,
+    more: (out.more ?? into.more) && (() => [out.more?.(), into.more?.()]),
+  };
   return (
     <Card title="Related">
-      {isEmpty && <p className="muted">No edges lead to or from it.</p>}
+      {isEmpty && <p className="muted">Nothing is known to be connected to it.</p>}
       <dl className="details related">
         {[...groups].map(([heading, members]) => (
           <div key={heading}>
@@ -72,7 +79,7 @@ export function Related({ urn }: { urn: string }): ReactNode {
           </div>
         ))}
       </dl>
-      <ListFooter pages={unfinished} />
+      <ListFooter pages={footer} />
     </Card>
   );
 }

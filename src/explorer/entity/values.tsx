@@ -11,7 +11,7 @@ import { TagGroups } from './tag-groups.js';
 
 export function Description({ entity }: { entity: Entity }): ReactNode {
   const editing = useEditor(entity, DESCRIPTION);
-  const [winner, ...beneath] = entity.descriptions;
+  const [winner] = entity.descriptions;
   return (
     <Card title="Description" aside={<EditButton {...editing} />}>
       {editing.editor ?? (
@@ -23,7 +23,7 @@ export function Description({ entity }: { entity: Entity }): ReactNode {
               No description yet. Say what this is, and how to use it.
             </button>
           )}
-          <Provenance entity={entity} field={DESCRIPTION} origin={winner?.origin} beneath={beneath} />
+          <Provenance entity={entity} field={DESCRIPTION} />
         </>
       )}
     </Card>
@@ -44,12 +44,7 @@ export function Owners({ entity }: { entity: Entity }): ReactNode {
               </li>
             ))}
           </ul>
-          <Provenance
-            entity={entity}
-            field={OWNERS}
-            origin={entity.ownerOrigin}
-            beneath={entity.overriddenOwners}
-          />
+          <Provenance entity={entity} field={OWNERS} />
         </>
       )}
     </Card>
@@ -72,7 +67,6 @@ export function Tags({ entity }: { entity: Entity }): ReactNode {
 
 export function Deprecation({ entity }: { entity: Entity }): ReactNode {
   const editing = useEditor(entity, DEPRECATION);
-  const [winner, ...beneath] = entity.deprecations;
   return (
     <Card title="Deprecation" aside={<EditButton {...editing} />}>
       {editing.editor ?? (
@@ -82,7 +76,7 @@ export function Deprecation({ entity }: { entity: Entity }): ReactNode {
           ) : (
             <p className="muted">Not deprecated.</p>
           )}
-          <Provenance entity={entity} field={DEPRECATION} origin={winner?.origin} beneath={beneath} />
+          <Provenance entity={entity} field={DEPRECATION} />
         </>
       )}
     </Card>

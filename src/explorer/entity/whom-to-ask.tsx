@@ -5,12 +5,14 @@ import type { Entity } from './entity.js';
 
 const MOST_NAMED = 3;
 
-/** Tells a viewer who may not edit an entity whom to ask for a change. */
-export function WhomToAsk({ entity: { owners } }: { entity: Entity }): ReactNode {
+/** Tells a viewer who may not edit an entity why, and whom to ask for a change. */
+export function WhomToAsk({ entity: { editRefusal } }: { entity: Entity }): ReactNode {
+  if (!editRefusal) return null;
+  const { reason, ask } = editRefusal;
   return (
     <span className="whom-to-ask">
-      You may not edit this. For a change, ask {owners.length === 0 && 'an editor'}
-      {owners.slice(0, MOST_NAMED).map(({ urn, name }, at) => (
+      You may not edit this, because {reason}. For a change, ask {ask.length === 0 && 'an admin'}
+      {ask.slice(0, MOST_NAMED).map(({ urn, name }, at) => (
         <Fragment key={urn}>
           {at > 0 && ' or '}
           <Link href={address('/owner', { urn })}>{name}</Link>

@@ -1,11 +1,13 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import { ArrowRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useNames } from '../api/names.js';
 import { EntityLink } from '../parts/links.js';
+import { ShowMore } from '../parts/states.js';
 import { type Change, changedFieldOf, textsOf } from './changes.js';
 
 const MOST_LISTED = 30;
+const MORE_LISTED = 500;
 /** How many unchanged lines of a query are shown on each side of a difference. */
 const CONTEXT = 2;
 /** A text that keeps less than this share of its length is shown as rewritten, not word by word. */
@@ -22,6 +24,7 @@ export function Difference({ change }: { change: Change }): ReactNode {
       </p>
     );
   }
+  if (change.field === 'status') return <Status change={change} />;
   if (kind === 'links') return <Links change={change} />;
   if (kind === 'words' || kind === 'urns')
     return <Items before={before} after={after} areUrns={kind === 'urns'} />;
@@ -30,12 +33,28 @@ export function Difference({ change }: { change: Change }): ReactNode {
     <p className="row mono">
       {before.length > 0 && <del>{before}</del>}
       {before.length > 0 && <ArrowRight role="img" aria-label="became" />}
-      {after[0] === 'REMOVED' ? <span className="gone">REMOVED</span> : <ins>{after[0] ?? 'unknown'}</ins>}
+      <ins>{after[0] ?? 'unknown'}</ins>
+    </p>
+  );
+}
+
+function Status({ change: { before, after } }: { change: Change }): ReactNode {
+  if (after === 'REMOVED')
+    return (
+      <p>
+        <span className="gone">Removed</span>
+      </p>
+    );
+  if (after === 'PLACEHOLDER') return <p>Known only by name</p>;
+  return (
+    <p>
+      <ins>{before === 'REMOVED' ? 'Back in the catalog' : 'Added to the catalog'}</ins>
     </p>
   );
 }
 
 function Links({ change: { before, after, linked, unlinked } }: { change: Change }): ReactNode {
+  const [most, setMost] = useState(MOST_LISTED);
   // With the same URNs as before, the one that is no longer an alias has become the main one.
   const main =
     linked.length + unlinked.length > 0 ? [] : textsOf(before).filter((urn) => !textsOf(after).includes(urn));
@@ -44,8 +63,8 @@ function Links({ change: { before, after, linked, unlinked } }: { change: Change
     .filter(([, urns]) => urns.length > 0)
     .map(([words, urns]) => (
       <p key={words} className="text">
-        {words} <span className="mono">{urns.slice(0, MOST_LISTED).join(', ')}</span>
-        {urns.length > MOST_LISTED && ` and ${urns.length - MOST_LISTED} more`}
+        {words} <span className="mono">{urns.slice(0, most).join(', ')}</span>{' '}
+        <ShowMore left={urns.length - most} onClick={() => setMost(most + MORE_LISTED)} />
       </p>
     ));
 }
@@ -61,7 +80,8 @@ function Items({
 }): ReactNode {
   const [had, has] = [new Set(before), new Set(after)];
   const changed = [...before.filter((item) => !has.has(item)), ...after.filter((item) => !had.has(item))];
-  const shown = changed.slice(0, MOST_LISTED);
+  const [most, setMost] = useState(MOST_LISTED);
+  const shown = changed.slice(0, most);
   const named = useNames(areUrns ? shown : []);
   if (changed.length === 0) return <p className="muted">In another order.</p>;
   return (
@@ -75,9 +95,7 @@ function Items({
           </Mark>
         );
       })}
-      {changed.length > shown.length && (
-        <span className="muted">and {changed.length - shown.length} more</span>
-      )}
+      <ShowMore left={changed.length - most} onClick={() => setMost(most + MORE_LISTED)} />
     </p>
   );
 }

@@ -46,7 +46,7 @@ export function FailedRuns({ entity }: { entity: Entity }): ReactNode {
         {failed.map(({ distance, entity }) => (
           <li key={entity.urn}>
             <EntityLink entity={entity} />{' '}
-            <span className="count">{distance > 0 && counted(distance, 'hop')}</span>
+            <span className="count">{distance > 0 && `${counted(distance, 'step')} up`}</span>
             <p>
               <span data-tone="danger">Failed {entity.lastRun && <Time at={entity.lastRun.at} />}</span>{' '}
               <span className="muted">· {entity.location.join(' / ')}</span>

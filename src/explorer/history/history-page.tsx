@@ -21,7 +21,7 @@ export default function HistoryPage(): ReactNode {
           <div className="row">
             <div className="segments">
               <Link href={addressWith({ of: undefined, days: undefined })} aria-current={!isUpstream}>
-                Its own
+                Its own changes
               </Link>
               <Link href={addressWith({ of: 'upstream' })} aria-current={isUpstream}>
                 What changed upstream

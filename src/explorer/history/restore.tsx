@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
@@ -9,34 +8,59 @@ import {
   OWNERS,
   writtenOwner,
 } from '../edit/fields.js';
-import { save } from '../edit/save.js';
+import { revert } from '../edit/save.js';
+import { useWrite, WriteFailure } from '../edit/use-write.js';
 import type { Entity } from '../entity/entity.js';
-import { Notice } from '../parts/states.js';
 import { type Change, changedFieldOf, textsOf } from './changes.js';
 
-/** A button that restores the value that an earlier edit wrote. */
+interface WayBack {
+  readonly field: Field;
+  readonly label: string;
+  /** The text to save as an edit. An empty one drops the edit. */
+  readonly text: string;
+}
+
+/** A button that brings back an earlier value, if this change has one to offer. */
 export function Restore({ entity, change }: { entity: Entity; change: Change }): ReactNode {
-  const field = fieldOf(change);
-  const items = textsOf(change.after);
-  const text = (field === OWNERS ? items.map(writtenOwner) : items).join('\n');
-  const saving = useMutation({
-    mutationFn: (field: Field) => save(entity.urn, field, text, field.read(entity)),
-  });
-  if (!field || !entity.viewerCanEdit || !change.isWritten || change.entity.urn !== entity.urn) return null;
-  if (text === '' || text === field.read(entity)) return null;
+  const saving = useWrite(({ field, text }: WayBack, signal) => revert(entity, field, text, signal));
+  const way = entity.viewerCanEdit && change.entity.urn === entity.urn && wayBack(entity, change);
+  if (!way) return null;
   return (
     <>
       <button
         type="button"
         className="button small"
-        aria-label={`Restore what this edit wrote: ${field.label}`}
-        onClick={() => saving.isPending || saving.mutate(field)}
+        aria-label={`${way.label}: ${way.field.label}`}
+        aria-disabled={saving.isPending}
+        onClick={() => saving.run(way)}
       >
-        <Undo2 aria-hidden /> Restore what this edit wrote
+        <Undo2 aria-hidden /> {way.label}
       </button>
-      {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
+      <WriteFailure {...saving} />
     </>
   );
+}
+
+function wayBack(entity: Entity, change: Change): WayBack | undefined {
+  const field = fieldOf(change);
+  const items = textsOf(change.after).map((item) => (field === OWNERS ? writtenOwner(item) : item));
+  const text = items.join('\n');
+  if (!field || text === '') return undefined;
+
+  // The way back to what a file or a feed still says is to drop the edit. A copy would hide their later changes.
+  const {
+    origin,
+    others: [next],
+  } = field.sources(entity);
+  if (origin?.kind === 'EDIT' && (next?.origin.kind === 'FILE' || next?.origin.kind === 'FEED')) {
+    const isShownEdit = change.isWritten && change.at === origin.at;
+    const source = next.origin.kind === 'FILE' ? 'the file' : next.origin.name;
+    if (isShownEdit || (!change.isWritten && next.text === items.join(', ')))
+      return { field, label: `Go back to what ${source} says`, text: '' };
+  }
+  if (text === field.read(entity)) return undefined;
+  if (change.isWritten) return { field, label: 'Restore what this edit wrote', text };
+  return change.origin.kind === 'FILE' ? { field, label: 'Restore this as an edit', text } : undefined;
 }
 
 function fieldOf(change: Change): Field | undefined {

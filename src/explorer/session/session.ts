@@ -1,5 +1,6 @@
 // The token that the Explorer sends, and whether the server has turned it down.
 import { useSyncExternalStore } from 'react';
+import { hasUnsavedText } from '../edit/use-draft.js';
 
 export interface ProviderInfo {
   readonly issuer: string;
@@ -31,6 +32,8 @@ export interface Challenge {
 /** The token's key in localStorage. GraphiQL's page reads it too. */
 const KEY = 'metagraph-token';
 const RENEWAL_KEY = 'metagraph-renewal';
+/** Changes with every sign-in. The token cannot stand for that, since it also changes when it is renewed. */
+const SIGNED_IN_KEY = 'metagraph-signed-in-at';
 const changes = new EventTarget();
 let challenge: Challenge | undefined;
 
@@ -55,17 +58,26 @@ export function storeTokens({ token, renewal }: Tokens): void {
 /** Signing in or out reloads the page, so that no data fetched as another user is left. */
 export function signIn(tokens: Tokens, address: string = location.href): void {
   storeTokens(tokens);
+  localStorage.setItem(SIGNED_IN_KEY, String(Date.now()));
   history.replaceState(null, '', address);
   location.reload();
 }
 
 export function signOut(): void {
+  if (hasUnsavedText() && !confirm('Sign out, and discard what you typed but did not save?')) return;
   localStorage.removeItem(KEY);
+  localStorage.removeItem(SIGNED_IN_KEY);
   forgetRenewal();
-  // Clear the drafts, so that the next person does not see them.
   sessionStorage.clear();
   location.reload();
 }
+
+// All tabs share the token, so a sign-in or sign-out in another tab changes who this one acts as.
+addEventListener('storage', ({ key, newValue }) => {
+  const hasChanged = newValue === null ? key === KEY || key === null : key === SIGNED_IN_KEY;
+  // A tab that has just come back from the provider is about to sign in itself.
+  if (hasChanged && location.pathname !== '/signed-in') location.reload();
+});
 
 export function demandSignIn(next: Challenge): void {
   challenge ??= next;
