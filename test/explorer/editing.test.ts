@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest';
-import { explorerAt, seriousFindings, textOf } from '../support/browser.js';
+import {
+  explorerAt,
+  hubspotUrn,
+  LAPTOP,
+  onHubspot,
+  PHONE,
+  seriousFindings,
+  textOf,
+} from '../support/browser.js';
 import { columns, inFolder, range, table, urn } from '../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
 
@@ -182,7 +190,7 @@ test('an emptied text says that it only drops the edit, and a save that hangs ca
 test('a pasted list becomes its items, and cancelling asks only if something would be lost', async () => {
   await server.ingest([table('pasted', { properties: { tags: ['a, b'] } })]);
   const page = await explorerAt(server, `/entity?urn=${urn('pasted')}`, {
-    viewport: { width: 360, height: 740 },
+    ...PHONE,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   const paste = async (field, text) => {
@@ -278,12 +286,6 @@ test('each request that fails says so, and can be tried again', async () => {
     page.card('Description'),
   );
   await textOf(page.card('Description')).toContain('From the feed.');
-  await retry(
-    'query Entity',
-    () => server.edit({ urn: urn('flaky'), addTags: ['unheard'] }),
-    page.getByRole('main'),
-  );
-  await textOf(page.card('Tags')).toContain('unheard');
   await page.button('Edit tags').click();
   await retry('query Choices', () => page.getByLabel('Add to tags').fill('x'), page.card('Tags'));
 });
@@ -310,15 +312,16 @@ test('only who may edit is offered to; others are told whom to ask, and keep wha
   );
   await reader.getByText('lacks 1 edit').click();
   await reader.card('Columns').getByText('The key.').click();
-  expect(await offers(reader).evaluateAll((all) => all.map((one) => one.ariaLabel))).toEqual([
-    'Copy the URN',
-  ]);
+  expect(
+    await offers(reader).evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.textContent)),
+  ).toEqual(['Show the other 1', 'Copy the URN']);
   await textOf(reader.card('Columns')).not.toContain('Add a description');
 
   const editor = await pageOf('editor');
   await type(editor, 'description', 'A long text.');
   await edit({ owners: ['finance'] });
-  await editor.button('Save').click();
+  // By key, since the page may already have heard of the new owner and taken the Save button away.
+  await editor.keyboard.press('Control+Enter');
   await textOf(editor.card('Description')).toContain('For a change, ask finance. What you typed is kept.');
   await editor.reload();
   await textOf(offers(editor)).toBe('Write | Preview | Cancel | ');
@@ -415,4 +418,32 @@ test('edits that were set aside are listed as text, with their author, until the
   await type(page, 'description', '<b>Mine</b>');
   await page.button('Save').click();
   await textOf(notice.locator('summary')).toContain('1 edit set aside');
+});
+
+onHubspot((hubspot) => {
+  test.each([
+    ['a laptop', LAPTOP],
+    ['a phone', PHONE],
+  ])("a model's overview and history fit %s, and no related name is cut", async (_, size) => {
+    const deals = hubspotUrn('model.hubspot.hubspot__deals');
+    await hubspot.edit({ urn: deals, columns: [{ name: 'deal_id', description: 'The key.' }] });
+    const page = await explorerAt(hubspot, `/entity?urn=${deals}`, size);
+    const pageWidth = () => page.evaluate('document.documentElement.scrollWidth');
+    const names = page.card('Related').locator('.entity-link > :last-child');
+    await textOf(names).toContain('stg_hubspot__engagement_deal');
+    expect(
+      await names.evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length),
+    ).toBe(0);
+    // The feed is named once, so only the edited column says where its text is from.
+    await textOf(page.card('Columns').locator('.usual-origin, .origin')).toBe(
+      'Descriptions are from dbt:hubspot_integration_tests, unless marked. | Edited',
+    );
+    const topOf = async (name) => (await page.card(name).boundingBox()).y;
+    expect(await topOf('Owners')).toBeLessThan(await topOf('Columns'));
+    expect(await pageWidth()).toBe(size.viewport.width);
+
+    await page.getByRole('link', { name: 'History', exact: true }).click();
+    await page.button('Go back to what is reported: description of deal_id').first().waitFor();
+    expect(await pageWidth()).toBe(size.viewport.width);
+  });
 });

@@ -106,6 +106,7 @@ test("the history leads back to the file's text, by dropping the edit if the fil
   await textOf(page.locator('.timeline button')).toBe(`${back} | ${back} | Restore this as an edit`);
   await page.button(`${back}: description`).last().press('Enter');
   await sources().toEqual(['FILE Second.']);
+  await textOf(page.locator('.timeline button')).not.toContain(back);
   await page.button('Restore this as an edit: description').click();
   await sources().toEqual(['EDIT First.', 'FILE Second.']);
 });

@@ -5,6 +5,7 @@ import { useWrite, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import { Card } from '../parts/card.js';
 import { Loading } from '../parts/states.js';
+import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
 
 const Linker = lazy(() => import('../edit/linker.js'));
@@ -44,7 +45,9 @@ export function Aliases({ entity }: { entity: Entity }): ReactNode {
           <ul className="aliases">
             {aliases.map((alias) => (
               <li key={alias}>
-                <span className="mono">{alias}</span>
+                <span className="mono">
+                  <Wrapped name={alias} />
+                </span>
                 {viewerCanEdit && (
                   <button
                     type="button"

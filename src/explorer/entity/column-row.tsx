@@ -3,8 +3,10 @@ import type { MouseEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { columnDescription, columnTags } from '../edit/fields.js';
 import { useEditor } from '../edit/use-editor.js';
+import type { OriginInfoFragment } from '../generated/graphql.js';
 import { address } from '../parts/addresses.js';
 import { Markdown } from '../parts/markdown.js';
+import { Wrapped } from '../parts/wrapped.js';
 import type { Column, Entity } from './entity.js';
 import { Origin, Provenance } from './origin.js';
 import { TagGroups } from './tag-groups.js';
@@ -13,6 +15,8 @@ interface Props {
   readonly entity: Entity;
   readonly column: Column;
   readonly isChosen: boolean;
+  /** The origin that the whole list names, which a row need not repeat. */
+  readonly usualOrigin?: OriginInfoFragment;
 }
 
 function reveal(row: HTMLElement | null): void {
@@ -20,7 +24,7 @@ function reveal(row: HTMLElement | null): void {
   requestAnimationFrame(() => row?.scrollIntoView({ block: 'center' }));
 }
 
-export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
+export function ColumnRow({ entity, column, isChosen, usualOrigin }: Props): ReactNode {
   const { name, path, dataType, nullable, inSchema } = column;
   const field = columnDescription(name);
   const description = useEditor(entity, field);
@@ -35,9 +39,9 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
   return (
     <tr ref={isChosen ? reveal : undefined} aria-current={isChosen}>
       <th scope="row">
-        <div style={{ paddingLeft: `${Math.min(4, path.length - 1)}rem` }}>
+        <div className="column-name" style={{ paddingLeft: `${Math.min(4, path.length - 1)}rem` }}>
           <Link className="mono" href={address('/columns', { name })} title={`All columns named ${name}`}>
-            {path.at(-1)}
+            <Wrapped name={path.at(-1) ?? name} />
           </Link>
           {hasLineage && (
             <Link
@@ -88,7 +92,7 @@ export function ColumnRow({ entity, column, isChosen }: Props): ReactNode {
                 </>
               )}
             </div>
-            <Provenance entity={entity} field={field} isBrief />
+            <Provenance entity={entity} field={field} implied={usualOrigin} isBrief />
             <TagGroups tagged={column} of="/columns" />
           </>
         )}

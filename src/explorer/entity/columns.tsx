@@ -2,12 +2,14 @@ import { type ReactNode, useState } from 'react';
 import { useDropped } from '../edit/dropped.js';
 import { ownText } from '../edit/fields.js';
 import { useDraftedColumns } from '../edit/use-draft.js';
+import type { OriginInfoFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
 import { ShowMore } from '../parts/states.js';
 import { ColumnRow } from './column-row.js';
 import type { Column, Entity } from './entity.js';
+import { originLabel } from './origin.js';
 
 const AT_ONCE = 100;
 const FILTERED_FROM = 12;
@@ -40,6 +42,7 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
       )
     );
   }
+  const usual = usualOrigin(columns);
   const aside = (
     <>
       <span className="muted">
@@ -63,6 +66,11 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
   );
   return (
     <Card title="Columns" aside={aside}>
+      {usual && (
+        <p className="usual-origin">
+          Descriptions are {originLabel(usual).replace('From', 'from')}, unless marked.
+        </p>
+      )}
       <table className="grid stacks columns">
         <thead>
           <tr>
@@ -72,7 +80,13 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
         </thead>
         <tbody>
           {[...shown, ...vanished].map((column) => (
-            <ColumnRow key={column.name} entity={entity} column={column} isChosen={column.name === chosen} />
+            <ColumnRow
+              key={column.name}
+              entity={entity}
+              column={column}
+              isChosen={column.name === chosen}
+              usualOrigin={usual}
+            />
           ))}
         </tbody>
       </table>
@@ -80,6 +94,17 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
       <ShowMore left={matching.length - listed.size} onClick={() => setMost(most + AT_ONCE)} />
     </Card>
   );
+}
+
+/** The file or feed that describes most of the columns. It is named once, and not on every row. */
+function usualOrigin(columns: readonly Column[]): OriginInfoFragment | undefined {
+  const origins = columns
+    .flatMap(({ descriptions: [winner] }) => winner?.origin ?? [])
+    .filter(({ kind }) => kind === 'FILE' || kind === 'FEED');
+  const [most = []] = [...Map.groupBy(origins, ({ name }) => name).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  return most.length > 1 ? most[0] : undefined;
 }
 
 function standIn(name: string): Column {

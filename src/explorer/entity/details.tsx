@@ -1,10 +1,12 @@
+import { useMutation } from '@tanstack/react-query';
 import { Check, Copy } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { address } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted } from '../parts/format.js';
 import { Time } from '../parts/time.js';
+import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
 
 const RUNS = {
@@ -42,7 +44,9 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
           </dd>
         )}
         <dt>Reported by</dt>
-        <dd>{origins.map(({ name }) => name).join(', ') || 'No tool'}</dd>
+        <dd>
+          <Wrapped name={origins.map(({ name }) => name).join(', ') || 'No tool'} />
+        </dd>
         <dt>Changed</dt>
         <dd>
           <Time at={updatedAt} />
@@ -61,12 +65,16 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
         {tableMetadata?.metaFile && (
           <>
             <dt>File</dt>
-            <dd className="mono">{tableMetadata.metaFile.path}</dd>
+            <dd className="mono">
+              <Wrapped name={tableMetadata.metaFile.path} />
+            </dd>
           </>
         )}
         <dt>URN</dt>
         <dd className="urn">
-          <span className="mono">{urn}</span>
+          <span className="mono">
+            <Wrapped name={urn} />
+          </span>
           {isSecureContext && <CopyButton urn={urn} />}
         </dd>
       </dl>
@@ -75,16 +83,23 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
 }
 
 function CopyButton({ urn }: { urn: string }): ReactNode {
-  const [isCopied, setIsCopied] = useState(false);
+  const copying = useMutation({ mutationFn: () => navigator.clipboard.writeText(urn) });
   return (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label={isCopied ? 'Copied' : 'Copy the URN'}
-      onClick={() => navigator.clipboard.writeText(urn).then(() => setIsCopied(true))}
-      onBlur={() => setIsCopied(false)}
-    >
-      {isCopied ? <Check aria-hidden /> : <Copy aria-hidden />}
-    </button>
+    <>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label={copying.isSuccess ? 'Copied' : 'Copy the URN'}
+        onClick={() => copying.mutate()}
+        onBlur={copying.reset}
+      >
+        {copying.isSuccess ? <Check aria-hidden /> : <Copy aria-hidden />}
+      </button>
+      {copying.isError && (
+        <span role="alert" data-tone="danger">
+          Not copied
+        </span>
+      )}
+    </>
   );
 }

@@ -48,11 +48,16 @@ const SQL_PREVIEW = { lines: 16, characters: 2000 } as const;
 function Sql({ sql }: { sql: string }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const whole = sql.trim();
-  const start = whole.slice(0, SQL_PREVIEW.characters).split('\n', SQL_PREVIEW.lines).join('\n');
+  // Compiled templates leave many blank lines, which would fill the preview.
+  const lines = whole
+    .slice(0, SQL_PREVIEW.characters)
+    .split('\n')
+    .filter((line) => line.trim() !== '');
+  const isLong = whole.length > SQL_PREVIEW.characters || lines.length > SQL_PREVIEW.lines;
   return (
     <Card title="SQL">
-      <pre>{showsAll ? whole : start}</pre>
-      {start !== whole && (
+      <pre>{isLong && !showsAll ? lines.slice(0, SQL_PREVIEW.lines).join('\n') : whole}</pre>
+      {isLong && (
         <button
           type="button"
           className="link show-more"

@@ -2,13 +2,12 @@ import './entity.css';
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
-import { cache } from '../api/client.js';
 import { useData } from '../api/hooks.js';
 import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
-import { MessagePage, Notice, Waiting } from '../parts/states.js';
+import { MessagePage, Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
 import { ENTITY, type Entity } from './entity.js';
@@ -72,14 +71,6 @@ export function Frame({ className = '', asOf, children }: Props): ReactNode {
         </div>
         <Tabs entity={entity} shown={shown} />
       </header>
-      {query.error && (
-        <Notice tone="danger">
-          This page may be out of date. {query.error.message}{' '}
-          <button type="button" className="link" onClick={() => cache.invalidateQueries()}>
-            Try again
-          </button>
-        </Notice>
-      )}
       {children(entity, query.data.viewer.name)}
     </div>
   );

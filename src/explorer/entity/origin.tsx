@@ -49,11 +49,13 @@ export function Origin({
 interface Props {
   readonly entity: Entity;
   readonly field: Field;
+  /** An origin that goes without saying here. */
+  readonly implied?: OriginInfoFragment;
   readonly isBrief?: boolean;
 }
 
 /** Shows where a value came from and which values it overrides, with a button to drop or restore an edit. */
-export function Provenance({ entity, field, isBrief }: Props): ReactNode {
+export function Provenance({ entity, field, implied, isBrief }: Props): ReactNode {
   const { origin, others: beneath } = field.sources(entity);
   const [chosen, setShowsBeneath] = useState<boolean>();
   // Only a link puts one person's edit beneath another's, and neither of them may know of it.
@@ -65,7 +67,8 @@ export function Provenance({ entity, field, isBrief }: Props): ReactNode {
     if (isEdit) remember(field, field.read(entity));
     return revert(entity, field, text, signal);
   });
-  if (!origin && !dropped) return null;
+  const isImplied = origin?.kind === implied?.kind && origin?.name === implied?.name && beneath.length === 0;
+  if ((!origin || isImplied) && !dropped) return null;
   return (
     <div className="provenance">
       <div className="row">

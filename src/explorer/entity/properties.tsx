@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Card } from '../parts/card.js';
 import { counted } from '../parts/format.js';
+import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
 import { Origin } from './origin.js';
 
@@ -39,7 +40,7 @@ export function Properties({ entity }: { entity: Entity }): ReactNode {
 function Value({ value }: { value: unknown }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const text = typeof value === 'string' ? value : JSON.stringify(value);
-  if (text.length <= SHORT) return typeof value === 'string' ? text : <code>{text}</code>;
+  if (text.length <= SHORT) return typeof value === 'string' ? <Wrapped name={text} /> : <code>{text}</code>;
   const size =
     typeof value === 'object' &&
     counted(Object.keys(value ?? {}).length, Array.isArray(value) ? 'item' : 'key');

@@ -7,7 +7,7 @@ import { typeLabel } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { ListFooter } from '../parts/states.js';
 import type { Entity } from './entity.js';
-import { originLabel } from './origin.js';
+import { Origin, originLabel } from './origin.js';
 
 graphql(`
   fragment Relation on Edge {
@@ -43,7 +43,7 @@ const BACKWARDS: ReadonlyMap<string, string> = new Map([
 /**
  * Lists an entity's edges. Each direction is paged separately, so that many readers cannot bury its inputs.
  */
-export function Related({ entity: { urn, owners } }: { entity: Entity }): ReactNode {
+export function Related({ entity: { urn, owners, location } }: { entity: Entity }): ReactNode {
   const out = usePages(RELATED, { urn, direction: 'OUT' }, ({ entity }) => entity?.edges);
   const into = usePages(RELATED, { urn, direction: 'IN' }, ({ entity }) => entity?.edges);
   const leaving = out.items.filter(({ type }) => type !== 'owned_by');
@@ -70,10 +70,16 @@ export function Related({ entity: { urn, owners } }: { entity: Entity }): ReactN
           <div key={heading}>
             <dt>{heading}</dt>
             {members.map(({ edge, other }) => (
-              <dd key={edge.id}>
+              <dd key={edge.id} title={edge.origins.map(originLabel).join(', ')}>
                 <EntityLink entity={other} />
-                <span className="muted clip">{other.location.join(' / ')}</span>
-                <span className="count clip">{edge.origins.map(originLabel).join(', ')}</span>
+                {other.location.join() !== location.join() && (
+                  <span className="muted clip">{other.location.join(' / ')}</span>
+                )}
+                {edge.origins
+                  .filter(({ kind }) => kind === 'EDIT')
+                  .map((origin) => (
+                    <Origin key={origin.name} origin={origin} isBrief />
+                  ))}
               </dd>
             ))}
           </div>

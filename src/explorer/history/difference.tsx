@@ -2,6 +2,7 @@ import { diffLines, diffWordsWithSpace } from 'diff';
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNames } from '../api/names.js';
+import { counted } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { ShowMore } from '../parts/states.js';
 import { type Change, changedFieldOf, textsOf } from './changes.js';
@@ -28,6 +29,7 @@ export function Difference({ change }: { change: Change }): ReactNode {
   if (kind === 'links') return <Links change={change} />;
   if (kind === 'words' || kind === 'urns')
     return <Items before={before} after={after} areUrns={kind === 'urns'} />;
+  if (kind === 'code' && before.length === 0) return <FirstQuery sql={after.join().trim()} />;
   if (kind !== 'word') return <Text before={before.join()} after={after.join()} isCode={kind === 'code'} />;
   return (
     <p className="row mono">
@@ -35,6 +37,18 @@ export function Difference({ change }: { change: Change }): ReactNode {
       {before.length > 0 && <ArrowRight role="img" aria-label="became" />}
       <ins>{after[0] ?? 'unknown'}</ins>
     </p>
+  );
+}
+
+/** A query with nothing to compare it with is folded, since it may fill many screens. */
+function FirstQuery({ sql }: { sql: string }): ReactNode {
+  return (
+    <details>
+      <summary>
+        <ins>Added</ins> <span className="muted">{counted(sql.split('\n').length, 'line')}</span>
+      </summary>
+      <pre>{sql}</pre>
+    </details>
   );
 }
 
@@ -63,7 +77,7 @@ function Links({ change: { before, after, linked, unlinked } }: { change: Change
     .filter(([, urns]) => urns.length > 0)
     .map(([words, urns]) => (
       <p key={words} className="text">
-        {words} <span className="mono">{urns.slice(0, most).join(', ')}</span>{' '}
+        {words} <span className="mono">{urns.slice(0, most).join(', ')}</span>
         <ShowMore left={urns.length - most} onClick={() => setMost(most + MORE_LISTED)} />
       </p>
     ));

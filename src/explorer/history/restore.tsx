@@ -54,9 +54,9 @@ function wayBack(entity: Entity, change: Change): WayBack | undefined {
   } = field.sources(entity);
   if (origin?.kind === 'EDIT' && (next?.origin.kind === 'FILE' || next?.origin.kind === 'FEED')) {
     const isShownEdit = change.isWritten && change.at === origin.at;
-    const source = next.origin.kind === 'FILE' ? 'the file' : next.origin.name;
+    const label = `Go back to what ${next.origin.kind === 'FILE' ? 'the file says' : 'is reported'}`;
     if (isShownEdit || (!change.isWritten && next.text === items.join(', ')))
-      return { field, label: `Go back to what ${source} says`, text: '' };
+      return { field, label, text: '' };
   }
   if (text === field.read(entity)) return undefined;
   if (change.isWritten) return { field, label: 'Restore what this edit wrote', text };

@@ -7,6 +7,7 @@ import { address } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { ListFooter, Notice, ShowMore } from '../parts/states.js';
+import { Wrapped } from '../parts/wrapped.js';
 import { CHANGES, type Change, changedFieldOf } from './changes.js';
 import { Difference } from './difference.js';
 import { Restore } from './restore.js';
@@ -48,7 +49,10 @@ export function Timeline({ entity, filter }: { entity: Entity; filter: ChangeFil
       {listOf(rest)}
       {firsts.length > 0 && (
         <details className="first-reports">
-          <summary>Seen for the first time ({number(firsts.length)})</summary>
+          <summary>
+            Seen for the first time ({number(firsts.length)}
+            {more && ' so far'})
+          </summary>
           {listOf(firsts)}
         </details>
       )}
@@ -78,10 +82,10 @@ function Write({
   isNamed: boolean;
 }): ReactNode {
   const [most, setMost] = useState(AT_FIRST);
-  // List the entity's own fields before those of its columns, which may be many.
-  const ordered = changes.toSorted(
-    (a, b) => Number(a.field.startsWith('columns.')) - Number(b.field.startsWith('columns.')),
-  );
+  // The status comes first, and the entity's own fields before those of its columns, which may be many.
+  const rank = ({ field }: Change): number =>
+    field === 'status' ? -1 : Number(field.startsWith('columns.'));
+  const ordered = changes.toSorted((a, b) => rank(a) - rank(b));
   const [first] = changes;
   if (!first) return null;
   const isOfAlias = first.urn !== first.entity.urn;
@@ -101,7 +105,12 @@ function Write({
           return (
             <div key={change.id}>
               <dt>
-                {column !== undefined && <code>{column}</code>} {LABELS.get(aspect) ?? typeLabel(aspect)}
+                {column !== undefined && (
+                  <code>
+                    <Wrapped name={column} />
+                  </code>
+                )}{' '}
+                {LABELS.get(aspect) ?? typeLabel(aspect)}
               </dt>
               <dd>
                 <Difference change={change} />
