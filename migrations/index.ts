@@ -8,6 +8,7 @@ import * as columnSlices from './0006-column-slices.js';
 import * as pipelineKeys from './0007-pipeline-keys.js';
 import * as schedules from './0008-schedules.js';
 import * as health from './0009-health.js';
+import * as webhooks from './0010-webhooks.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
 export const migrations: Readonly<Record<string, Migration>> = {
@@ -20,4 +21,5 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0007-pipeline-keys': pipelineKeys,
   '0008-schedules': schedules,
   '0009-health': health,
+  '0010-webhooks': webhooks,
 };

@@ -16,6 +16,7 @@ import { API } from './features/index.js';
 import { loadSources } from './features/schedules/file.js';
 import { schedulerOf } from './features/schedules/scheduler.js';
 import { searchIndexer } from './features/search/store/vector.js';
+import { courierOf } from './features/webhooks/courier.js';
 import { openTree, Pipelines, watchTree } from './pipelines/pipelines.js';
 import { makeWayForRat } from './pipelines/rat/migrations.js';
 import { RowWatcher } from './pipelines/rat/row-watcher.js';
@@ -73,6 +74,8 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
     stopping = catalog.stopping;
     const expiring = keepExpiring(catalog, config.historyMs, log);
     opened.push(() => expiring);
+    const delivering = courierOf(catalog).run(config.publicUrl ?? server.url);
+    opened.push(() => delivering);
     await watchTree(catalog, config);
     const watchingRows = new RowWatcher(catalog).run(database.exclusive);
     opened.push(() => watchingRows);

@@ -19,6 +19,7 @@ export interface Config extends PipelineSettings {
   readonly load: readonly string[];
   readonly droppedProperties: readonly string[];
   readonly corsOrigins: readonly string[];
+  readonly publicUrl?: string;
   readonly access: AccessSettings;
   readonly mcpEdits: boolean;
   readonly federation: boolean;
@@ -94,6 +95,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     mcpEdits: flags.mcpEdits ?? readSwitch(variable, 'MCP_EDITS'),
     federation: flags.federation ?? readSwitch(variable, 'FEDERATION'),
     logLevel: parseLogLevel(flags.logLevel ?? variable('LOG_LEVEL') ?? 'info'),
+    publicUrl,
     corsOrigins: publicUrl ? [...corsOrigins, publicUrl] : corsOrigins,
     s3: {
       forcePathStyle: flags.s3PathStyle ?? readPathStyle(variable, env),

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { endpoint } from './support/endpoint.js';
 import { testServer } from './support/server.js';
 
 const PAGES = ['README.md', ...readdirSync('docs').map((name) => join('docs', name))].filter((path) =>
@@ -59,8 +60,11 @@ test('the GraphQL examples find something in the example catalog', async () => {
     examplesOf(page, 'graphql'),
   );
   expect(queries).not.toEqual([]);
+  const { url } = await endpoint();
   for (const query of queries) {
-    expect(JSON.stringify(await server.gql(query)), query).not.toMatch(/"(entity|column)":null|"nodes":\[\]/);
+    expect(JSON.stringify(await server.gql(query, { url })), query).not.toMatch(
+      /"(entity|column)":null|"nodes":\[\]/,
+    );
   }
 });
 

@@ -8,6 +8,7 @@ import type { PipelineTables } from './pipeline-tables.js';
 import type { ClaimCache } from './read/cache.js';
 import { PresentView, type View } from './read/view.js';
 import { releaseFeeds } from './store/feeds.js';
+import { releaseAllLeases } from './store/leases.js';
 import type { SearchIndexer } from './store/projection.js';
 import { finishRebuild } from './write/rebuild.js';
 import { Writer } from './write/writer.js';
@@ -50,8 +51,8 @@ export async function openCatalog({
   log,
 }: CatalogParts): Promise<Catalog> {
   const { db } = database;
-  // When no other server can use the database, any lease on a feed was left by a process that was killed.
-  if (database.exclusive) await releaseFeeds(db);
+  // When no other server can use the database, any lease was left by a process that was killed.
+  if (database.exclusive) await Promise.all([releaseFeeds(db), releaseAllLeases(db)]);
   const follower = new Follower(database, log);
   const writer = new Writer(database, follower, searchIndexer);
   await finishRebuild(db, writer, log);

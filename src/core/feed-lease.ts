@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Db } from '../db/tables.js';
 import { quote, Refusal } from '../plumbing/errors.js';
+import { LEASE } from './lease.js';
 import { leaseFeed, releaseFeeds } from './store/feeds.js';
-
-export const LEASE = { seconds: 15 } as const;
 
 /**
  * Runs a feed's full report, and refuses if another full report of that feed is running on any server. The lease is not

@@ -369,6 +369,59 @@ const DECLARED = {
     purge: { keptBecause: 'a token belongs to no entity and no feed' },
   },
 
+  /** Each webhook's address and settings, how far it has heard, and how its deliveries go. */
+  webhooks: {
+    columns: {
+      id: uuid,
+      url: text,
+      secret: text,
+      settings: jsonb<JsonObject>(),
+      created_at: generated(time),
+      /** The last revision whose changes are in its messages. */
+      heard_through: bigint,
+      last_delivered_at: nullable(time),
+      last_error: nullable(text),
+      failed_attempts: generated(integer),
+      /** Null once its endpoint has said that it is gone. */
+      next_attempt_at: nullable(time),
+    },
+    backup: { rowsAtOnce: 100, restore: 'replace', refuseRestoreIf: sql`true` },
+    purge: { keptBecause: 'a webhook belongs to no entity and no feed' },
+  },
+
+  /** The messages that have yet to be delivered. */
+  webhook_messages: {
+    columns: {
+      position: generated(bigint),
+      webhook_id: uuid,
+      id: text,
+      body: text,
+      /** The URNs and the feeds that it tells of. */
+      mentions: texts,
+    },
+    backup: { rowsAtOnce: 100, restore: 'replace' },
+    purge: {
+      ofUrn: ({ urn }) => sql`delete from webhook_messages where ${urn} = any(mentions)`,
+      ofFeed: (feed) => sql`delete from webhook_messages where ${feed} = any(mentions)`,
+    },
+  },
+
+  /** The entities that were failing when each webhook last looked. */
+  webhook_failures: {
+    columns: { webhook_id: uuid, urn: text },
+    backup: { rowsAtOnce: 2000, restore: 'replace' },
+    purge: {
+      afterRebuild: sql`delete from webhook_failures where not exists (select from entities where urn = webhook_failures.urn)`,
+    },
+  },
+
+  /** Which server has which task for now. */
+  leases: {
+    columns: { name: text, holder: uuid, until: time },
+    backup: { leftOutBecause: 'a row lasts only while a server is at work' },
+    purge: { keptBecause: 'it says nothing about any entity' },
+  },
+
   /** RAT's table, which holds the edits of pipeline tables. RAT's own copy may have more columns. */
   table_metadata: {
     columns: {

@@ -39,6 +39,7 @@ import './search/graphql.js';
 import './access/graphql.js';
 import './blind-spots/graphql.js';
 import './health/graphql.js';
+import './webhooks/graphql.js';
 
 export const API: Api = {
   schema: buildSchema(),

@@ -1,8 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { type Catalog, perCatalog } from '../core/catalog.js';
 import { aloneOnFeed } from '../core/feed-lease.js';
+import { HeldLease } from '../core/lease.js';
 import { type Actor, permit } from '../core/model/actor.js';
 import { edgeId } from '../core/model/edge.js';
 import { parseFeedName } from '../core/model/feed.js';
+import { LOADING } from '../core/store/leases.js';
 import { countReported } from '../core/store/report-states.js';
 import { badInput, firstOfMany, quote } from '../plumbing/errors.js';
 import { LIMITS } from '../plumbing/limits.js';
@@ -61,7 +64,10 @@ export async function ingest(
   });
   const hosted = host ? settingHost(catalog, kept, { host, feed, dryRun: options.dryRun, warn }) : kept;
   const ambiguity = new AmbiguityWatch();
-  const result = await store(catalog, ambiguity.watch(hosted), { ...options, feed });
+  const loading = new HeldLease(catalog.db, LOADING + randomUUID(), options.hasStalled);
+  const result = await store(catalog, ambiguity.watch(hosted), { ...options, feed }, loading).finally(() =>
+    loading.release(),
+  );
   // A sink sends each record alone and ignores the reply, so a look for ambiguous links would only slow it down.
   const isUnread =
     options.isQuiet || (options.fromSink && result.created + result.updated + result.unchanged < 2);
@@ -76,12 +82,22 @@ export async function ingest(
   return { ...result, warnings };
 }
 
-async function store(catalog: Catalog, input: ParseResults, options: IngestOptions): Promise<IngestResult> {
+async function store(
+  catalog: Catalog,
+  input: ParseResults,
+  options: IngestOptions,
+  loading: HeldLease,
+): Promise<IngestResult> {
   const { feed, full, force, dryRun, fromSink } = options;
   const placed = placeSupplements(catalog.db, input, { feed, full });
   const results = reconcileParts(catalog.db, placed, { feed, force });
   if (!full) {
-    const tally = await storeParseResults(catalog, results, { feed, dryRun, fromSink: fromSink && !dryRun });
+    const tally = await storeParseResults(catalog, results, {
+      feed,
+      dryRun,
+      loading,
+      fromSink: fromSink && !dryRun,
+    });
     if (!dryRun) await noteErrors(catalog, tally.feedErrors());
     return tally.result();
   }
@@ -92,7 +108,7 @@ async function store(catalog: Catalog, input: ParseResults, options: IngestOptio
   }
   const name = whole.feed;
   const report = (): Promise<IngestResult> =>
-    fullReport(catalog, whole.results, { feed: name, force, dryRun });
+    fullReport(catalog, whole.results, { feed: name, force, dryRun }, loading);
   return dryRun || options.holdsLease ? report() : aloneOnFeed(catalog.db, name, report, options.hasStalled);
 }
 
@@ -135,6 +151,7 @@ async function fullReport(
   catalog: Catalog,
   results: ParseResults,
   { feed, force, dryRun }: IngestOptions & { readonly feed: string },
+  loading: HeldLease,
 ): Promise<IngestResult> {
   const since = await catalog.writer.now();
   const before = await countReported(catalog.db, feed);
@@ -156,7 +173,7 @@ async function fullReport(
       } else yield result;
     }
   }
-  const tally = await storeParseResults(catalog, withoutGaps(), { feed, dryRun, onStored });
+  const tally = await storeParseResults(catalog, withoutGaps(), { feed, dryRun, loading, onStored });
   const stored = tally.result();
   // A full report only has supplements if it is older than what is stored, and then cannot say what is gone.
   if (hasSupplements && tally.refused === 0) return stored;

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { LEASE } from '../../src/core/feed-lease.js';
+import { LEASE } from '../../src/core/lease.js';
 import { comparisonsOf, IMPACT_LIMITS } from '../../src/features/impact/limits.js';
 import { LIMITS } from '../../src/plumbing/limits.js';
 import { MOST_BODY_BYTES, MOST_IN_FLIGHT } from '../../src/server/capacity.js';

@@ -53,6 +53,10 @@ export async function storeEverything(server) {
   await server.gql(
     `mutation { addEdge(input: {sourceUrn: "${urn('kept')}", type: "references", targetUrn: "urn:x"}) { id } }`,
   );
+  // Its filter matches no entity, so nothing is ever sent.
+  await server.gql(
+    'mutation { createWebhook(input: {url: "http://127.0.0.1:1/", filter: {urns: []}}) { secret } }',
+  );
 }
 
 const ORIGIN = '{ kind name at }';
@@ -76,6 +80,7 @@ export async function readEverything(server) {
     coverage(by: OWNER) { key columns documentedColumns }
     changes(first: 1000) { nodes { id at field before after entity { urn } origin ${ORIGIN} } }
     browse { value count }
+    webhooks { id host filter events }
     feeds { name entityCount lastReportedAt lastError }
   }`);
   // Every server scans the tree when it starts, so the time of that feed's last report cannot be compared.

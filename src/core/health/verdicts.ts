@@ -74,6 +74,14 @@ export class Verdicts {
     return causes;
   }
 
+  /** Whether an entity is among its own `causes`. */
+  isCause(urn: string, meter: Meter): boolean {
+    const id = this.graph.idOf(urn);
+    if (id === undefined) return false;
+    meter(this.#spread.settle(id));
+    return this.#rankOf(id) === FAILING && this.#spread.beyondCycle[id] !== FAILING;
+  }
+
   /** The ids of all the entities whose own status is one of these, which must not include UNKNOWN. */
   idsWith(statuses: readonly HealthStatus[]): number[] {
     const candidates = new Set<number>();

@@ -31,6 +31,7 @@ const RIGHTS = {
   'back up or restore': 'ADMIN',
   'manage tokens': 'ADMIN',
   'run a scheduled source': 'ADMIN',
+  'manage webhooks': 'ADMIN',
   reindex: 'ADMIN',
   purge: 'ADMIN',
 } as const;

@@ -22,6 +22,8 @@ export interface EntityCheck extends CheckDefinition {
   readonly id: string;
   /** The main URN of the entity that it is on. */
   readonly urn: string;
+  /** The feed whose definition counts. It is empty for a file's. */
+  readonly feed: string;
   readonly status: CheckStatus;
   readonly at?: string;
   readonly message?: string;
@@ -31,6 +33,7 @@ export interface EntityCheck extends CheckDefinition {
 export interface EntityRun extends ReportedRun {
   /** The job that ran, if that is not the entity itself. */
   readonly jobUrn?: string;
+  readonly feed?: string;
 }
 
 /** The checks of each of these entities, the worst first. Results have no history, so there are none in the past. */
@@ -55,7 +58,16 @@ export async function checksOf(
       const { status, loadedAt } = judgeCheck(check, runs, now);
       const id = encodeKey(['Check', main.urn, main.feed, main.key]);
       const message = loadedAt ? ageOf(definition, loadedAt) : results[0]?.message;
-      return { ...definition, id, urn, status, results, message, at: results[0]?.at ?? loadedAt };
+      return {
+        ...definition,
+        id,
+        urn,
+        feed: main.feed,
+        status,
+        results,
+        message,
+        at: results[0]?.at ?? loadedAt,
+      };
     });
     return checks.sort((a, b) => compareKeys(worstFirst(a), worstFirst(b)));
   });
@@ -99,7 +111,9 @@ export async function runsOf(
   const stored = groupBy(await runsOfUrns(db, wanted), ({ urn }) => urn);
   return runners.map((ofEntity) => {
     const runs = ofEntity.flatMap(({ member, jobUrn }) =>
-      (stored.get(member) ?? []).flatMap(({ recent }) => recent.map((run) => ({ ...run, jobUrn }))),
+      (stored.get(member) ?? []).flatMap(({ recent, feed }) =>
+        recent.map((run) => ({ ...run, jobUrn, feed })),
+      ),
     );
     // Two jobs may have the same id for their runs, such as the date. Two tools give one run the same time.
     const ofJobs = runs.map((run) => ({ ...run, id: run.id && `${run.jobUrn ?? ''} ${run.id}` }));

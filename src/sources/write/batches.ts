@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Catalog } from '../../core/catalog.js';
+import type { HeldLease } from '../../core/lease.js';
 import { TREE_FEED } from '../../core/model/feed.js';
 import { BATCH } from '../../core/write/writer.js';
 import { found } from '../../plumbing/collections.js';
@@ -17,6 +18,8 @@ export interface StoreOptions {
   /** The request is one of the many that a sink makes in one run. */
   readonly fromSink?: boolean;
   readonly onStored?: (report: Report) => void;
+  /** Taken before the first of several batches is stored, so that the load is told of as one. */
+  readonly loading?: HeldLease;
 }
 
 interface Batch {
@@ -54,6 +57,7 @@ export async function storeParseResults(
   let writing: Promise<void> = Promise.resolve();
   for await (const batch of batches(results, options.feed, run, tally)) {
     await writing;
+    if (isFull(batch) && !options.dryRun && !options.loading?.isTaken) await options.loading?.take();
     writing = store(batch);
     // A failure is thrown at the next await. Until then it must not count as an unhandled rejection.
     writing.catch(() => {});
@@ -89,6 +93,10 @@ function weightOf({ size, report }: ParsedReport, { withParts }: Batch): number 
   return Math.max(4 * size, withParts.has(report.urn) ? 0 : BATCH.bytes / 250);
 }
 
+function isFull({ entries, bytes }: Batch): boolean {
+  return entries.length >= BATCH.records || bytes >= BATCH.bytes;
+}
+
 async function* batches(
   results: ParseResults,
   named: string | undefined,
@@ -114,7 +122,7 @@ async function* batches(
     if (report.partialState) batch.withParts.add(report.urn);
     // Yield often, so that other requests are served and parsing happens while the writer waits for the database.
     if (batch.entries.length % 25 === 0) await yieldToEventLoop();
-    if (batch.entries.length < BATCH.records && batch.bytes < BATCH.bytes) continue;
+    if (!isFull(batch)) continue;
     yield batch;
     batch = { entries: [], withParts: new Set(), bytes: 0 };
   }

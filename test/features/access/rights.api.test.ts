@@ -29,6 +29,10 @@ const MUTATIONS = {
   unlinkEntities: [OWNERS, `(urn: "${URN}", sameAs: "urn:x") { urn }`],
   ingest: [INGESTERS, '(records: [{entity: {urn: "urn:y", name: "y"}}]) { created }'],
   runFeed: [ADMIN, '(name: "warehouse") { created }'],
+  // Its filter matches no entity, so nothing is ever sent.
+  createWebhook: [ADMIN, '(input: {url: "http://127.0.0.1:1/", filter: {urns: []}}) { secret }'],
+  deleteWebhook: [ADMIN, '(id: "none")'],
+  testWebhook: [ADMIN, '(id: "none") { host }'],
   purge: [ADMIN, '(urn: "urn:y")'],
 };
 
@@ -156,6 +160,9 @@ async function expectOperationRights(allowed, send, query) {
 test.each(Object.entries(MUTATIONS))('%s is for its roles alone', (name, [allowed, rest]) =>
   expectOperationRights(allowed, (client, query) => client.send(query), `mutation { ${name}${rest} }`),
 );
+
+test('webhooks are listed for admins alone', () =>
+  expectOperationRights(ADMIN, (client, query) => client.send(query), '{ webhooks { host } }'));
 
 describe.each(Object.entries(TRANSPORTS))('in %s', (_, send) => {
   test('a query is for those who have signed in', () =>

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import type { Db } from '../db/tables.js';
+import { releaseLease, takeLease } from './store/leases.js';
+
+export const LEASE = { seconds: 15 } as const;
+
+/** A lease that is renewed from when it is taken until it is released. */
+export class HeldLease {
+  readonly holder = randomUUID();
+  #timer?: NodeJS.Timeout;
+  #renewal: Promise<unknown> = Promise.resolve();
+
+  /** The lease is not renewed while `hasStalled`, so that work which hangs does not keep it for ever. */
+  constructor(
+    private readonly db: Db,
+    readonly name: string,
+    private readonly hasStalled: () => boolean = () => false,
+  ) {}
+
+  /** Returns false if another holder has it. Call it again, in a transaction, to be sure of holding it until the commit. */
+  async take(db: Db = this.db): Promise<boolean> {
+    if (!(await takeLease(db, this, LEASE.seconds))) return false;
+    this.#timer ??= setInterval(
+      () => {
+        if (!this.hasStalled()) this.#renewal = takeLease(this.db, this, LEASE.seconds).catch(() => {});
+      },
+      (LEASE.seconds * 1000) / 3,
+    );
+    return true;
+  }
+
+  get isTaken(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  /** It never fails, since a lease that cannot be released lapses. */
+  async release(): Promise<void> {
+    if (!this.isTaken) return;
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    await this.#renewal;
+    await releaseLease(this.db, this).catch(() => {});
+  }
+}
