@@ -26,7 +26,6 @@ test("the home page shows a source's schedule and error, and lets only an admin 
   await textOf(row).toBe(`${schedule} Run now 2 created, 0 updated, 0 removed 2 just now Fresh`);
   await textOf(page.locator('.page-head p')).toContain('2 entities from 1 feed');
   expect(await seriousFindings(page)).toEqual([]);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 
   const editors = await homeOf(await server.as('editor@example.com'));
   await textOf(editors.card('Feeds').locator('tbody tr')).toBe(`${schedule} 2 just now Fresh`);

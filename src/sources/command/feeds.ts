@@ -31,7 +31,10 @@ export const feedsCommand: Command = clientCommand('feeds')
       `${feed.name}: ${counted(feed.entityCount, 'entity', 'entities')}, ${timesOf(feed)}`,
       ...(feed.lastError ? [`  last error: ${feed.lastError}`] : []),
     ]);
-    print(result, flags.json, { lines: lines.length > 0 ? lines : ['no feed has reported yet'] });
+    const feeds = result.feeds.map(({ lastSucceededAt, nextRunAt, ...feed }) =>
+      nextRunAt ? { ...feed, lastSucceededAt, nextRunAt } : feed,
+    );
+    print({ feeds }, flags.json, { lines: lines.length > 0 ? lines : ['no feed has reported yet'] });
   });
 
 function timesOf({ lastReportedAt, lastSucceededAt, nextRunAt }: Feed): string {
