@@ -156,4 +156,8 @@ test("a linked table has the keys of both sources, each once, and its columns ke
     { name: 'seller', isPrimaryKey: false, meta: {} },
     { name: 'planned', isPrimaryKey: false, meta: { due: 3 } },
   ]);
+  const { column } = (
+    await server.gql(`{ entity(urn: "${real('cars')}") { column(name: "owner") { references { name } } } }`)
+  ).entity;
+  expect(column.references).toEqual([{ name: 'id' }]);
 });
