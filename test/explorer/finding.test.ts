@@ -344,5 +344,8 @@ onHubspot((hubspot) => {
     await page.locator('.tree').getByRole('link', { name: 'hubspot__deals', exact: true }).click();
     const title = await page.getByRole('heading', { name: 'hubspot__deals' }).boundingBox();
     expect([await width(), title.x > 420]).toEqual([420, true]);
+    // In so little room the cards stand one above the other.
+    const leftOf = async (name) => (await page.card(name).boundingBox()).x;
+    expect(await leftOf('Owners')).toBe(await leftOf('Description'));
   });
 });

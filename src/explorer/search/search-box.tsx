@@ -151,7 +151,9 @@ function optionsOf(
         <span className="clip">
           <Marked text={entity.name} query={q} /> {column && <code>{column}</code>}
         </span>{' '}
-        <span className="count clip">{entity.location.join(' / ')}</span>
+        <span className="count clip">
+          <bdi>{entity.location.join(' / ')}</bdi>
+        </span>
       </>
     );
     return { href: pageOf(entity, column), kind: 'hit', content };
