@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { startPostgres } from '../scripts/services.js';
 import { benchBusy } from './busy.js';
 import { benchShapes } from './growth.js';
+import { benchHealth } from './health.js';
 import { benchLineage } from './lineage.js';
 import { benchLists } from './lists.js';
 import { benchLoad } from './load.js';
@@ -23,6 +24,7 @@ import { benchSoak } from './soak.js';
 const PARTS = Object.entries({
   reads: benchReads,
   lineage: benchLineage,
+  health: benchHealth,
   past: benchPast,
   search: benchSearch,
   lists: benchLists,

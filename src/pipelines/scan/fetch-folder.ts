@@ -1,16 +1,20 @@
 import type { ClaimBody, Sql } from '../../core/model/claim.js';
 import type { Edge } from '../../core/model/edge.js';
 import { folderOf, type TableName, tableUrn } from '../../core/model/table-name.js';
+import type { CheckReport } from '../../core/write/results.js';
 import { decode } from '../../plumbing/encoding.js';
 import { LineError, messageOf } from '../../plumbing/errors.js';
 import { storableText } from '../../plumbing/json.js';
 import { LIMITS, tooLarge } from '../../plumbing/limits.js';
 import { META_FILE, META_FILES, parseMetaFile, SIDECAR_FILE } from '../meta-file/parse.js';
 import type { FolderCopy } from '../store.js';
-import { type Stamps, type Tree, type TreeFile, TreeUnavailable } from '../tree/tree.js';
+import { isTestFile, type Stamps, TESTS, type Tree, type TreeFile, TreeUnavailable } from '../tree/tree.js';
 import { CODE_FILES, CONFIG_FILE, readCode, readConfigDescription } from './code.js';
+import { readTest } from './tests.js';
 
-export const WATCHED_FILES: ReadonlySet<string> = new Set([...META_FILES, ...CODE_FILES, CONFIG_FILE]);
+/** The files that say what a table is and what it reads. */
+export const DEFINING_FILES: ReadonlySet<string> = new Set([...META_FILES, ...CODE_FILES, CONFIG_FILE]);
+export const WATCHED_FILES: ReadonlySet<string> = new Set([...DEFINING_FILES, TESTS]);
 
 /**
  * Stands for a value whose file is broken or unreadable, and means that the last good value should be kept.
@@ -28,9 +32,10 @@ export interface FetchedFolder {
   readonly description: OrUnknown<string | undefined>;
   readonly sql: OrUnknown<Sql | undefined>;
   readonly edges: OrUnknown<readonly Edge[]>;
+  readonly tests: readonly CheckReport[];
 }
 
-/** Reads and parses the `.meta.yaml`, the code and the `config.yaml` in a pipeline's folder. */
+/** Reads and parses the `.meta.yaml`, the code, the `config.yaml` and the tests in a pipeline's folder. */
 export async function fetchFolder(tree: Tree, table: TableName, listed: Stamps): Promise<FetchedFolder> {
   const folder = new FolderReader(tree, folderOf(table), listed);
   const meta = await folder.first(META_FILES, LIMITS.metaFileBytes);
@@ -60,9 +65,15 @@ export async function fetchFolder(tree: Tree, table: TableName, listed: Stamps):
     undefined,
     readConfigDescription,
   );
+  const tests: CheckReport[] = [];
+  for (const name of [...listed.keys()].filter(isTestFile).sort().slice(0, LIMITS.checks)) {
+    const file = await folder.first([name], LIMITS.metaFileBytes);
+    if (file) tests.push(readTest(name, file.bytes));
+  }
 
   return {
     table,
+    tests,
     docs,
     docsBeneath: docs === UNKNOWN ? UNKNOWN : docsBeneath,
     description: code === UNKNOWN ? UNKNOWN : (code?.description ?? configured),

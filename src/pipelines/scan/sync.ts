@@ -3,6 +3,7 @@ import { feedSlot } from '../../core/model/claim.js';
 import { TREE_FEED } from '../../core/model/feed.js';
 import { folderOf, tableOfFolder, tableUrn } from '../../core/model/table-name.js';
 import type { Draft } from '../../core/write/draft.js';
+import { recordResults } from '../../core/write/results.js';
 import type { Writer } from '../../core/write/writer.js';
 import type { Db } from '../../db/tables.js';
 import { chunks } from '../../plumbing/collections.js';
@@ -73,6 +74,10 @@ export async function storeChanged(
       for (const { copy } of kept)
         if (!sameJson(baseline.get(copy.urn)?.problems ?? copy.problems, copy.problems))
           draft.rebuilt.add(copy.urn);
+      await recordResults(
+        draft,
+        kept.map(({ copy: { urn }, tests }) => ({ urn, feed: TREE_FEED, checks: tests, hasAllChecks: true })),
+      );
       await warrantFiles(draft, [...current]);
       await saveFolders(
         draft.trx,

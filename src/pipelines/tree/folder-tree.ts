@@ -7,7 +7,16 @@ import pLimit from 'p-limit';
 import { badInput, codeOf, type Problem, Refusal } from '../../plumbing/errors.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { replaceFile } from '../../plumbing/replace-file.js';
-import { callStore, type Listing, type Stamps, staleFile, type Tree, type TreeFile } from './tree.js';
+import {
+  callStore,
+  isAmong,
+  type Listing,
+  type Stamps,
+  staleFile,
+  TESTS,
+  type Tree,
+  type TreeFile,
+} from './tree.js';
 
 /** Two writes closer together than this may get the same file time, and so the same stamp. */
 const CLOCK_GRAIN_MS = 12;
@@ -64,8 +73,13 @@ export class FolderTree implements Tree {
 
   async #stampsIn(folder: string, names: ReadonlySet<string>): Promise<Stamps> {
     const stamps = new Map<string, string>();
-    for (const name of await readdir(join(this.location, folder))) {
-      const stats = names.has(name)
+    const entries = await readdir(join(this.location, folder));
+    const tests =
+      names.has(TESTS) && entries.includes(dirname(TESTS))
+        ? await orAbsent(readdir(join(this.location, folder, TESTS), { recursive: true }))
+        : null;
+    for (const name of [...entries, ...(tests ?? []).map((test) => TESTS + test.replaceAll(sep, '/'))]) {
+      const stats = isAmong(names, name)
         ? await orAbsent(stat(join(this.location, folder, name), { bigint: true }))
         : null;
       if (stats?.isFile()) stamps.set(name, stampOf(stats));

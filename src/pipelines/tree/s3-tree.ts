@@ -16,6 +16,7 @@ import { DEFAULT_REGION, withProfile } from './s3-settings.js';
 import {
   callStore,
   DENIES,
+  isAmong,
   type Listing,
   staleFile,
   type Tree,
@@ -85,7 +86,7 @@ export class S3Tree implements Tree {
       const [, folder, name] = IN_PIPELINE_FOLDER.exec(path) ?? [];
       if (folder === undefined || name === undefined) continue;
       const stamps = present.get(folder) ?? new Map<string, string>();
-      present.set(folder, names.has(name) ? stamps.set(name, etag) : stamps);
+      present.set(folder, isAmong(names, name) ? stamps.set(name, etag) : stamps);
     }
     return { folders: present, unreadable: [] };
   }

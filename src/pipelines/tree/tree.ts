@@ -39,6 +39,18 @@ export interface Tree {
   close(): void;
 }
 
+/** Among the names to list, this stands for every SQL file below that folder. RAT keeps a pipeline's tests there. */
+export const TESTS = 'tests/quality/';
+
+export function isTestFile(name: string): boolean {
+  return name.startsWith(TESTS) && name.endsWith('.sql');
+}
+
+/** Takes a path inside a pipeline's folder. */
+export function isAmong(names: ReadonlySet<string>, name: string): boolean {
+  return isTestFile(name) ? names.has(TESTS) : name !== TESTS && names.has(name);
+}
+
 export const TIME_LIMIT_MS = 3000;
 
 export const DENIES = 'does not give this server permission';

@@ -1,25 +1,15 @@
 // Reads the URL of a catalog. No error shows any of it, since a secret may have slipped into any part.
 import { badInput } from '../../plumbing/errors.js';
+import type { Endpoint, OAuthClient } from '../api-client.js';
 
-export interface Address {
+export interface Address extends Endpoint {
   /** Names the catalog, with its warehouse and branch. It holds nothing secret. */
   readonly label: string;
-  readonly origin: string;
   /** What comes before `/v1`, with no slash at its end. */
   readonly path: string;
   readonly warehouse?: string;
   /** As it goes into a path. */
   readonly prefix?: string;
-  readonly token?: string;
-  readonly oauth?: OAuthClient;
-  readonly headers: readonly [name: string, value: string][];
-}
-
-export interface OAuthClient {
-  readonly url: string;
-  readonly id?: string;
-  readonly secret: string;
-  readonly scope: string;
 }
 
 /** Apart from `branch`, these are the names that Iceberg's own clients use. */

@@ -1,5 +1,6 @@
 // The parts of a catalog's replies that we read. Parsing drops all others, and with them the credentials in a `config`.
 import { z } from 'zod';
+import type { Api } from '../api-client.js';
 
 const settings = z.object({
   prefix: z.string().nullish(),
@@ -12,16 +13,6 @@ export const CONFIG = z.object({
   overrides: settings.nullish(),
   endpoints: z.array(z.string()).nullish(),
 });
-
-export const TOKEN = z.object({ access_token: z.string().min(1) });
-
-/** Iceberg's own form of an error, or OAuth's. */
-export const FAULT = z.union([
-  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
-  z
-    .object({ error: z.string(), error_description: z.string().nullish() })
-    .transform(({ error, error_description }) => error_description ?? error),
-]);
 
 export interface Page<Item> {
   readonly items: readonly Item[];
@@ -153,16 +144,7 @@ export type ViewMetadata = z.infer<typeof VIEW>['metadata'];
 const SNAPSHOT_ID = /("(?:current-|parent-)?snapshot-id"\s*:\s*)(-?\d+)/g;
 
 /** Snapshot ids have 64 bits, which `JSON.parse` would round, so they are read as text. */
-export function parseReply<Reply>(text: string, shape: z.ZodType<Reply>): Reply {
-  let value: unknown;
-  try {
-    value = JSON.parse(text.replace(SNAPSHOT_ID, '$1"$2"'));
-  } catch {
-    // The parser's own message quotes the reply, which may hold credentials.
-    throw new Error('the reply is not JSON');
-  }
-  const { data, error } = shape.safeParse(value);
-  if (!error) return data;
-  const place = error.issues[0]?.path.join('.') || 'its top';
-  throw new Error(`the reply does not follow Iceberg's specification at ${place}`);
-}
+export const ICEBERG_API: Api = {
+  contract: "Iceberg's specification",
+  prepare: (text) => text.replace(SNAPSHOT_ID, '$1"$2"'),
+};

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
+import { Client, RequestFailure } from '../api-client.js';
 import type { Address } from './address.js';
-import { Client, RequestFailure } from './client.js';
 import {
   CONFIG,
+  ICEBERG_API,
   IDENTIFIERS,
   type Identifier,
   NAMESPACES,
@@ -30,7 +31,7 @@ export class RestCatalog {
   ) {}
 
   static async connect(address: Address, signal: AbortSignal): Promise<RestCatalog> {
-    const client = new Client(address, signal);
+    const client = new Client(address, ICEBERG_API, signal);
     const query = address.warehouse ? `?warehouse=${encodeURIComponent(address.warehouse)}` : '';
     const { defaults, overrides, endpoints } = await client.get(`${address.path}/v1/config${query}`, CONFIG);
     // An override beats the client's own setting, but to obey it would be to read another branch than was asked for.

@@ -2,7 +2,7 @@ import { tableOfUrn } from '../../core/model/table-name.js';
 import type { Source } from '../source.js';
 import { variantsOf } from './template.js';
 
-/** RAT's pipelines are scanned from their tree (see src/pipelines) and never sent, so this source has only rules. */
+/** RAT's pipelines are scanned from their tree (see src/pipelines) and never sent. Its URL gives only their runs. */
 export const rat: Source = {
   name: 'rat',
   precedence: { writesDocs: true },
@@ -14,4 +14,9 @@ export const rat: Source = {
     },
   },
   sql: { variantsOf },
+  url: {
+    schemes: ['rat+https', 'rat+http'],
+    isNeverFull: true,
+    open: async (url) => (await import('./runs.js')).openRat(url),
+  },
 };

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { type InputFile, inputFile } from '../../../cli/paths.js';
 import { CODE_FILES } from '../../../pipelines/scan/code.js';
-import { WATCHED_FILES } from '../../../pipelines/scan/fetch-folder.js';
+import { DEFINING_FILES } from '../../../pipelines/scan/fetch-folder.js';
 import { listTree } from '../../../pipelines/scan/scan.js';
 import { FolderTree } from '../../../pipelines/tree/folder-tree.js';
 import { badInput } from '../../../plumbing/errors.js';
 
 /** One file for each pipeline under `root`, named by its path in the tree. There are none if `root` is no tree. */
 export async function pipelineFiles(root: string): Promise<InputFile[]> {
-  const { folders, unreadable } = await listTree(new FolderTree(root), WATCHED_FILES);
+  const { folders, unreadable } = await listTree(new FolderTree(root), DEFINING_FILES);
   const [unlisted] = unreadable;
   // The pipelines in a folder that cannot be listed would pass for dropped ones.
   if (unlisted && folders.size > 0)

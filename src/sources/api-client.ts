@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
-import type { z } from 'zod';
-import { messageOf, quote } from '../../plumbing/errors.js';
-import { megabytes } from '../../plumbing/limits.js';
-import type { Address, OAuthClient } from './address.js';
-import { FAULT, parseReply, TOKEN } from './replies.js';
+import { z } from 'zod';
+import { messageOf, quote } from '../plumbing/errors.js';
+import { megabytes } from '../plumbing/limits.js';
 
 /** These limits are stated in docs/limits.md. */
 const ANSWER_MS = 30_000;
@@ -14,7 +12,39 @@ const LONGEST_PAUSE_S = 60;
 
 const TOO_MANY_REQUESTS = 429;
 
-/** A request that the catalog refused, or did not answer. Its message holds no secret. */
+/** Where a service is, and how to sign in to it. */
+export interface Endpoint {
+  readonly origin: string;
+  readonly token?: string;
+  readonly oauth?: OAuthClient;
+  readonly headers: readonly [name: string, value: string][];
+}
+
+export interface OAuthClient {
+  readonly url: string;
+  readonly id?: string;
+  readonly secret: string;
+  readonly scope: string;
+}
+
+export interface Api {
+  /** Completes "the reply does not follow …". */
+  readonly contract: string;
+  /** Changes the text of a reply before it is parsed. */
+  prepare?(text: string): string;
+}
+
+const TOKEN = z.object({ access_token: z.string().min(1) });
+
+/** The usual form of an error, or OAuth's. */
+const FAULT = z.union([
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+  z
+    .object({ error: z.string(), error_description: z.string().nullish() })
+    .transform(({ error, error_description }) => error_description ?? error),
+]);
+
+/** A request that the service refused, or did not answer. Its message holds no secret. */
 export class RequestFailure extends Error {
   constructor(
     message: string,
@@ -36,13 +66,14 @@ export class RequestFailure extends Error {
   }
 }
 
-/** Sends requests to one catalog. It signs in, renews its token, and tries again after a failure that may pass. */
+/** Sends requests to one service. It signs in, renews its token, and tries again after a failure that may pass. */
 export class Client {
   #token?: Promise<string>;
   readonly #secrets: Set<string>;
 
   constructor(
-    private readonly address: Address,
+    private readonly address: Endpoint,
+    private readonly api: Api,
     private readonly signal: AbortSignal,
   ) {
     const { token, oauth, headers } = address;
@@ -51,7 +82,7 @@ export class Client {
     );
   }
 
-  /** `path` starts at the catalog's origin, so that no reply can send the credentials to another. */
+  /** `path` starts at the service's origin, so that no reply can send the credentials to another. */
   async get<Reply>(path: string, shape: z.ZodType<Reply>): Promise<Reply> {
     const { signal } = this;
     const isThrottled = (error: Error): boolean =>
@@ -60,14 +91,14 @@ export class Client {
       ...RETRYING,
       signal,
       shouldRetry: ({ error }) => error instanceof RequestFailure && error.mayPass,
-      // A catalog that limits its rate is not failing, so only the time limit ends those attempts.
+      // A service that limits its rate is not failing, so only the time limit ends those attempts.
       shouldConsumeRetry: ({ error }) => !isThrottled(error),
       async onFailedAttempt({ error }) {
         if (error instanceof RequestFailure && error.mayPass)
           await sleep(error.pauseMs, undefined, { signal });
       },
     });
-    return parseReply(text, shape);
+    return this.#parse(text, shape);
   }
 
   async #getSignedIn(url: string, renewals = 2): Promise<string> {
@@ -94,7 +125,7 @@ export class Client {
     if (id) body.set('client_id', id);
     const headers = new URL(url).origin === this.address.origin ? [...this.address.headers] : [];
     try {
-      const token = parseReply(await this.#send(url, { method: 'POST', headers, body }), TOKEN).access_token;
+      const token = this.#parse(await this.#send(url, { method: 'POST', headers, body }), TOKEN).access_token;
       this.#secrets.add(token);
       return token;
     } catch (error) {
@@ -131,10 +162,24 @@ export class Client {
     return text;
   }
 
+  #parse<Reply>(text: string, shape: z.ZodType<Reply>): Reply {
+    let value: unknown;
+    try {
+      value = JSON.parse(this.api.prepare?.(text) ?? text);
+    } catch {
+      // The parser's own message quotes the reply, which may hold credentials.
+      throw new Error('the reply is not JSON');
+    }
+    const { data, error } = shape.safeParse(value);
+    if (!error) return data;
+    const place = error.issues[0]?.path.join('.') || 'its top';
+    throw new Error(`the reply does not follow ${this.api.contract} at ${place}`);
+  }
+
   #failureOf({ status, headers }: Response, text: string): RequestFailure {
     let reason = status < 400 ? ', a redirect, which is not followed' : '';
     try {
-      reason = `, ${quote(this.#withoutSecrets(parseReply(text, FAULT)))}`;
+      reason = `, ${quote(this.#withoutSecrets(this.#parse(text, FAULT)))}`;
     } catch {
       // A proxy's page of HTML says no more than its status.
     }
