@@ -46,6 +46,8 @@ export const LIMITS = {
   representations: 10_000,
   searchCharacters: 2000,
   searchTerms: 24,
+  /** A search looks for partial matches only if its terms times the catalog's URNs are no more than this. */
+  partialSearchTests: 5_000_000,
   /** The total size of the distinct words that are indexed for one entity. PostgreSQL limits a tsvector to 1 MB. */
   searchedBytes: 900_000,
   facetValues: 50,

@@ -13,3 +13,14 @@ export function fullNamesOf({ relations, table }: Merged): string[] {
 function endsOf(path: readonly string[]): string[] {
   return path.slice(0, -1).map((_, from) => path.slice(from).join('.').toLowerCase());
 }
+
+/** The most parts that any platform's names have. */
+const MOST_PARTS = 4;
+
+/** The full names in a text, which may be one name with spaces in its quotes, or a line of SQL. */
+export function fullNamesIn(text: string): string[] {
+  const bare = text.replace(/["'`[\]]/g, '');
+  const names = [bare, ...bare.split(/[\s,;()?]/)];
+  // BigQuery's console writes a colon after the project.
+  return [...new Set(names.flatMap((name) => endsOf(name.split(/[.:]/).slice(-MOST_PARTS))))];
+}

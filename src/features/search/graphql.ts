@@ -6,10 +6,11 @@ import { connectionOf, Paging } from '../../server/graphql/connection.js';
 import { EntityRef } from '../../server/graphql/refs.js';
 import { CountRef } from '../../server/graphql/value-types.js';
 import { EntityFilter, listFilterOf } from '../entities/graphql/lists.js';
-import { matchedColumns } from './query.js';
+import { keyPartsOf } from './cursor.js';
+import { matchedColumns } from './matched-columns.js';
 import { type Hit, type SearchResult, search } from './search.js';
 
-const BY_RANK = new Paging(20, ['number', 'number', 'string']);
+const BY_RANK = new Paging(20, []);
 
 const HitRef = builder.objectRef<Hit>('SearchHit');
 
@@ -17,6 +18,7 @@ HitRef.implement({
   description: 'An entity that a search found.',
   fields: (t) => ({
     entity: t.field({ type: EntityRef, description: 'What was found.', resolve: ({ urn }) => ({ urn }) }),
+    partial: t.exposeBoolean('isPartial', { description: 'It matches only some of the words.' }),
     matchedColumns: t.stringList({
       description: 'The names of the columns whose name, tags or description have the most of the words.',
       async resolve({ urn, query }, _, { loaders, budget }) {
@@ -50,7 +52,7 @@ builder.queryField('search', (t) =>
   t.field({
     type: SearchConnection,
     description:
-      'Finds entities by name, URN, description, columns, tags and owners. An exact name comes first, and a name beats a description.',
+      'Finds entities by name, URN, description, columns, tags and owners. The text may be a question, or a name pasted from SQL. The best hit comes first.',
     args: {
       text: t.arg.string({
         required: true,
@@ -62,7 +64,8 @@ builder.queryField('search', (t) =>
     },
     resolve(_, args, { catalog, budget }) {
       budget.spend(COST.search);
-      return search(catalog, args.text, listFilterOf(args.filter), BY_RANK.request(args), budget.meter);
+      const page = BY_RANK.request(args, keyPartsOf(args.after || args.before));
+      return search(catalog, args.text, listFilterOf(args.filter), page, budget.meter);
     },
   }),
 );

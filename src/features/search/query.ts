@@ -1,8 +1,6 @@
-import type { Meter } from '../../core/graph/edge-lists.js';
-import type { Column } from '../../core/model/merge-columns.js';
-import { withCoveredEdits } from '../../core/model/merge-fields.js';
-import { uniqueBy } from '../../plumbing/collections.js';
-import { LIMITS, STEPS_IN_UNIT } from '../../plumbing/limits.js';
+import { found, uniqueBy } from '../../plumbing/collections.js';
+import { LIMITS } from '../../plumbing/limits.js';
+import { isCommon } from './english.js';
 import { isPair, spellingsOf } from './words.js';
 
 /**
@@ -17,6 +15,8 @@ export interface Phrase {
   readonly words: readonly string[];
   /** Whether the last word matches as a prefix. */
   readonly isPrefix: boolean;
+  /** Set if it counts only in a name, a tag or a column's name. */
+  readonly isLabel?: true;
 }
 
 /** One thing that was typed, such as `orders` or `refund_amount`. */
@@ -24,39 +24,81 @@ export interface Term {
   readonly typed: readonly Phrase[];
   /** Other spellings that the user may have meant, such as the singular. They rank lower. */
   readonly guesses: readonly Phrase[];
+  /** The known words that differ from it only in their endings. They rank between what was typed and the guesses. */
+  readonly forms?: readonly Phrase[];
+  /** The higher it is, the fewer entities have the term. It is 0 if none has, and undefined if nobody counted. */
+  readonly rarity?: number;
 }
+
+/** One way to understand a text: as terms that an entity must all have. */
+export type Reading = readonly Term[];
 
 export interface Query {
   readonly text: string;
-  /** A hit must match every term. */
+  /** An entity that matches any of these is a hit. The closest to the text comes first, and so do its hits. */
+  readonly readings: readonly Reading[];
+  /** The terms that a hit is scored by. */
   readonly terms: readonly Term[];
-  /** A stricter interpretation of the same text. Its hits are included, and rank first. */
-  readonly closer?: Query;
+  /** Whether an entity that has only some of those terms may be a hit too. */
+  readonly allowsPartial?: boolean;
+  /** The common words, alone and with each neighbour. No hit needs them, but `valid from` should prefer `valid_from`. */
+  readonly asides: readonly Phrase[];
+}
+
+export interface ParsedQuery extends Query {
+  /** The terms with the common words among them, if there are any. */
+  readonly literal?: Reading;
 }
 
 /**
  * Splits a text into terms. `_` and `-` keep words in one term. Other punctuation separates terms, so that
  * `shop.orders` finds `orders` in `shop`.
  */
-export function parseQuery(input: string): Query {
-  const text = input.trim().slice(0, LIMITS.searchCharacters).toWellFormed();
-  const typed = text.replace(/^urn:/i, '').split(/(?![_-])[\s\p{P}\p{Sm}\p{Sc}^`]/u);
+export function parseQuery(input: string): ParsedQuery {
+  const whole = input.trim().slice(0, LIMITS.searchCharacters).toWellFormed();
   // Every URN starts with "urn:", so that text alone matches everything.
-  return { text: /^urn:$/i.test(text) ? '' : text, terms: toTerms(typed.map(spellingsOf)) };
+  const text = /^urn:$/i.test(whole) ? '' : whole;
+  const literal = termsIn(text.replace(/^urn:/i, ''));
+  // A word that is part of a name, as in `shop.all`, is never a common one. Nor is any in a text that has no others.
+  const named = new Set(
+    text
+      .split(/\s/)
+      .filter((piece) => /\w\W*[.:/]\W*\w/.test(piece))
+      .flatMap(termsIn)
+      .map(textOf),
+  );
+  const important = literal.filter((term) => !isCommon(textOf(term)) || named.has(textOf(term)));
+  if (important.length === 0 || important.length === literal.length)
+    return { text, readings: [literal], terms: literal, asides: [] };
+  return { text, readings: [important], terms: important, asides: asidesOf(literal, important), literal };
 }
 
-/** The query, followed by each stricter interpretation of its text. */
-export function interpretationsOf(query: Query): Query[] {
-  return [query, ...(query.closer ? interpretationsOf(query.closer) : [])];
+function termsIn(text: string): Term[] {
+  return toTerms(text.split(/(?![_-])[\s\p{P}\p{Sm}\p{Sc}^`]/u).map(spellingsOf));
+}
+
+function textOf(term: Term): string {
+  return wordsOf(term).join(' ');
+}
+
+function asidesOf(literal: Reading, important: Reading): Phrase[] {
+  const isAside = (term: Term): boolean => !important.includes(term);
+  const pairs = neighboursIn(literal).filter(([first, second]) => isAside(first) !== isAside(second));
+  const alone = literal.filter(isAside).map((term) => [term]);
+  return [...alone, ...pairs].map((terms) => ({ words: terms.flatMap(wordsOf), isPrefix: false }));
+}
+
+export function neighboursIn(terms: readonly Term[]): [Term, Term][] {
+  return terms.slice(1).map((term, at) => [found(terms[at], 'the term before'), term]);
 }
 
 /** Splits every term into single words, so that each may match anywhere in an entity. */
-export function loosened(query: Query): Query {
-  const terms = query.terms.flatMap((term) => {
+export function loosened(reading: Reading): Reading {
+  const terms = reading.flatMap((term) => {
     const words = wordsOf(term);
     return words.length === 1 ? term : words.map((word, at) => looseTerm(word, words[at - 1]));
   });
-  return { ...query, terms: terms.slice(0, LIMITS.searchTerms) };
+  return terms.slice(0, LIMITS.searchTerms);
 }
 
 /**
@@ -75,11 +117,19 @@ function looseTerm(word: string, before = ''): Term {
 export function inOrder(terms: readonly Term[]): Term {
   let orders: (readonly string[])[] = [[]];
   for (const term of terms) {
-    const ways = [wordsOf(term), ...term.guesses.map(({ words }) => words)];
+    const ways = uniqueBy(
+      phrasesOf(term).map(({ words }) => words),
+      String,
+    );
     orders = orders.flatMap((start) => ways.map((words) => [...start, ...words])).slice(0, MOST_ORDERS);
   }
   const phrases = orders.map((words) => ({ words, isPrefix: true }));
   return { typed: phrases.slice(0, 1), guesses: phrases.slice(1) };
+}
+
+/** Every spelling of a term, the likeliest first. */
+export function phrasesOf({ typed, forms = [], guesses }: Term): Phrase[] {
+  return [...typed, ...forms, ...guesses];
 }
 
 export function wordsOf({ typed }: Term): readonly string[] {
@@ -117,26 +167,4 @@ function singular(words: readonly string[]): Phrase[] {
   if (!/^[a-z]{2,}[a-rt-z]s$/.test(last)) return [];
   const stem = last.replace(/(?<=..)ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|s$/, '');
   return [{ words: words.with(-1, stem), isPrefix: false }];
-}
-
-/** The names of the columns that match the most terms of a query, in their name, tags or description. */
-export function matchedColumns(query: Query, columns: readonly Column[], meter: Meter): string[] {
-  const terms = interpretationsOf(query).flatMap((interpretation) => interpretation.terms);
-  const counts = columns.map(({ name, tags, descriptions }) => {
-    const texts = [name, ...[...tags, ...withCoveredEdits(descriptions)].map(({ text }) => text)];
-    const spellings = texts.flatMap(spellingsOf);
-    meter(STEPS_IN_UNIT + terms.length * spellings.reduce((sum, words) => sum + words.length, 0));
-    const isThere = (phrase: Phrase): boolean => spellings.some((words) => contains(words, phrase));
-    return terms.filter(({ typed, guesses }) => [...typed, ...guesses].some(isThere)).length;
-  });
-  const most = counts.reduce((a, b) => Math.max(a, b), 1);
-  return columns.filter((_, at) => counts[at] === most).map(({ name }) => name);
-}
-
-function contains(text: readonly string[], { words, isPrefix }: Phrase): boolean {
-  return text.some((_, start) =>
-    words.every((word, at) =>
-      isPrefix && at === words.length - 1 ? text[start + at]?.startsWith(word) : text[start + at] === word,
-    ),
-  );
 }

@@ -1,6 +1,6 @@
 // People join and split words freely (`orderitems`, `order_items`, `sales2024`) and make typos. This file
 // guesses the spellings that they may have meant.
-import { type Phrase, type Query, type Term, wordsOf } from './query.js';
+import { type Phrase, type Reading, type Term, wordsOf } from './query.js';
 import { isSpellable, SHORTEST_KNOWN } from './words.js';
 
 const MOST_PARTS = 4;
@@ -8,7 +8,7 @@ const MOST_SPLITS = 12;
 const NUMBER = /^\d+$/;
 
 /** The substrings of a query's words that could be words themselves. */
-export function possibleParts({ terms }: Query): string[] {
+export function possibleParts(terms: Reading): string[] {
   const substrings = terms.flatMap((term) => {
     const letters = [...splittable(term)];
     return letters.flatMap((_, from) => letters.map((_, to) => letters.slice(from, to).join('')));
@@ -19,16 +19,15 @@ export function possibleParts({ terms }: Query): string[] {
 /**
  * Adds guesses that split each word into several. `known` holds the `possibleParts` that are indexed words.
  */
-export function withSplitWords(query: Query, known: ReadonlySet<string>): Query {
+export function withSplitWords(terms: Reading, known: ReadonlySet<string>): Reading {
   const unknown = (words: readonly string[]): number => words.filter((word) => !known.has(word)).length;
-  const terms = query.terms.map((term) => {
+  return terms.map((term) => {
     const splits = splitsOf([...splittable(term)], known, MOST_PARTS)
       .sort((a, b) => unknown(a) - unknown(b) || a.length - b.length)
       .slice(0, MOST_SPLITS)
       .map((words): Phrase => ({ words, isPrefix: true }));
     return { ...term, guesses: [...term.guesses, ...splits] };
   });
-  return { ...query, terms };
 }
 
 /**
@@ -37,6 +36,15 @@ export function withSplitWords(query: Query, known: ReadonlySet<string>): Query 
 export function numberPattern(term: Term): string | undefined {
   const [word = '', ...others] = wordsOf(term);
   return others.length === 0 && NUMBER.test(word) ? `^[^0-9]+${word}` : undefined;
+}
+
+/**
+ * An SQL `like` pattern for the run-together words that have this one inside, as `boatpermit` has `permit`. A few
+ * letters must come before it, or `count` would find `account`. A longer word is less often inside another by chance.
+ */
+export function insidePattern(word: string): string | undefined {
+  if (!isSpellable(word, SHORTEST_FORGIVEN)) return undefined;
+  return `${word.length >= SHORTEST_PREFIX ? '__' : '___'}%${word}%`;
 }
 
 function splittable(term: Term): string {

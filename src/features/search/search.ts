@@ -3,16 +3,18 @@ import type { Meter } from '../../core/graph/edge-lists.js';
 import { type ListFilter, parseFilter } from '../../core/read/lists.js';
 import type { EntityFilter } from '../../core/store/entity-lists.js';
 import type { Db } from '../../db/tables.js';
-import { sameJson } from '../../plumbing/json.js';
-import { type Count, mapPage, type Page, type PageRequest } from '../../plumbing/page.js';
+import { type Count, type Key, type Page, type PageRequest, toPage } from '../../plumbing/page.js';
 import { stepsToFilter } from '../entities/filter-work.js';
-import { loosened, parseQuery, type Query, type Term } from './query.js';
-import { mayBeUnfinished, numberPattern, possibleParts, typoPattern, withSplitWords } from './respell.js';
-import { countFacets, type Facet, listHits, sampleHits } from './store/hits.js';
-import { knownAmong, wordsLike } from './store/words.js';
+import { basisIn, placeIn, writtenBasis } from './cursor.js';
+import { parseQuery, type Query } from './query.js';
+import { BY_RANK, countFacets, type Facet, listHits, type RankedHit } from './store/hits.js';
+import type { Bonuses } from './store/score.js';
+import { understand } from './understand.js';
+import { bonusesOf, earnersAmong, LEADERS } from './uses.js';
 
 export interface Hit {
   readonly urn: string;
+  readonly isPartial: boolean;
   /** The query that found the hit, including any guessed spellings. */
   readonly query: Query;
 }
@@ -21,15 +23,8 @@ export interface SearchResult extends Page<Hit> {
   facet(name: Facet): Promise<Count[]>;
 }
 
-/** Up to this many hits may be chance, such as a description with the same typo, so the search may widen. */
-const FEW = 3;
-
-/** The ways to widen a search, in order: split its words, let them match apart, and forgive typos. */
-const RELAXATIONS: readonly ((db: Db, query: Query) => Query | Promise<Query>)[] = [
-  async (db, query) => withSplitWords(query, await knownAmong(db, possibleParts(query))),
-  (_, query) => loosened(query),
-  (db, query) => withWordsLike(db, query, typoPattern, mayBeUnfinished),
-];
+/** A search for partial hits may test every entity for every term, at this price. Stated in docs/limits.md. */
+const STEPS_TO_TEST = 2;
 
 export async function search(
   catalog: Catalog,
@@ -41,45 +36,73 @@ export async function search(
   const { db, graph } = catalog;
   meter(stepsToFilter(graph, listFilter));
   const filter = await parseFilter(catalog, listFilter);
-  const typed = await withWordsLike(db, parseQuery(text), numberPattern, () => true);
-  const found = await listHits(db, typed, filter, page);
-  const isEnough = typed.terms.length === 0 || (await found.total()) > FEW;
-  // Widen without regard to the cursor or any filter but status, so that filtering never brings in new hits.
-  const query = isEnough ? typed : await relaxed(db, typed, { statuses: filter.statuses });
-  const hits = query === typed ? found : await listHits(db, query, filter, page);
-  return { ...mapPage(hits, (urn) => ({ urn, query })), facet: facetsOf(db, query, filter) };
+  const settled = basisIn(page.after ?? page.before);
+  const [query, understanding] = await understand(catalog, parseQuery(text), filter, settled);
+  if (query.allowsPartial) meter(STEPS_TO_TEST * query.terms.length * graph.urnCount);
+
+  const { hits, earners } =
+    settled || query.terms.length === 0
+      ? await laterPage(db, query, filter, page, settled?.earners ?? [])
+      : await firstPage(catalog, query, filter, page);
+  const basis = writtenBasis({ ...understanding, earners });
+  const items = hits.items.map(({ item: { urn, isPartial }, key }) => ({
+    item: { urn, isPartial, query },
+    key: [...key, basis],
+  }));
+  return { ...hits, items, facet: facetsOf(db, query, filter) };
 }
 
-/** Widens a query step by step, until it has a strong hit or more than a few hits. */
-async function relaxed(db: Db, typed: Query, filter: EntityFilter): Promise<Query> {
-  let query = typed;
-  let sample: boolean[] | undefined;
-  for (const relax of RELAXATIONS) {
-    sample ??= await sampleHits(db, query, filter, FEW + 1);
-    if (sample.length > FEW || sample.includes(true)) break;
-    const freer = await relax(db, query);
-    if (sameJson(freer.terms, query.terms)) continue;
-    query = sample.length > 0 ? { ...freer, closer: query } : freer;
-    sample = undefined;
-  }
-  return query;
+interface Ranked {
+  readonly hits: Page<RankedHit>;
+  readonly earners: readonly (readonly number[])[];
 }
 
-/** Adds to each term, as guesses, the known words that match the term's pattern. */
-async function withWordsLike(
+async function laterPage(
   db: Db,
   query: Query,
-  patternOf: (term: Term) => string | undefined,
-  isPrefix: (term: Term) => boolean,
-): Promise<Query> {
-  const terms: Term[] = [];
-  for (const term of query.terms) {
-    const pattern = patternOf(term);
-    const alike = pattern ? await wordsLike(db, pattern) : [];
-    const guesses = alike.map((word) => ({ words: [word], isPrefix: isPrefix(term) }));
-    terms.push({ ...term, guesses: [...term.guesses, ...guesses] });
+  filter: EntityFilter,
+  page: PageRequest,
+  earners: Ranked['earners'],
+): Promise<Ranked> {
+  const places = { ...page, after: placeIn(page.after), before: placeIn(page.before) };
+  return { hits: await listHits(db, query, filter, places, bonusesOf(earners)), earners };
+}
+
+/** Ranks the hits by their rows, and gives the leaders their bonuses. Those only reorder the leaders among themselves. */
+async function firstPage(
+  { db, graph }: Catalog,
+  query: Query,
+  filter: EntityFilter,
+  page: PageRequest,
+): Promise<Ranked> {
+  const best = await listHits(db, query, filter, { size: Math.max(LEADERS, page.size + 1) });
+  const earners = earnersAmong(
+    graph,
+    best.items.slice(0, LEADERS).map(({ item }) => item.id),
+  );
+  const bonuses = bonusesOf(earners);
+  if (!page.backward && !page.after && !page.before) {
+    const items = reranked(best, bonuses).map((item) => ({ item, key: BY_RANK.keyOf(item) }));
+    return { hits: toPage({ items, hasBehind: false }, page, best.total), earners };
   }
-  return { ...query, terms };
+  // A cursor without a basis has a score on another scale, so the list goes on from wherever its hit is now.
+  const present = async (key: Key | undefined): Promise<Key | undefined> =>
+    key &&
+    (await listHits(db, query, { ...filter, urns: [String(key[2])] }, { size: 1 }, bonuses)).items[0]?.key;
+  return laterPage(
+    db,
+    query,
+    filter,
+    { ...page, after: await present(page.after), before: await present(page.before) },
+    earners,
+  );
+}
+
+/** Sorts as the database does on later pages, where URNs are compared by their bytes. */
+function reranked({ items }: Page<RankedHit>, bonuses: Bonuses): RankedHit[] {
+  return items
+    .map(({ item }) => ({ ...item, rank: item.rank - (bonuses.get(item.id) ?? 0) }))
+    .sort((a, b) => a.rank - b.rank || a.length - b.length || Buffer.from(a.urn).compare(Buffer.from(b.urn)));
 }
 
 /** Counts the facets on demand. One query counts all four when the first is asked for. */

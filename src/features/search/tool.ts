@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { mergeColumns } from '../../core/model/merge-columns.js';
 import { readEntities } from '../../core/read/entities.js';
 import { excerpt, joined, limitOf, listed, type Tool, tool } from '../../server/mcp/tool.js';
-import { matchedColumns } from './query.js';
+import { matchedColumns } from './matched-columns.js';
 import { type SearchResult, search } from './search.js';
 
 const FILTERS: readonly ('types' | 'owners' | 'tags')[] = ['types', 'owners', 'tags'];
@@ -15,7 +15,7 @@ export const searchTool: Tool = tool({
     text: z
       .string()
       .describe(
-        'A few words, such as "daily revenue" or a column\'s name. All must match; there are no operators.',
+        'A question, a few words such as "daily revenue", or the name of a table or a column. There are no operators.',
       ),
     types: z
       .array(z.string())
@@ -31,12 +31,13 @@ export const searchTool: Tool = tool({
       catalog,
       hits.items.map(({ item }) => item.urn),
     );
-    const lines = hits.items.flatMap(({ item: { urn, query } }) => {
+    const lines = hits.items.flatMap(({ item: { urn, query, isPartial } }) => {
       const entity = entities.get(urn);
       if (!entity) return [];
       const columns = matchedColumns(query, mergeColumns(entity.claims), meter);
       return [
         `${urn} (${entity.type} ${entity.name}${entity.deprecation ? ', deprecated' : ''})`,
+        isPartial && 'matches only some of the words',
         entity.descriptions[0] && excerpt(entity.descriptions[0].text, 'call describe'),
         columns.length > 0 && `matching columns: ${joined(columns, 5)}`,
       ]

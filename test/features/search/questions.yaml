@@ -51,3 +51,27 @@ tuning:
   - { ask: pipeline_stage_probability, right: [hubspot__deal_stages] }
   - { ask: drop_reason, right: [hubspot__email_event_dropped] }
   - { ask: hubspot compnay history, right: [hubspot__company_history] }
+
+# Written after the tuning had ended, and never used for it.
+heldOut:
+  - { ask: "who are our repeat customers?", right: [customers] }
+  - { ask: order totals by bank transfer, right: [orders] }
+  - { ask: video views per ad, right: [tiktok_ads__ad_report] }
+  - {
+      ask: ad group budgets,
+      right: [stg_tiktok_ads__ad_group_history, adgroup_history, tiktok_ads__ad_group_report],
+    }
+  - { ask: landing page traffic from tiktok, right: [tiktok_ads__url_report] }
+  - {
+      ask: "which emails never got delivered?",
+      right: [hubspot__email_event_dropped, hubspot__email_sends, hubspot__email_event_bounce],
+    }
+  - { ask: notes left on deals, right: [hubspot__engagement_notes] }
+  - { ask: high priority tickets, right: [hubspot__tickets] }
+  - { ask: "what team is each user on", right: [stg_hubspot__team_user] }
+  - { ask: changes to contact properties over time, right: [hubspot__contact_history] }
+  - { ask: forwarded newsletters, right: [hubspot__email_event_forward] }
+  - { ask: "select * from public_hubspot.hubspot__contact_lists limit 10", right: [hubspot__contact_lists] }
+  - { ask: recipientEmailAddress, right: [hubspot__email_sends, hubspot__email_event_sent] }
+  - { ask: overdue tasks by owner, right: [hubspot__engagement_tasks] }
+  - { ask: anual revenue of companies, right: [hubspot__companies, stg_hubspot__company] }

@@ -116,7 +116,7 @@ describe('words', () => {
       table('metres', { description: '㌖'.repeat(11) }),
     ]);
     expect(await names(`${words}_absent absent`)).toEqual(['long']);
-    expect(await names('㌖'.repeat(2000))).toEqual(['metres']);
+    expect((await names('㌖'.repeat(2000)))[0]).toBe('metres');
   });
 
   test.each([
@@ -224,7 +224,8 @@ test('it finds the merged values, as soon as the write returns', async () => {
     columns: [{ name: 'id', description: 'Narwhal.', addTags: ['gazelle'] }],
   });
   expect(await found('aardvark', 'pelican')).toEqual([0, 0]);
-  expect(await found('porcupine', 'flamingo', 'ostrich', 'narwhal', 'gazelle')).toEqual([1, 1, 1, 1, 1]);
+  // The owner is a hit too.
+  expect(await found('porcupine', 'flamingo', 'ostrich', 'narwhal', 'gazelle')).toEqual([1, 2, 1, 1, 1]);
   expect((await search('narwhal')).nodes[0].matchedColumns).toEqual(['id']);
 
   await server.edit({ urn: urn('merged'), description: null });

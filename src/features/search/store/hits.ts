@@ -1,4 +1,4 @@
-import { type RawBuilder, sql } from 'kysely';
+import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import {
   ALL_SOURCES,
   ALL_TYPES,
@@ -9,59 +9,93 @@ import {
 import { findRows, type RowOrder } from '../../../db/keyset.js';
 import type { Db } from '../../../db/tables.js';
 import { LIMITS } from '../../../plumbing/limits.js';
-import { type Count, mapPage, type Page, type PageRequest, toPage } from '../../../plumbing/page.js';
-import type { Query } from '../query.js';
-import { isHit, isStrongHit, scoreOf } from './match.js';
+import { type Count, type Page, type PageRequest, toPage } from '../../../plumbing/page.js';
+import type { Query, Reading } from '../query.js';
+import { any, hasAll, hasFullName, hasUrn, isHit, isPartialHit, isStrongHit } from './match.js';
+import { type Bonuses, scoreOf } from './score.js';
 
 export type Facet = 'types' | 'sources' | 'owners' | 'tags';
 
-function countHits(db: Db, query: Query, filter: EntityFilter): Promise<number> {
-  return countOf(matching(db, filter).where(isHit(query)));
+/**
+ * The entities that a search looks among. Most owners are known only from what they own, and so are placeholders. A
+ * search for words finds them too, unless it asks for certain statuses.
+ */
+function searched(db: Db, query: Query, filter: EntityFilter): ReturnType<typeof matching> {
+  if (filter.statuses || query.terms.length === 0) return matching(db, filter).where(isHit(query));
+  return matching(db, { ...filter, statuses: ['ACTIVE', 'PLACEHOLDER'] })
+    .where(sql<SqlBool>`(status = 'ACTIVE' or type in ('user', 'team'))`)
+    .where(isHit(query));
 }
 
-/** Takes up to `most` hits, and says for each whether it is strong (see `isStrongHit`). */
+export interface Sampled {
+  /** See `isStrongHit`. */
+  readonly isStrong: boolean;
+  /** Whether the text has its URN or its full name. */
+  readonly isNamed: boolean | null;
+}
+
+/** Takes any hits, up to `most` of them. */
 export async function sampleHits(
   db: Db,
   query: Query,
   filter: EntityFilter,
   most: number,
-): Promise<boolean[]> {
+): Promise<Sampled[]> {
   // OFFSET 0 hides the limit from the planner, which would scan the table hoping to meet a few hits early.
-  const hits = matching(db, filter)
-    .where(isHit(query))
-    .select(isStrongHit(query).as('strong'))
+  const hits = searched(db, query, filter)
+    .select(isStrongHit(query.terms).as('isStrong'))
+    .select(any([hasUrn(query.text), hasFullName(query.text)]).as('isNamed'))
     .offset(sql.lit(0));
-  const { rows } = await sql<{ strong: boolean }>`select strong from ${hits} as hits limit ${most}`.execute(
-    db,
-  );
-  return rows.map(({ strong }) => strong);
+  return (await sql<Sampled>`select * from ${hits} as hits limit ${most}`.execute(db)).rows;
 }
 
-interface RankedHit {
+/** How many entities have each term, counting no further than `most`. */
+export async function countEach(
+  db: Db,
+  terms: Reading,
+  filter: EntityFilter,
+  most: number,
+): Promise<number[]> {
+  const counts = terms.map((term) => {
+    const having = matching(db, filter)
+      .where(hasAll([term]))
+      .select('id')
+      .offset(sql.lit(0));
+    return sql`(select count(*)::int from (select from ${having} as having_it limit ${most}) as counted)`;
+  });
+  const { rows } = await sql<{ counts: number[] }>`select array[${sql.join(counts)}] as counts`.execute(db);
+  return rows.flatMap((row) => row.counts);
+}
+
+export interface RankedHit {
+  readonly id: number;
+  /** The score, negated so that the best hit sorts first. */
   readonly rank: number;
   readonly length: number;
   readonly urn: string;
+  readonly isPartial: boolean;
+  /** How many hits there are in all. */
   readonly total: number;
 }
 
-const BY_RANK: RowOrder<RankedHit> = {
+export const BY_RANK: RowOrder<RankedHit> = {
   columns: [sql`rank`, sql`length`, sql`urn`],
   keyOf: ({ rank, length, urn }) => [rank, length, urn],
   valuesAt: ([rank, length, urn]) => [sql`${rank}::bigint`, sql`${length}::bigint`, urn],
 };
 
-/** A page of the hits' URNs, best score first. In a tie the shorter name wins, as the closer match. */
+/** A page of the hits, best score first. In a tie the shorter name wins, as the closer match. */
 export async function listHits(
   db: Db,
   query: Query,
   filter: EntityFilter,
   page: PageRequest,
-): Promise<Page<string>> {
+  bonuses: Bonuses = new Map(),
+): Promise<Page<RankedHit>> {
   const isRanked = query.terms.length > 0;
-  const hits = matching(db, filter)
-    .where(isHit(query))
-    .select('urn')
-    .select((isRanked ? sql`-${scoreOf(query)}` : sql`0`).as('rank'))
+  const hits = searched(db, query, filter)
+    .select(['id', 'urn', isPartialHit(query).as('isPartial')])
+    .select((isRanked ? sql`-${scoreOf(query, bonuses)}` : sql`0`).as('rank'))
     .select((isRanked ? sql`octet_length(name)` : sql`0`).as('length'))
     // OFFSET 0 keeps the planner from carrying each search vector along until the hits have been counted.
     .offset(sql.lit(0));
@@ -69,8 +103,8 @@ export async function listHits(
   const found = await findRows(db.selectFrom(counted.as('counted')).selectAll(), BY_RANK, page);
   const isWhole = !page.after && !page.before;
   const total = (): number | Promise<number> =>
-    found.items[0]?.item.total ?? (isWhole ? 0 : countHits(db, query, filter));
-  return mapPage(toPage(found, page, total), ({ urn }) => urn);
+    found.items[0]?.item.total ?? (isWhole ? 0 : countOf(searched(db, query, filter)));
+  return toPage(found, page, total);
 }
 
 /** The most frequent values of each facet, from one pass over the hits. */
@@ -80,8 +114,7 @@ export async function countFacets(
   filter: EntityFilter,
 ): Promise<(Count & { readonly facet: Facet })[]> {
   const columns = ['type', 'other_types', 'source', 'other_sources', 'owners', 'tags', 'tag_keys'] as const;
-  const alike = matching(db, filter)
-    .where(isHit(query))
+  const alike = searched(db, query, filter)
     .select([...columns, sql`count(*)`.as('count')])
     .groupBy(columns);
   // Each value is counted under a key. Only a tag has several spellings, and the first in order stands for them all.

@@ -32,3 +32,18 @@ export async function wordsLike(db: Db, pattern: string): Promise<string[]> {
     .execute();
   return rows.map(({ part }) => part);
 }
+
+/** For each `like` pattern, the shortest known words that match it. One statement serves them all. */
+export async function wordsMatching(db: Db, patterns: readonly string[]): Promise<Map<string, string[]>> {
+  if (patterns.length === 0) return new Map();
+  const lists = patterns.map(
+    (pattern) => sql`select ${pattern}::text as pattern, array(
+      select word from words where word like ${pattern} order by length(word), word limit ${sql.lit(MOST_ALIKE)}
+    ) as words`,
+  );
+  const { rows } = await sql<{
+    pattern: string;
+    words: string[];
+  }>`${sql.join(lists, sql` union all `)}`.execute(db);
+  return new Map(rows.map(({ pattern, words }) => [pattern, words]));
+}
