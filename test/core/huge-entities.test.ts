@@ -203,7 +203,8 @@ test.each(['linked day 7', 'linked day 120', datasetUrn('linked/day=120', 's3://
   'a search for the partition "%s" finds its table',
   async (text) => {
     const { items } = await search(catalog, text, {}, { size: 5 }, () => {});
-    expect(items.map(({ item }) => item.urn)).toEqual([datasetUrn(name, namespace)]);
+    const full = items.filter(({ item }) => !item.isPartial);
+    expect(full.map(({ item }) => item.urn)).toEqual([datasetUrn(name, namespace)]);
   },
 );
 

@@ -22,7 +22,7 @@ export const searchTool: Tool = tool({
       .optional()
       .describe('Only these types, such as table, model, dashboard or job.'),
     owners: z.array(z.string()).optional().describe("Only what these own, each an address or a team's URN."),
-    tags: z.array(z.string()).optional().describe('Only what has one of these tags.'),
+    tags: z.array(z.string()).optional().describe('Only what has one of these tags, itself or on a column.'),
     limit: limitOf(10),
   },
   async run({ text, limit, ...filter }, { catalog }, meter) {
