@@ -423,8 +423,8 @@
   reason: *folder
 - question: edit with the tool
   at: body.result.content.0.text
-  now: Saved; the version is 44
-  reason: The upgrade takes one revision to give that table its own URN.
+  now: Saved; the version is 45
+  reason: The upgrade takes one revision to give that table its own URN, and one for the new wording of a file's problem.
 - question: the job has the inputs of that run
   at: body.data.entity.edges.nodes.2.targetUrn
   now: urn:openlineage:hive://metastore:dataset:exports.orders
