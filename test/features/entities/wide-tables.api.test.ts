@@ -19,8 +19,8 @@ beforeAll(async () => {
 });
 
 async function found(text) {
-  const { search } = await server.gql(`{ search(text: "${text}") { nodes { entity { name } } } }`);
-  return search.nodes.map(({ entity }) => entity.name);
+  const { search } = await server.gql(`{ search(text: "${text}") { nodes { partial entity { name } } } }`);
+  return search.nodes.filter(({ partial }) => !partial).map(({ entity }) => entity.name);
 }
 
 async function listed(filter) {
