@@ -11,6 +11,7 @@ import type { Writer } from '../core/write/writer.js';
 import type { Database } from '../db/database.js';
 import { badInput, messageOf } from '../plumbing/errors.js';
 import { inPackage } from '../plumbing/package.js';
+import { ColumnInference } from './column-inference.js';
 import type { ScanResult } from './scan/scan.js';
 import { checkLocation, IN_DATA_FOLDER } from './scan/sync.js';
 import { TreeWatcher } from './scan/watcher.js';
@@ -86,8 +87,10 @@ export async function watchTree(catalog: Catalog, settings: PipelineSettings): P
   const hadFiles = await checkLocation(catalog.db, watcher.identity);
   // A folder that had files and is gone is not created again, because an empty one would look like deletions.
   if (!hadFiles && tree instanceof FolderTree) await createFolder(tree.location, settings, catalog.log);
+  const inference = new ColumnInference(catalog);
+  catalog.onClose(() => inference.idle());
   catalog.onClose(() => watcher.stop());
-  await watcher.start();
+  await watcher.start(() => inference.catchUp());
 }
 
 async function createFolder(

@@ -33,6 +33,11 @@ export interface ColumnDoc extends Readonly<FieldValues> {
   readonly meta?: JsonObject;
 }
 
+/** Says that a file's entry, for as long as it has this name and text, is about the column that is now called `to`. */
+export interface MovedDoc extends Pick<ColumnDoc, 'name' | 'description'> {
+  readonly to: string;
+}
+
 /** A table as SQL names it. Two tools that give the same relation mean the same table. */
 export interface Relation {
   /** In lower case, such as `postgres` or `bigquery`. */
@@ -93,6 +98,10 @@ export interface ClaimBody extends Readonly<FieldValues> {
   readonly isCatalogued?: true;
   /** The column list may lack some columns, though its source can also send a whole one. */
   readonly isPartial?: true;
+  /** Set on the report of a table with field ids, for the entries of its files that renames have left behind. */
+  readonly movedDocs?: readonly MovedDoc[];
+  /** Such a table's dropped columns that still have documentation, each with the name that this is under. */
+  readonly droppedColumns?: readonly { readonly name: string; readonly fieldId?: number }[];
   readonly relation?: Relation;
   /** Where its table was before it moved. The move may have been only that of a build for another environment. */
   readonly movedFrom?: readonly Relation[];

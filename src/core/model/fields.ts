@@ -116,6 +116,12 @@ export function partOf(field: Field['name'], column?: string, word?: string): st
   return JSON.stringify([SHORT_NAMES.get(name) ?? name, ...place]);
 }
 
+/** The part that holds the same value for another column. */
+export function partForColumn(part: string, column: string): string {
+  const [field, , ...word]: string[] = JSON.parse(part);
+  return JSON.stringify([field, column, ...word]);
+}
+
 /** Tells which value a part holds. Columns are compared without case, since one tool's `ID` is another's `id`. */
 export function valueOfPart(part: string): string {
   return part.replace(/^\["column[^"]*","(?:[^"\\]|\\.)*"/, (column) => column.toLowerCase());

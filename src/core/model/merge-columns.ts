@@ -1,7 +1,9 @@
 import { groupBy, uniqueBy } from '../../plumbing/collections.js';
 import { type Claim, type ColumnDoc, originOf, propertiesOf, type SourcedText } from './claim.js';
 import { COLUMN_FIELDS } from './fields.js';
+import { inferredNamesIn } from './inferred-columns.js';
 import { type Documented, mergeSet, mergeTexts, type Statement, shownValue } from './merge-fields.js';
+import { currentDocsOf } from './moved-docs.js';
 import { inOrderOfPrecedence, inOrderOfSchema, listsEveryColumn } from './precedence.js';
 import { columnListIn, type ReportedColumn, reportedColumns } from './reported-columns.js';
 
@@ -15,6 +17,8 @@ export interface Column extends Documented {
   readonly tags: readonly SourcedText[];
   /** Null when no feed reports a schema. */
   readonly inSchema: boolean | null;
+  /** No feed reports a schema, and the table's SQL gives this column. */
+  readonly isInferred?: true;
 }
 
 interface Named {
@@ -104,7 +108,7 @@ export function mergeColumns(unordered: readonly Claim[], chosen: ColumnChoice =
   const mentions: Mention[] = [];
   for (const claim of claims) {
     const origin = originOf(claim);
-    for (const values of chosen(claim.body.columns ?? reported.get(claim) ?? []))
+    for (const values of chosen(currentDocsOf(claim, claims, whole) ?? reported.get(claim) ?? []))
       mentions.push({ origin, values });
   }
   const about = groupBy(mentions, ({ values: { name, path } }) => {
@@ -119,9 +123,25 @@ export function mergeColumns(unordered: readonly Claim[], chosen: ColumnChoice =
     const column = merged({ name, path }, said, whole.length > 0 ? false : null);
     if (COLUMN_FIELDS.some((field) => shownValue(field, column).value)) strays.push(column);
   });
+  if (whole.length === 0) return withInferred(inFileOrder(strays, claims), chosen(inferredIn(claims)));
   return [
     ...schema.map((column) => merged(column, about.get(column) ?? [], true)),
     ...inFileOrder(strays, claims),
+  ];
+}
+
+function inferredIn(claims: readonly Claim[]): Named[] {
+  return inferredNamesIn(claims)?.map((name) => ({ name, path: [name] })) ?? [];
+}
+
+/** The inferred columns in the SQL's order, then the other documented ones. A documented one keeps its spelling. */
+function withInferred(documented: Column[], inferred: readonly Named[]): Column[] {
+  if (inferred.length === 0) return documented;
+  const find = columnFinder(documented);
+  const given = new Set(inferred.map((column) => find(column.name) ?? merged(column, [], null)));
+  return [
+    ...[...given].map((column): Column => ({ ...column, isInferred: true })),
+    ...documented.filter((column) => !given.has(column)),
   ];
 }
 

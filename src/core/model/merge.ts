@@ -13,6 +13,7 @@ import {
   type SourcedText,
   type Sql,
 } from './claim.js';
+import { TREE_FEED } from './feed.js';
 import { isWrittenOwner } from './identity/match-keys.js';
 import { pooled } from './identity/pool.js';
 import { type Documented, mergeSet, mergeTexts, type Ownership, type Statement } from './merge-fields.js';
@@ -200,7 +201,10 @@ export function statementOf(claim: Claim): Statement {
 }
 
 function mergeProperties(claims: readonly Claim[]): JsonObject {
-  const withProperties = claims.filter((claim) => claim.latest ?? claim.body.properties);
+  // The latest values of the tree's claim are no properties, but its inferred columns.
+  const withProperties = claims.filter(
+    ({ latest, body, feed }) => (latest ?? body.properties) && feed !== TREE_FEED,
+  );
   if (withProperties.length < 2) return withProperties[0] ? propertiesOf(withProperties[0]) : {};
 
   const merged = new Map(withProperties.toReversed().flatMap((claim) => Object.entries(propertiesOf(claim))));

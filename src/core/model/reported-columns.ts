@@ -9,6 +9,10 @@ export interface ReportedColumn {
   readonly nullable?: boolean;
   readonly description?: string;
   readonly tags: readonly string[];
+  /** It stays the same when the column is renamed. */
+  readonly fieldId?: number;
+  /** The dotted names that it has had and that no column has now, the oldest first. */
+  readonly formerNames?: readonly string[];
 }
 
 /** Finds a record's column list. Real extractors put it in `columns`, and the specification in `schema.columns`. */
@@ -60,6 +64,8 @@ function flatten(list: readonly Json[], parent: readonly string[], into: Reporte
       nullable: typeof nullable === 'boolean' ? nullable : undefined,
       description: textOrUndefined(column.description),
       tags: reportedTags(column),
+      fieldId: typeof column.field_id === 'number' ? column.field_id : undefined,
+      formerNames: column.former_names ? wordsIn(column.former_names) : undefined,
     });
     if (isList(column.columns)) flatten(column.columns, path, into);
   }

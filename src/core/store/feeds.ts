@@ -30,7 +30,7 @@ export async function readFeeds(db: Db): Promise<Feed[]> {
       scheduled_at as "scheduledAt", last_run_at as "lastRunAt", last_succeeded_at as "lastSucceededAt",
       failed_runs as "failedRuns"
     from feeds left join (
-      select feed as name, count(*) from sightings group by feed
+      select feed as name, count(*) from sightings where feed <> ${TREE_FEED} group by feed
       union all select ${TREE_FEED}, count(*) from pipeline_folders
     ) counted using (name)
     where coalesce(last_reported_at, last_error_at, scheduled_at) is not null

@@ -56,6 +56,14 @@ export function ColumnRow({ entity, column, isChosen, usualOrigin }: Props): Rea
           <div className="muted mono">
             {dataType} {nullable === false && <span className="nowrap">not null</span>}
           </div>
+          {column.inferred && (
+            <span
+              className="badge"
+              title="No source lists this column. It is worked out from the table's SQL."
+            >
+              Inferred
+            </span>
+          )}
           {inSchema === false && (
             <span className="badge" data-tone="warning">
               Not in the schema

@@ -118,5 +118,6 @@ function standIn(name: string): Column {
     dataType: null,
     nullable: null,
     inSchema: false,
+    inferred: false,
   };
 }

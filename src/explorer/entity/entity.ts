@@ -26,7 +26,7 @@ export const ENTITY = graphql(`
       deprecations { ...Sourced }
       setAsideEdits { field text origin { ...OriginInfo } }
       columns {
-        id name path dataType nullable inSchema hiddenTags
+        id name path dataType nullable inSchema inferred hiddenTags
         descriptions { ...Sourced }
         sourcedTags { ...Sourced }
       }

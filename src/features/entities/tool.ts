@@ -70,11 +70,15 @@ export const describeTool: Tool = tool({
 });
 
 function lineOf(
-  { name, dataType, tags, inSchema, descriptions }: EntityColumn,
+  { name, dataType, tags, inSchema, isInferred, descriptions }: EntityColumn,
   said: SourcedText | undefined,
   shorten: (text: string) => string,
 ): string {
-  const notes = [...textsOf(tags), ...(inSchema === false ? ['not in the schema'] : [])];
+  const notes = [
+    ...textsOf(tags),
+    ...(inSchema === false ? ['not in the schema'] : []),
+    ...(isInferred ? ['inferred from SQL'] : []),
+  ];
   const head = [name, dataType, notes.length > 0 && `[${joined(notes)}]`].filter(Boolean).join(' ');
   if (!said) return head;
   const covered = coveredIn(descriptions, shorten);

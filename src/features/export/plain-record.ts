@@ -1,4 +1,5 @@
 import type { Edge } from '../../core/model/edge.js';
+import { TREE_FEED } from '../../core/model/feed.js';
 import { COLUMN_FIELDS, FIELDS, type Field } from '../../core/model/fields.js';
 import type { Merged } from '../../core/model/merge.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
@@ -34,7 +35,8 @@ export function plainRecord(entity: Merged, edges: readonly Edge[]): object {
 /** The entity's properties, with the merged values of its fields and its columns' fields put into them. */
 function withDocumentation(entity: Merged): JsonObject {
   const { properties } = entity;
-  const columns = mergeColumns(entity.claims);
+  // Whoever ingests the record would take inferred columns for a schema.
+  const columns = mergeColumns(entity.claims.filter(({ feed }) => feed !== TREE_FEED));
   const { key = 'columns', list = [] } = columnListIn(properties) ?? {};
   const byPath = new Map(
     columns.filter(({ inSchema }) => inSchema).map((column) => [column.path.join('\0'), column]),

@@ -1,7 +1,9 @@
 import type { Claim, ClaimBody, ColumnDoc } from '../../core/model/claim.js';
 import { FIELDS, type Field, type FieldValues, partOf } from '../../core/model/fields.js';
 import { editsIn } from '../../core/model/identity/pool.js';
-import { schemaSpelling } from '../../core/model/merge-columns.js';
+import { reportedSchema, schemaSpelling } from '../../core/model/merge-columns.js';
+import { movedDocsIn } from '../../core/model/moved-docs.js';
+import { inOrderOfPrecedence } from '../../core/model/precedence.js';
 import { sameJson } from '../../plumbing/json.js';
 import { compareText } from '../../plumbing/text.js';
 
@@ -38,8 +40,11 @@ export function compareEdits(claims: readonly Claim[], file: ClaimBody = fileBod
   const columnOf = schemaSpelling(claims);
   // If the file spells one column in two ways, clients see the first.
   const filed = new Map(file.columns?.toReversed().map((doc) => [columnOf(doc.name), doc]));
+  const moved = movedDocsIn(file.columns ?? [], claims, reportedSchema(inOrderOfPrecedence(claims)).columns);
   const ofColumns = columns.flatMap((edit) => {
     const doc = filed.get(columnOf(edit.name));
+    // The file has no place for the edit while its entry of that name describes a column that has been renamed.
+    if (doc && (moved.get(doc) ?? doc.name) !== doc.name) return [];
     return DRIFT_FIELDS.flatMap((field) => compare(field, edit, doc, edit.name));
   });
   return [...ofEntity, ...ofColumns];

@@ -33,6 +33,7 @@ export class TreeWatcher {
   #logged = new Set<string>();
   #timer?: NodeJS.Timeout;
   #stopped = false;
+  #afterReading = async (): Promise<void> => {};
 
   constructor(
     private readonly parts: TreeParts,
@@ -46,8 +47,9 @@ export class TreeWatcher {
     return this.parts.identity;
   }
 
-  /** Scans the tree now, and then repeatedly in the background. */
-  start(): Promise<void> {
+  /** Scans the tree now, and then repeatedly in the background. Each scan, and each change found, awaits `afterReading`. */
+  start(afterReading: () => Promise<void>): Promise<void> {
+    this.#afterReading = afterReading;
     return this.#scanAndRest(() => this.scan(false));
   }
 
@@ -96,6 +98,7 @@ export class TreeWatcher {
     });
     if (!result) return undefined;
     await this.#status.scanned(result);
+    await this.#afterReading();
     this.#skipped = result.skipped;
     this.#scannedAt = Math.max(this.#scannedAt, startedAt);
 
@@ -150,7 +153,10 @@ export class TreeWatcher {
     const { db, tree } = this.parts;
     const baseline = await folderStates(db, tables.map(tableUrn));
     const listing = await this.#noteFailure(tree.list(WATCHED_FILES, tables.map(folderOf)));
-    const { overtaken } = await this.#noteFailure(storeChanged(this.parts, baseline, listing.folders));
+    const { stored, overtaken } = await this.#noteFailure(
+      storeChanged(this.parts, baseline, listing.folders),
+    );
+    if (stored > 0) await this.#afterReading();
     if (overtaken > 0 && triesLeft > 0) return this.#sync(tables, triesLeft - 1);
 
     // Only a full scan can tell a deleted folder from a whole tree that has gone missing.

@@ -2,6 +2,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { feedSlot, LOOSE, propertiesOf, WHOLE } from '../../core/model/claim.js';
 import type { Edge } from '../../core/model/edge.js';
 import { lastRunOf } from '../../core/model/last-run.js';
+import type { PipelineTables } from '../../core/pipeline-tables.js';
 import { noteReports } from '../../core/store/feeds.js';
 import { seeAgain } from '../../core/store/report-states.js';
 import type { Draft } from '../../core/write/draft.js';
@@ -13,6 +14,7 @@ import type { StoredPartialState } from '../store.js';
 import { addBurst, burstsAmong } from './bursts.js';
 import { endEdgesToDropped } from './end-edges.js';
 import { addPart, PartialStates } from './partial-states.js';
+import { followRenames, hasFieldIds } from './renamed-columns.js';
 import type { Run } from './run.js';
 import { type Outcome, setClaim } from './set-claim.js';
 import { openSliced } from './sliced.js';
@@ -23,7 +25,11 @@ export interface Entry extends ParsedReport {
 }
 
 /** Applies records in order, and gives the outcome of each. */
-export async function applyReports(draft: Draft, entries: readonly Entry[]): Promise<Outcome[]> {
+export async function applyReports(
+  draft: Draft,
+  pipelineTables: PipelineTables,
+  entries: readonly Entry[],
+): Promise<Outcome[]> {
   const { at } = draft.moment;
   // Supplements do not count as the feed reporting. If they did, `prune` would take a silent feed for a live one,
   // and end all that it has.
@@ -46,7 +52,12 @@ export async function applyReports(draft: Draft, entries: readonly Entry[]): Pro
   for (const entry of entries) {
     const part = partIn(entry);
     if (part) outcomes.push(inBursts.get(entry) ?? addPart(draft, states, part, entry.report));
-    else outcomes.push(repeats.has(entry) ? 'unchanged' : apply(draft, entry));
+    else if (repeats.has(entry)) outcomes.push('unchanged');
+    else if (isOnlyEdges(entry.report) || !hasFieldIds(entry.report)) outcomes.push(apply(draft, entry));
+    else {
+      const report = await followRenames(draft, pipelineTables, entry.feed, entry.report);
+      outcomes.push(apply(draft, { ...entry, report }));
+    }
     // Folding a whole batch of parts takes long enough to hold up other requests.
     if (part && outcomes.length % 100 === 0) await yieldToEventLoop();
   }

@@ -38,7 +38,7 @@ export async function storeParseResults(
   const tally = new Tally();
   const store = async ({ entries, bytes }: Batch): Promise<void> => {
     const outcomes: Outcome[] = options.dryRun
-      ? await catalog.writer.dryRun((draft) => applyReports(draft, entries))
+      ? await catalog.writer.dryRun((draft) => applyReports(draft, catalog.pipelineTables, entries))
       : await groupCommitOf(catalog).submit(entries, bytes);
     const dropped: Entry[] = [];
     for (const [position, entry] of entries.entries()) {

@@ -1,5 +1,5 @@
-import { perCatalog } from '../../core/catalog.js';
-import { BATCH, type Writer } from '../../core/write/writer.js';
+import { type Catalog, perCatalog } from '../../core/catalog.js';
+import { BATCH } from '../../core/write/writer.js';
 import { applyReports, type Entry } from './apply.js';
 import { Run, SINK_RUN_MS } from './run.js';
 import type { Outcome } from './set-claim.js';
@@ -15,7 +15,7 @@ class GroupCommit {
   readonly sinkRun = new Run(SINK_RUN_MS);
   #waiting?: Group & { readonly outcomes: Promise<Outcome[]> };
 
-  constructor(private readonly writer: Writer) {}
+  constructor(private readonly catalog: Catalog) {}
 
   async submit(entries: readonly Entry[], bytes: number): Promise<Outcome[]> {
     let group = this.#waiting;
@@ -38,12 +38,12 @@ class GroupCommit {
     const close = (): void => {
       if (this.#waiting?.entries === entries) this.#waiting = undefined;
     };
-    const written = this.writer.commit((draft) => {
+    const written = this.catalog.writer.commit((draft) => {
       close();
-      return applyReports(draft, entries);
+      return applyReports(draft, this.catalog.pipelineTables, entries);
     });
     return { entries, bytes: 0, outcomes: written.finally(close) };
   }
 }
 
-export const groupCommitOf = perCatalog(({ writer }) => new GroupCommit(writer));
+export const groupCommitOf = perCatalog((catalog) => new GroupCommit(catalog));

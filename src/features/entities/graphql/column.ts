@@ -25,7 +25,8 @@ function described<Value>(
 }
 
 ColumnRef.implement({
-  description: 'A column that a feed reports, a person documents or column lineage names.',
+  description:
+    'A column that a feed reports, the SQL of a pipeline gives, a person documents or column lineage names.',
   interfaces: [NodeRef],
   // The return type makes the compiler report an editable field that cannot be read.
   fields: (t): FieldMap & Record<ColumnField['name'], unknown> => ({
@@ -67,6 +68,10 @@ ColumnRef.implement({
       type: [SourcedTextRef],
       description: 'The same tags, each with where it came from.',
     }),
+    inferred: t.boolean({
+      description: "No source lists it; it is worked out from the table's SQL.",
+      resolve: ({ isInferred = false }) => isInferred,
+    }),
     inSchema: t.exposeBoolean('inSchema', {
       description:
         'False when it is documented but the reported schema lacks it; null when no schema is reported.',
@@ -79,7 +84,7 @@ builder.objectFields(EntityRef, (t) => ({
   columns: t.field({
     type: [ColumnRef],
     description:
-      'The reported columns in their order, nested ones after their parent; then those that are only documented.',
+      'The reported or else the inferred columns in their order, nested ones after their parent; then those that are only documented.',
     resolve: merged((entity) => columnsOf(entity).all),
   }),
   column: t.field({
