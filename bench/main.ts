@@ -7,6 +7,7 @@ import { startPostgres } from '../scripts/services.js';
 import { benchBusy } from './busy.js';
 import { benchShapes } from './growth.js';
 import { benchHealth } from './health.js';
+import { benchIceberg } from './iceberg.js';
 import { benchLineage } from './lineage.js';
 import { benchLists } from './lists.js';
 import { benchLoad } from './load.js';
@@ -30,6 +31,7 @@ const PARTS = Object.entries({
   lists: benchLists,
   load: benchLoad,
   sinks: benchSinks,
+  iceberg: benchIceberg,
   busy: benchBusy,
   size: benchSize,
   scale: benchScale,

@@ -27,7 +27,7 @@ export interface Server {
 }
 
 export const ADMIN_TOKEN = 'the-token-of-the-benchmark';
-const CLI = join(import.meta.dirname, '../src/cli/main.js');
+export const CLI = join(import.meta.dirname, '../src/cli/main.js');
 
 export function makeCatalog(folder: string, entities: number): string {
   const file = join(folder, `catalog-${entities}.ndjson`);

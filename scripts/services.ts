@@ -1,4 +1,4 @@
-// Throwaway PostgreSQL, PgBouncer, MariaDB and MinIO servers on loopback, for the tests and the benchmark.
+// Throwaway PostgreSQL, PgBouncer, MariaDB, MinIO and SeaweedFS servers on loopback, for the tests and the benchmark.
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
@@ -159,6 +159,49 @@ export async function startMinio(options: { within?: string } = {}): Promise<Ser
 function knock(port: number): Promise<unknown> {
   const socket = connect(port, '127.0.0.1');
   return once(socket, 'connect').finally(() => socket.destroy());
+export interface Iceberg extends Service {
+  /** The S3 endpoint that holds its tables' files. It takes `MINIO_KEYS`. */
+  readonly s3: string;
+}
+
+/** Starts SeaweedFS, whose Iceberg REST catalog has one empty warehouse, `lake`. */
+export async function startSeaweed(options: { within?: string } = {}): Promise<Iceberg> {
+  const program = findProgram('weed');
+  const folder = mkdtempSync(join(options.within ?? tmpdir(), 'metagraph-seaweed-'));
+  const keys = { accessKey: MINIO_KEYS.accessKeyId, secretKey: MINIO_KEYS.secretAccessKey };
+  const identity = { name: 'admin', credentials: [keys], actions: ['Admin', 'Read', 'Write', 'List'] };
+  writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities: [identity] }));
+  const names = ['master', 'volume', 'filer', 's3'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
+  // The ports are all held at the same time, so that no two are the same.
+  const ports = Object.fromEntries(
+    await Promise.all([...names, 's3.port.iceberg'].map(async (name) => [name, await freePort()])),
+  );
+  const settings = {
+    ...ports,
+    dir: folder,
+    ip: '127.0.0.1',
+    'ip.bind': '127.0.0.1',
+    'master.telemetry': false,
+    'master.volumeSizeLimitMB': 64,
+    'volume.max': 40,
+    filer: true,
+    'filer.localSocket': join(folder, 'filer.sock'),
+    s3: true,
+    's3.config': join(folder, 's3.json'),
+    's3.localSocket': join(folder, 's3.sock'),
+  };
+  const flags = Object.entries(settings).map(([name, value]) => `-${name}=${value}`);
+  const place = { cwd: folder, env: { HOME: folder } };
+  const weed = spawn(program, ['server', ...flags], { ...place, stdio: 'ignore' });
+  const url = `http://127.0.0.1:${ports['s3.port.iceberg']}`;
+  const master = `-master=127.0.0.1:${ports['master.port']}.${ports['master.port.grpc']}`;
+  const stop = await onceReady('SeaweedFS', weed, folder, async () => {
+    await fetch(`${url}/v1/config`);
+    const shell = run(program, ['shell', master], { ...place, timeout: 30_000 });
+    shell.child.stdin?.end('s3tables.bucket -create -name lake -account 000000000000\n');
+    return shell;
+  });
+  return { url, s3: `http://127.0.0.1:${ports['s3.port']}`, stop };
 }
 
 /** Waits until the program is ready, and returns a function that ends it and deletes its folder. */

@@ -9,6 +9,7 @@ import { columnsOf } from '../core/read/columns.js';
 import { type Entity, toEntity } from '../core/read/entities.js';
 import { changedSince, type Position } from '../core/store/revisions.js';
 import { Derivations } from '../features/column-lineage/derivations.js';
+import { tracerOf } from '../features/column-lineage/sql/tracer.js';
 import { LineageView } from '../features/column-lineage/view.js';
 import { chunks } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
@@ -27,15 +28,15 @@ export class ColumnInference {
   /** What was stored up to here has been looked at. */
   #done?: Position;
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(private readonly catalog: Catalog) {
+    // The tracer is made first so that it closes last. One that a run made during the closing would never be closed.
+    tracerOf(catalog);
+    catalog.onClose(() => this.#runs.idle());
+  }
 
   /** Looks at the tables that have changed since the last call. It never fails, since the next call tries again. */
   async catchUp(): Promise<void> {
     await Promise.race([this.#runs.run(), sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
-  }
-
-  idle(): Promise<void> {
-    return this.#runs.idle();
   }
 
   async #run(): Promise<void> {
@@ -51,7 +52,7 @@ export class ColumnInference {
       }
       this.#done = position;
     } catch (error) {
-      if (!stopping.signal.aborted) log.debug(`cannot infer the columns of pipelines: ${messageOf(error)}`);
+      if (!stopping.signal.aborted) log.warn(`cannot infer the columns of pipelines: ${messageOf(error)}`);
     }
   }
 

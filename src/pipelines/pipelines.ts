@@ -88,7 +88,6 @@ export async function watchTree(catalog: Catalog, settings: PipelineSettings): P
   // A folder that had files and is gone is not created again, because an empty one would look like deletions.
   if (!hadFiles && tree instanceof FolderTree) await createFolder(tree.location, settings, catalog.log);
   const inference = new ColumnInference(catalog);
-  catalog.onClose(() => inference.idle());
   catalog.onClose(() => watcher.stop());
   await watcher.start(() => inference.catchUp());
 }

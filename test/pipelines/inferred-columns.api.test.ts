@@ -28,7 +28,7 @@ test('a pipeline shows the columns of its SQL, through each *, until a source li
   });
   await expect.poll(() => columnsOf('gold.orders'), { timeout: 30_000 }).toBe('~voucher_code ~TOTAL planned');
   const found = await server.gql(`{
-    search(query: "voucher") { totalCount }
+    search(text: "voucher") { totalCount }
     columns(filter: {names: ["voucher_code"]}) { totalCount }
   }`);
   expect(found).toEqual({ search: { totalCount: 3 }, columns: { totalCount: 3 } });
@@ -58,8 +58,8 @@ test('inferred columns are never taken for all that a table has', async () => {
   });
   expect(await columnsOf('bronze.events')).toBe('~batch');
   const { entity } = await server.gql(`{
-    entity(urn: "${urnOf('bronze.events')}") { column(name: "kind") { inferred downstream: lineage(direction: DOWNSTREAM) { nodes { column { id } } } } }
+    entity(urn: "${urnOf('bronze.events')}") { column(name: "kind") { inferred lineage(direction: DOWNSTREAM) { totalCount } } }
   }`);
-  expect(entity.column).toMatchObject({ inferred: false, downstream: { nodes: { length: 1 } } });
+  expect(entity.column).toMatchObject({ inferred: false, lineage: { totalCount: 1 } });
   expect((await server.http('/api/v1/export')).text).not.toContain('"batch"');
 });

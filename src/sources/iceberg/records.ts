@@ -22,6 +22,7 @@ export function tableRecord(table: Identifier, metadata: TableMetadata, names: N
     table_uuid: metadata['table-uuid'] ?? undefined,
     format_version: metadata['format-version'],
     columns: columnsOf(schema.fields, formerNames(schemas, schema)),
+    primary_key: identifierOf(schema),
     partitioned_by: partitioningOf(metadata, schema),
     ...contentsOf(metadata),
   });
@@ -123,6 +124,11 @@ function formerNames(schemas: readonly Schema[], current: Schema): Map<number, s
   return new Map(
     [...groupBy(lastHolders, ([, id]) => id)].map(([id, held]) => [id, held.map(([name]) => name)]),
   );
+}
+
+function identifierOf({ fields, 'identifier-field-ids': ids }: Schema): string[] | undefined {
+  if (!ids?.length) return undefined;
+  return idsByName(fields).flatMap(([name, id]) => (ids.includes(id) ? name : []));
 }
 
 /** Such as `country` or `day(ordered_at)`. A table of format version 1 keeps a dropped partition field as `void`. */

@@ -47,7 +47,7 @@ describe('a table', () => {
       'city.trips': tableOf('1:unused', {
         'current-schema-id': 7,
         schemas: [
-          { 'schema-id': 7, fields },
+          { 'schema-id': 7, fields, 'identifier-field-ids': [1] },
           { 'schema-id': 2, fields: fieldsOf('1:began') },
         ],
         'default-spec-id': 1,
@@ -63,6 +63,7 @@ describe('a table', () => {
       urn: 'urn:iceberg:lake:table:city.trips',
       description: 'Every trip.',
       properties: {
+        primary_key: ['at'],
         partitioned_by: ['day(at)', 'stops.x'],
         row_count: 0,
         columns: [
