@@ -159,6 +159,8 @@ export async function startMinio(options: { within?: string } = {}): Promise<Ser
 function knock(port: number): Promise<unknown> {
   const socket = connect(port, '127.0.0.1');
   return once(socket, 'connect').finally(() => socket.destroy());
+}
+
 export interface Iceberg extends Service {
   /** The S3 endpoint that holds its tables' files. It takes `MINIO_KEYS`. */
   readonly s3: string;

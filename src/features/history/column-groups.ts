@@ -36,7 +36,9 @@ export async function slicesOfColumns(
   changed: readonly Claim[],
   members: readonly EntityClaims[],
 ): Promise<Set<string>[]> {
-  if (changed.every(({ kind }) => kind === 'EDIT')) {
+  // After a rename a file's entry may be about a column of any other name, so the columns cannot be taken apart.
+  const hasMovedDocs = members.some(({ claims }) => claims.some(({ body }) => body.movedDocs));
+  if (!hasMovedDocs && changed.every(({ kind }) => kind === 'EDIT')) {
     const edited = changed.flatMap(({ body }) => body.columns ?? []);
     return inSlices(
       [...groupBy(edited, ({ name }) => columnGroup(name))].map(([group, { length }]) => [group, length]),
@@ -50,7 +52,7 @@ export async function slicesOfColumns(
     for (const list of [documented, reported])
       for (const [group, { length }] of list) mentions.set(group, (mentions.get(group) ?? 0) + length);
   }
-  return inSlices(mentions);
+  return hasMovedDocs ? [new Set(mentions.keys())] : inSlices(mentions);
 }
 
 function inSlices(mentions: Iterable<readonly [string, number]>): Set<string>[] {

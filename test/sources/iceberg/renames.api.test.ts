@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { changesOf } from '../../support/changes.js';
 import { fieldsOf, readCatalog, standInCatalog, tableOf } from '../../support/iceberg.js';
 import { sharedServer } from '../../support/server.js';
 
@@ -142,4 +143,12 @@ test('a swap that two feeds report is followed once', async () => {
   await table.describe({ b: 'B' });
   for (const feed of [table.name, `${table.name}-again`]) await table.alter('1:b 2:a', {}, feed);
   expect(await table.docs()).toEqual({ b: 'A', a: 'B' });
+});
+
+test('history tells an edit of a renamed column against the text that its file gave it', async () => {
+  const table = await pipelineTable('1:a', 'a: A');
+  await table.alter('1:b');
+  await table.describe({ b: 'edited' });
+  const changes = await changesOf(server, { urn: table.urn });
+  expect(changes.at(-1)).toMatchObject({ field: 'columns.b.description', before: 'A', after: 'edited' });
 });
