@@ -64,8 +64,11 @@ export class ClaimVersions {
           from (
             select id, feed, part, valid_to from claims where ${isMerged(sql`${IS_OF_MEMBER} and ${EDITED_COLUMN} is null`)}
             union all
-            select id, feed, part, valid_to from claims where ${IS_OF_MEMBER} and valid_to is null
-              and ${EDITED_COLUMN} = any(array(select left(unnest(${names}::text[]), 200)))
+            -- OFFSET 0 makes the planner look up each name. It expects few claims, and would go through them all.
+            select edits.* from (select distinct left(unnest(${names}::text[]), 200) as name) asked, lateral (
+              select id, feed, part, valid_to from claims
+              where ${IS_OF_MEMBER} and ${EDITED_COLUMN} = asked.name and valid_to is null offset 0
+            ) edits
           ) c
         ) version
       ) as versions
