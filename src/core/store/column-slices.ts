@@ -109,9 +109,10 @@ export async function saveSlices(db: Db, rows: readonly SliceRow[]): Promise<voi
 /** Deletes the slices that these entities no longer have. `rows` are all those that they do have. */
 export async function deleteSlicesBeyond(
   db: Db,
-  entityIds: readonly number[],
+  entities: readonly { readonly id: number }[],
   rows: readonly SliceRow[],
 ): Promise<void> {
+  const entityIds = entities.map(({ id }) => id);
   const kept = groupBy(rows, (row) => row.entity_id);
   const counts = entityIds.map((id) => kept.get(id)?.length ?? 0);
   await sql`

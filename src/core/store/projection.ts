@@ -97,12 +97,7 @@ export function entityWrites(
       made = made.then(() => asRows(some, search, owners));
       const { rows, slices } = await made;
       await statement(rowsOf('entities', rows), some).execute(db);
-      if (statement === update)
-        await deleteSlicesBeyond(
-          db,
-          some.map(({ id }) => id),
-          slices,
-        );
+      if (all === updated) await deleteSlicesBeyond(db, some, slices);
       await saveSlices(db, slices);
       await backdateTables(db, some);
       await projectFreshness(
