@@ -319,6 +319,17 @@ onHubspot((hubspot) => {
     await textOf(page.locator('.hits [role=status]')).toBe('8 results');
   });
 
+  test('a hit that has only some of the words says so, and one that has all does not', async () => {
+    const page = await explorerAt(hubspot, '/', LAPTOP);
+    await page.getByRole('combobox').fill('deals in zanzibar');
+    await textOf(page.getByRole('option').first()).toMatch(/deal.* Partial match/);
+    await page.keyboard.press('Enter');
+    await textOf(page.getByRole('note')).toContain('No result has all of your words.');
+    await textOf(page.locator('.result').first()).toContain('Partial match');
+    await page.getByRole('combobox').fill('deals');
+    await textOf(page.locator('.hits')).toMatch(/^\d+ results (?!.*(Partial match|No result has))/);
+  });
+
   test('the tree cuts no name, can be widened, and stands beside the page at 900 pixels', async () => {
     const page = await explorerAt(hubspot, `/entity?urn=${model('stg_hubspot__deal')}`, LAPTOP);
     await page.button('Columns of stg_hubspot__deal').click();

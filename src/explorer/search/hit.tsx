@@ -14,6 +14,7 @@ graphql(`
   fragment Hit on SearchHit {
     entity { ...Named location description deprecation tags owners { ...Named } }
     matchedColumns
+    partial
   }
 `);
 
@@ -21,7 +22,7 @@ graphql(`
 const AT_FIRST = 4;
 
 export function Hit({
-  hit: { entity, matchedColumns },
+  hit: { entity, matchedColumns, partial },
   text,
 }: {
   hit: HitFragment;
@@ -44,6 +45,7 @@ export function Hit({
               Deprecated
             </span>
           )}
+          {partial && <PartialBadge />}
           <span className="muted clip">{entity.location.join(' / ')}</span>
         </div>
         {entity.description && (
@@ -77,5 +79,13 @@ export function Hit({
         </div>
       </div>
     </li>
+  );
+}
+
+export function PartialBadge(): ReactNode {
+  return (
+    <span className="badge" title="It has only some of the words that you typed">
+      Partial match
+    </span>
   );
 }

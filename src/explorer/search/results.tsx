@@ -6,7 +6,7 @@ import type { EntityFilter, FacetsFragment } from '../generated/graphql.js';
 import { Facet, type FacetValue, TypeFacet } from '../parts/facet.js';
 import { counted } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
-import { ListFooter } from '../parts/states.js';
+import { ListFooter, Notice } from '../parts/states.js';
 import { FilterChips, filterOf, WITHOUT_PEOPLE } from './filter.js';
 import { Hit } from './hit.js';
 
@@ -88,6 +88,11 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
           </p>
           <FilterChips wording={{ ...WITHOUT_PEOPLE, feed: (feed) => `Reported by ${feed}` }} />
         </div>
+        {pages.items[0]?.partial && (
+          <Notice tone="info">
+            No result has all of your words. These have some of them, the closest first.
+          </Notice>
+        )}
         <ul>
           {pages.items.map((hit) => (
             <Hit key={hit.entity.urn} hit={hit} text={text} />

@@ -12,6 +12,7 @@ import { useParams, useTypingInto } from '../parts/params.js';
 import { Waiting } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useDebounced } from '../parts/use-debounced.js';
+import { PartialBadge } from './hit.js';
 import { Marked } from './marked.js';
 import { nameHas, type Shortcut, useShortcuts } from './shortcuts.js';
 
@@ -20,7 +21,7 @@ const SUGGEST = graphql(`
     search(text: $text, first: 7) {
       totalCount
       types { value count }
-      nodes { entity { ...Named location } matchedColumns }
+      nodes { entity { ...Named location } matchedColumns partial }
     }
   }
 `);
@@ -142,7 +143,7 @@ function optionsOf(
     }),
   );
   if (totalCount === 0) return direct;
-  const hits = nodes.map(({ entity, matchedColumns }): Option => {
+  const hits = nodes.map(({ entity, matchedColumns, partial }): Option => {
     // A suggestion leads to a column only if the text names that column, and not the table.
     const column = nameHas(entity.name, q) ? undefined : matchedColumns.find((name) => nameHas(name, q));
     const content = (
@@ -151,6 +152,7 @@ function optionsOf(
         <span className="clip">
           <Marked text={entity.name} query={q} /> {column && <code>{column}</code>}
         </span>{' '}
+        {partial && <PartialBadge />}{' '}
         <span className="count clip">
           <bdi>{entity.location.join(' / ')}</bdi>
         </span>
