@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { explorerAt, textOf } from '../support/browser.js';
+import { explorerAt, hubspotUrn, LAPTOP, onHubspot, textOf } from '../support/browser.js';
+import { arrowsOn, downloadCsv, namesOn, nodesInSight } from '../support/canvas.js';
 import { view } from '../support/column-lineage.js';
 import { range, table, urn } from '../support/records.js';
 import { sharedServer } from '../support/server.js';
@@ -18,12 +19,7 @@ beforeAll(async () => {
   ]);
 });
 
-const links = (page, kind = '.lit') =>
-  expect.poll(
-    () =>
-      page.locator(`.react-flow__edge${kind}`).evaluateAll((all) => all.map((one) => one.ariaLabel).sort()),
-    { timeout: 30_000 },
-  );
+const links = (page, kind = '.lit') => arrowsOn(page, kind);
 
 test("a column's path is drawn both ways, with the rest dimmed and what is unknown marked", async () => {
   const page = await explorerAt(server, `/entity?urn=${urn('clean')}`);
@@ -35,15 +31,18 @@ test("a column's path is drawn both ways, with the rest dimmed and what is unkno
     'staged.cents flows into clean.amount',
     'staged.paid flows into clean.amount',
   ]);
-  await links(page, '.indirect').toEqual(['staged.paid flows into clean.amount']);
+  await links(page, '.indirect').toEqual([
+    'raw.paid flows into staged.paid',
+    'staged.paid flows into clean.amount',
+  ]);
   await textOf(page.locator('.on-path', { hasText: 'raw' }).getByRole('listitem')).toBe('cents | paid');
   await textOf(page.locator('.dimmed strong')).toBe('notes');
-  await textOf(page.locator('.unknown .node-body')).toBe('board Not traced');
+  await textOf(page.locator('.unknown .node-body')).toBe('test / prod board May be affected');
   await textOf(page.card('Path of amount')).toMatch(
-    /Comes from 4 columns Goes into 1 known column .* affected: board Whom to tell: finance$/,
+    /Whom to tell finance 1 1 column, 2 entities .* mart 1 column · No owner total board finance May be affected$/,
   );
 
-  await page.getByRole('link', { name: 'Values only' }).click();
+  await page.getByRole('link', { name: 'Hide joins and filters' }).click();
   await links(page).toHaveLength(3);
   await page.button('Hide the path').click();
   await textOf(page.locator('.node strong')).toBe('clean | staged | mart | notes');
@@ -57,8 +56,29 @@ test('a reader that only names the column is on its path, and its owner is told'
     }),
   ]);
   const page = await explorerAt(server, `/lineage?urn=${urn('fares')}&column=tip`);
-  await textOf(page.card('Path of tip')).toMatch(/Reaches: ids Whom to tell: ops$/);
+  await textOf(page.card('Path of tip')).toMatch(/Whom to tell ops 1 .* ids ops Uses the column$/);
   await textOf(page.locator('.on-path strong')).toBe('fares | ids');
+});
+
+test('the job that copies a column is on its path, and each count follows the other filter', async () => {
+  const sql = 'insert into copied select id from origin';
+  await server.ingest([
+    table('origin', { properties: { columns: [{ name: 'id' }] } }),
+    table('copier', {
+      type: 'job',
+      source: 'postgres',
+      reads: ['origin'],
+      owners: ['ops'],
+      properties: { sql },
+    }),
+    table('copied', { reads: ['copier'], owners: ['sales'], properties: { columns: [{ name: 'id' }] } }),
+  ]);
+  const page = await explorerAt(server, `/lineage?urn=${urn('origin')}&column=id`);
+  await namesOn(page, '.on-path').toBe('origin | copied | copier');
+  await textOf(page.locator('.facet')).toBe('By type table 1 job 1 | Whom to tell sales 1 ops 1');
+  await page.getByRole('link', { name: 'job 1' }).click();
+  await textOf(page.locator('.facet')).toBe('By type table 1 job 1 | Whom to tell ops 1');
+  expect(await downloadCsv(page)).toMatchObject([{ name: 'copier', column: '', owners: 'ops' }]);
 });
 
 test("a column is chosen in any node's panel, and the address keeps it", async () => {
@@ -75,15 +95,17 @@ test("a column is chosen in any node's panel, and the address keeps it", async (
   await textOf(page.card('Path of absent')).toContain('There is no such column.');
 });
 
-test('a huge path is bounded, and says so', async () => {
+test('a path that is too large to draw says so, and its list is whole', async () => {
   await server.ingest([
     table('hub', { properties: { columns: [{ name: 'id' }] } }),
-    ...range(120).map((at) => view(`r${at}`, 'select id from hub', ['hub'], ['id'])),
+    ...range(320).map((at) => view(`r${at}`, 'select id from hub', ['hub'], ['id'])),
   ]);
   const page = await explorerAt(server, `/lineage?urn=${urn('hub')}&column=id`);
-  await textOf(page.card('Path of id')).toContain('Goes into 120 columns The nearest 50 are drawn.');
-  await textOf(page.locator('.canvas').getByRole('note')).toBe('This path is too large to draw whole.');
-  await links(page).toHaveLength(50);
+  await textOf(page.card('Path of id')).toContain('320 columns, 320 entities');
+  await textOf(page.locator('.canvas').getByRole('note')).toContain('The canvas holds 300 entities');
+  await links(page).toHaveLength(299);
+  expect(await page.locator('.dimmed').count()).toBe(0);
+  expect(new Set((await downloadCsv(page)).map((row) => row.urn)).size).toBe(320);
 });
 
 test("inherited text is marked, and is not offered as the column's own", async () => {
@@ -101,4 +123,27 @@ test("inherited text is marked, and is not offered as the column's own", async (
   await textOf(row).toContain('With VAT. Edited');
   await page.button('Drop edit of description of amount').click();
   await textOf(row).toContain('Inherited from raw.cents Restore edit');
+});
+
+onHubspot((hubspot) => {
+  test('a join key affects every table that it reaches, even while joins are hidden', async () => {
+    const path = `/lineage?urn=${hubspotUrn('model.hubspot.stg_hubspot__deal')}&column=deal_pipeline_id`;
+    const page = await explorerAt(hubspot, `${path}&downstream=all`, LAPTOP);
+    await textOf(page.card('Path of deal_pipeline_id')).toContain('92 columns, 3 entities');
+    await nodesInSight(page, 9).toBe(7);
+    await namesOn(page, '.dimmed').toBe('hubspot__tickets');
+    const rows = await downloadCsv(page);
+    expect(new Set(rows.map(({ name, column }) => `${name}.${column}`)).size).toBe(92);
+    await page.button('Show all 37').click();
+    expect(
+      await page
+        .locator('.steps li', { hasText: /^hubspot__deals/ })
+        .locator('.chip')
+        .count(),
+    ).toBe(37);
+
+    await page.getByRole('link', { name: 'Hide joins and filters' }).click();
+    await textOf(page.locator('.on-path', { hasText: 'deal_stages' })).toContain('By a join or filter');
+    await namesOn(page, '.dimmed').toBe('hubspot__tickets');
+  });
 });

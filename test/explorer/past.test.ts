@@ -23,9 +23,11 @@ test("a date shows that day's graph, and marks what has come and gone since", as
   await textOf(page.locator('.node strong')).toBe('orders | events | board');
   const badges = page.locator('.entity-head .badge');
   await textOf(badges).toBe('table | Deprecated | 2 up · 1 down');
-  await page.getByLabel('At the end of').fill('2020-03-01');
+  await page.getByLabel('As of').fill('2020-03-01');
   await textOf(badges).toBe('table | 1 up · 1 down');
-  await textOf(nodes).toBe('orders test / prod | legacy Gone since | events New since | board test / prod');
+  await textOf(nodes).toBe(
+    'test / prod orders | test / prod legacy Gone since | test / prod board | test / prod events Added since',
+  );
   await page
     .getByRole('img', { name: 'legacy flows into orders (gone since)' })
     .waitFor({ state: 'attached' });
@@ -36,12 +38,12 @@ test("a date shows that day's graph, and marks what has come and gone since", as
   await textOf(page.locator('.steps a')).toBe('legacy');
   expect(await seriousFindings(page)).toEqual([]);
 
-  await page.getByLabel('At the end of').fill('2020-02-29');
-  await textOf(page.locator('.canvas .notice')).toBe('The catalog did not have this on that day.');
+  await page.getByLabel('As of').fill('2020-02-29');
+  await textOf(page.locator('.stage .notice')).toBe('The catalog did not have this on that day.');
   await textOf(badges).toBe('table');
   await page.button('Back to now').click();
   await textOf(page.locator('.node strong')).toBe('orders | events | board');
-  expect(await page.getByLabel('At the end of').inputValue()).toBe('');
+  expect(await page.getByLabel('As of').inputValue()).toBe('');
 });
 
 test('a day that has expired, or is no date, gets one plain notice and no counts', async () => {
@@ -57,7 +59,7 @@ test('a day that has expired, or is no date, gets one plain notice and no counts
   ]) {
     const page = await explorerAt(server, `/lineage?urn=${urn('t')}&on=${day}`);
     await textOf(page.locator('.notice')).toMatch(notice);
-    await textOf(page.locator('.beside')).toBe('At the end of Back to now');
+    await textOf(page.locator('.lineage .toolbar')).toBe('As of Back to now');
     await textOf(page.locator('.entity-head .badge')).toBe('table');
     await page.button('Back to now').click();
     await textOf(page.locator('.node strong')).toBe('t');

@@ -48,6 +48,8 @@ export interface Pages<Item, Result = unknown> {
   readonly total: number;
   readonly error: Error | null;
   readonly isBusy: boolean;
+  /** With `keepsLast`: this is still the answer to the previous variables. */
+  readonly isOld: boolean;
   /** Loads the next page. Undefined on the last page. */
   readonly more?: () => void;
   readonly retry: () => void;
@@ -78,6 +80,7 @@ export function usePages<Result, Variables, Item>(
     total: pages.at(-1)?.totalCount ?? 0,
     error: query.error,
     isBusy: query.isFetching,
+    isOld: query.isPlaceholderData,
     more: query.hasNextPage ? () => query.fetchNextPage({ cancelRefetch: false }) : undefined,
     retry: () => query.refetch(),
   };

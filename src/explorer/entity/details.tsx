@@ -29,7 +29,9 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
         </dd>
         <dt>Affects</dt>
         <dd>
-          <Link href={address('/lineage', { urn })}>{counted(downstream?.totalCount ?? 0, 'entity')}</Link>
+          <Link href={address('/lineage', { urn, list: 'downstream' })}>
+            {counted(downstream?.totalCount ?? 0, 'entity')}
+          </Link>
         </dd>
         <dt>Source</dt>
         <dd>{sources.join(', ') || 'Unknown'}</dd>

@@ -1,53 +1,129 @@
-import { useReactFlow } from '@xyflow/react';
-import { type FocusEvent, useEffect, useRef } from 'react';
-import type { Drawing } from './drawing.js';
-import { IS_COMPACT } from './layout.js';
+// Keeps the right part of the picture in sight.
+import { getViewportForBounds, useReactFlow } from '@xyflow/react';
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from 'react';
+import { type Box, boundsOf, nextBox, type Point, type Size } from './layout.js';
+import type { Picture } from './picture.js';
+import { nodeButton } from './view.js';
 
-export const FIT = {
-  padding: IS_COMPACT ? '14px' : '40px',
-  maxZoom: 1,
-  minZoom: IS_COMPACT ? 0.7 : 0.5,
-} as const;
+export const ZOOM = { least: 0.01, overview: 0.3, tiny: 0.55, readable: 0.7, fitted: 1.1, most: 2 } as const;
 const MOTION = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 250;
+const ARROW_KEYS: ReadonlyMap<string, Point> = new Map([
+  ['ArrowLeft', { x: -1, y: 0 }],
+  ['ArrowRight', { x: 1, y: 0 }],
+  ['ArrowUp', { x: 0, y: -1 }],
+  ['ArrowDown', { x: 0, y: 1 }],
+]);
+/** The room round the nodes for their expanders. */
+const MARGIN = 18;
 
-/**
- * Moves the viewport to show new nodes or a newly highlighted path. Returns a focus handler that brings a
- * node into view when the keyboard reaches it.
- */
+interface Camera {
+  fit(): void;
+  /** Brings one node close. */
+  goTo(id: string): void;
+  onFocus(event: FocusEvent): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+/** Fits the picture to its frame whenever either changes, and follows the keyboard and the chosen node. */
 export function useCamera(
-  nodes: readonly { id: string }[],
-  { path, isLoading }: Drawing,
-): (event: FocusEvent) => void {
-  const { fitView, getZoom, screenToFlowPosition, setCenter } = useReactFlow();
-  const before = useRef<{ known: ReadonlySet<string>; lit?: string }>({ known: new Set() });
-  useEffect(() => {
-    const { known } = before.current;
-    const lit = path && JSON.stringify([...path.columns]);
-    const isNewlyLit = path && lit !== before.current.lit;
-    const added = nodes.filter(({ id }) => !known.has(id));
-    if (isLoading || (added.length === 0 && nodes.length === known.size && !isNewlyLit)) return;
-    before.current = { known: new Set(nodes.map(({ id }) => id)), lit };
+  frame: RefObject<HTMLElement | null>,
+  room: Size,
+  boxes: Picture['boxes'],
+  chosen: string | undefined,
+): Camera {
+  const { getViewport, setViewport, setCenter, screenToFlowPosition } = useReactFlow();
+  const before = useRef<Picture['boxes']>(undefined);
 
-    const duration = known.size > 0 ? MOTION : 0;
-    const all = isNewlyLit ? nodes.filter(({ id }) => path.columns.has(id)) : [...nodes];
-    // If the whole would be too small to read, show only the start or the newly added nodes.
-    const part = isNewlyLit ? [{ id: path.start.urn }] : known.size > 0 ? added : nodes.slice(0, 1);
-    fitView({ ...FIT, nodes: all, duration }).then(() => {
-      if (getZoom() <= FIT.minZoom && part.length > 0)
-        fitView({ ...FIT, maxZoom: 0.7, nodes: part, duration });
+  const viewportFor = (shown: readonly Box[], least: number): ReturnType<typeof getViewport> => {
+    const { x, y, width, height } = boundsOf(shown);
+    const bounds = { x: x - MARGIN, y, width: width + 2 * MARGIN, height };
+    return getViewportForBounds(bounds, room.width, room.height, least, ZOOM.fitted, {
+      x: '6px',
+      y: '14px',
     });
-  });
-  return ({ target, currentTarget }) => {
-    if (!target.matches('.node :focus-visible')) return;
-    const [box, frame] = [target.getBoundingClientRect(), currentTarget.getBoundingClientRect()];
-    if (
-      box.left >= frame.left &&
-      box.right <= frame.right &&
-      box.top >= frame.top &&
-      box.bottom <= frame.bottom
-    )
-      return;
-    const { x, y } = screenToFlowPosition({ x: box.left + box.width / 2, y: box.top + box.height / 2 });
-    setCenter(x, y, { zoom: getZoom() });
   };
+  const fit = (duration = 0): void => {
+    if (boxes.size > 0) setViewport(viewportFor([...boxes.values()], ZOOM.least), { duration });
+  };
+  /** Moves only if the element is out of sight, or too small to read. */
+  const show = (element: Element, least: number = ZOOM.readable): void => {
+    const [box, sight] = [element.getBoundingClientRect(), frame.current?.getBoundingClientRect()];
+    const { zoom } = getViewport();
+    const isInSight =
+      sight &&
+      box.left >= sight.left &&
+      box.right <= sight.right &&
+      box.top >= sight.top &&
+      box.bottom <= sight.bottom;
+    if (isInSight && zoom >= least) return;
+    const { x, y } = screenToFlowPosition({ x: box.left + box.width / 2, y: box.top + box.height / 2 });
+    setCenter(x, y, { zoom: zoom >= least ? zoom : 1 });
+  };
+
+  const onPicture = useEffectEvent((next: Picture['boxes']) => {
+    const known = before.current;
+    before.current = next;
+    if (known && JSON.stringify([...known]) === JSON.stringify([...next])) return;
+    // After one expansion in a picture that is too large to read whole, show only what it added.
+    const expanded = document.activeElement?.matches('.expander') && idAt(document.activeElement);
+    const added = [...next].filter(([id]) => !known?.has(id) || id === expanded).map(([, box]) => box);
+    const isTooLarge = viewportFor([...next.values()], ZOOM.least).zoom < ZOOM.tiny;
+    if (expanded && added.length > 1 && isTooLarge) setViewport(viewportFor(added, ZOOM.least));
+    else fit(known?.size ? MOTION : 0);
+  });
+  useEffect(() => onPicture(boxes), [boxes]);
+
+  const onResize = useEffectEvent((_: Size) => fit());
+  useEffect(() => onResize(room), [room]);
+
+  // A click on a node that is too small to read brings it close. A reload still shows the whole picture.
+  const onChoice = useEffectEvent((id: string | undefined) => {
+    const node = id && nodeButton(id);
+    if (!node || node !== document.activeElement) return;
+    show(node, ZOOM.tiny);
+    // On a phone the panel covers the lower half of the window.
+    frame.current?.scrollIntoView({ block: 'start' });
+  });
+  useEffect(() => onChoice(chosen), [chosen]);
+
+  return {
+    fit: () => fit(MOTION),
+    goTo(id) {
+      const node = nodeButton(id);
+      if (node) show(node);
+    },
+    onFocus({ target }) {
+      if (target.matches('.react-flow__viewport :focus-visible')) show(target);
+    },
+    onKeyDown(event) {
+      const way = ARROW_KEYS.get(event.key);
+      const id = event.target instanceof Element && idAt(event.target);
+      if (!way || !id || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      const next = nextBox(boxes, id, way);
+      if (next) nodeButton(next)?.focus({ preventScroll: true });
+    },
+  };
+}
+
+export function useSize(frame: RefObject<HTMLElement | null>): Size {
+  const [size, setSize] = useState<Size>({ width: 1, height: 1 });
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setSize(entry.contentRect));
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, [frame]);
+  return size;
+}
+
+function idAt(element: Element): string | undefined {
+  return element.closest<HTMLElement>('.react-flow__node')?.dataset.id;
 }

@@ -1,19 +1,65 @@
 import '@xyflow/react/style.css';
-import { Background, Controls, Panel, ReactFlow, ReactFlowProvider } from '@xyflow/react';
-import type { CSSProperties, ReactNode } from 'react';
-import { Notice } from '../parts/states.js';
-import { EDGE_TYPES } from './arrow.js';
-import { FIT, useCamera } from './camera.js';
-import { useDrawing } from './drawing.js';
-import { elementsOf } from './elements.js';
-import { IS_COMPACT, NODE } from './layout.js';
-import { NODE_TYPES } from './nodes.js';
-import { isCut } from './path.js';
+import './nodes.css';
+import {
+  Background,
+  ControlButton,
+  Controls,
+  MarkerType,
+  ReactFlow,
+  ReactFlowProvider,
+  useViewport,
+} from '@xyflow/react';
+import { Maximize } from 'lucide-react';
+import { type ReactNode, use, useMemo, useRef } from 'react';
+import { number } from '../parts/format.js';
+import { Loading, Notice, Waiting } from '../parts/states.js';
+import { sideId } from './address.js';
+import { type ArrowEdge, EDGE_TYPES } from './arrow.js';
+import { useCamera, useSize, ZOOM } from './camera.js';
+import { type Drawing, foldJobs, MOST_ARROWS, MOST_ENTITIES } from './drawing.js';
+import { marksOf } from './marks.js';
+import { type EntityNode, NODE_TYPES, type RestNode } from './nodes.js';
+import { bestFor, linesThrough, type Picture, pictureOf, type Style } from './picture.js';
+import { useDrawing } from './use-drawing.js';
+import { usePath } from './use-path.js';
 import { useView } from './view.js';
 
-const SIZES: CSSProperties & { '--head': string } = { '--head': `${NODE.height}px` };
+/** On a phone, nodes are narrow enough for an entity, its inputs and its readers to fit side by side. */
+const IS_COMPACT = matchMedia('(width <= 46rem)').matches;
+
+const { fontFamily } = getComputedStyle(document.body);
+/** The fonts that nodes.css gives to each kind of line. */
+const FONTS = {
+  name: `600 13px ${fontFamily}`,
+  small: `500 11px ${fontFamily}`,
+  column: `12px ${fontFamily}`,
+};
+const RULER = document.createElement('canvas').getContext('2d');
+const FONTS_LOADED = document.fonts.ready;
+
+function widthOf(text: string, kind: keyof typeof FONTS): number {
+  if (!RULER) return 0;
+  RULER.font = FONTS[kind];
+  return RULER.measureText(text).width;
+}
+
+/** A roomy style, and a narrow one for a picture that is too wide for its frame. */
+const STYLES: readonly Style[] = IS_COMPACT
+  ? [{ wrapsAt: 12, margins: 24, gap: 30, aspect: 0.8, widthOf }]
+  : [
+      { wrapsAt: 26, margins: 46, gap: 64, aspect: 1.4, widthOf },
+      { wrapsAt: 16, margins: 44, gap: 40, aspect: 1.4, widthOf },
+    ];
+/** Laying out a larger drawing twice would take too long. */
+const MOST_TO_TRY_STYLES = 100;
+
+const NOTHING: Picture = { faces: [], rests: [], boxes: new Map(), lines: [] };
+const HEAD = { type: MarkerType.ArrowClosed, width: 14, height: 14 } as const;
+const LIT_HEAD = { type: MarkerType.ArrowClosed, width: 11, height: 11, color: 'var(--accent)' } as const;
 
 export default function Canvas(): ReactNode {
+  // Names are measured to size their nodes, which needs the font that they will be shown in.
+  use(FONTS_LOADED);
   return (
     <ReactFlowProvider>
       <Flow />
@@ -23,51 +69,152 @@ export default function Canvas(): ReactNode {
 
 function Flow(): ReactNode {
   const view = useView();
-  const drawing = useDrawing(view);
-  const { nodes, edges } = elementsOf(drawing, view.chosen);
-  const follow = useCamera(nodes, drawing);
+  const { root, chosen, foldsJobs } = view;
+  const [shown, whole] = [usePath(view, view.followsRows), usePath(view, true)];
+  const [path, widest] = [shown.data, whole.data];
+  const isTracing = shown.isLoading || whole.isLoading;
+  const { drawing, isLoading, error, refetch } = useDrawing(view, path?.seed, !isTracing);
+  const unfolded =
+    foldsJobs && drawing?.entities.some(({ urn, type }) => urn === chosen && type === 'job') && chosen;
+
+  const pictures = useMemo(() => {
+    if (!drawing) return [];
+    // A job with a mark stays a node, so that a failed run is never folded out of sight.
+    const folded = foldJobs(
+      drawing,
+      (job) => foldsJobs && job.urn !== root && job.urn !== unfolded && marksOf(job).length === 0,
+    );
+    const styles = folded.entities.length > MOST_TO_TRY_STYLES ? STYLES.slice(0, 1) : STYLES;
+    return styles.map((style) => pictureOf(folded, style, path && widest ? { path, widest } : undefined));
+  }, [drawing, foldsJobs, root, unfolded, path, widest]);
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useSize(frame);
+  const picture = bestFor(room, pictures) ?? NOTHING;
+  const nodes = useMemo(() => nodesOf(picture), [picture]);
+  const edges = useMemo(() => edgesOf(picture, path ? undefined : chosen), [picture, path, chosen]);
+
+  const camera = useCamera(frame, room, picture.boxes, chosen);
   return (
     <section
       className="canvas"
       data-compact={IS_COMPACT}
       aria-label="Lineage canvas"
-      aria-busy={drawing.isLoading}
-      style={SIZES}
-      onFocus={follow}
+      aria-busy={isLoading && !error}
+      onFocus={camera.onFocus}
+      onKeyDown={camera.onKeyDown}
     >
-      <ReactFlow
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={NODE_TYPES}
-        edgeTypes={EDGE_TYPES}
-        nodeOrigin={[0.5, 0]}
-        defaultMarkerColor="var(--line-strong)"
-        minZoom={0.15}
-        maxZoom={1.5}
-        nodesDraggable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        zoomOnDoubleClick={false}
-        panActivationKeyCode={null}
-      >
-        <Background gap={18} />
-        <Controls
-          orientation={IS_COMPACT ? 'horizontal' : 'vertical'}
-          showInteractive={false}
-          fitViewOptions={{ padding: FIT.padding, maxZoom: 1 }}
-        />
-        <Panel position="top-center">
-          {drawing.error && <Notice tone="danger">{drawing.error.message}</Notice>}
-          {drawing.path && isCut(drawing.path) && (
-            <Notice tone="info">This path is too large to draw whole.</Notice>
-          )}
-          {drawing.hasUnmarked && <Notice tone="info">More may have come or gone than is marked.</Notice>}
-          {!drawing.isLoading && nodes.length === 1 && edges.length === 0 && (
-            <Notice tone="info">No data is known to flow into or out of this.</Notice>
-          )}
-        </Panel>
-      </ReactFlow>
+      <div className="canvas-notes">
+        {error ? (
+          <Waiting error={error} refetch={refetch} />
+        ) : (
+          <>
+            {shown.error || whole.error ? (
+              <Waiting
+                error={shown.error ?? whole.error}
+                refetch={() => [shown.refetch(), whole.refetch()]}
+              />
+            ) : null}
+            {drawing && <Remark drawing={drawing} />}
+          </>
+        )}
+      </div>
+      <div className="canvas-frame" ref={frame}>
+        {isLoading && !error && <Loading />}
+        <ReactFlow
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
+          defaultMarkerColor="var(--line-strong)"
+          minZoom={ZOOM.least}
+          maxZoom={ZOOM.most}
+          nodesDraggable={false}
+          nodesFocusable={false}
+          edgesFocusable={false}
+          elementsSelectable={false}
+          zoomOnDoubleClick={false}
+          panActivationKeyCode={null}
+        >
+          <Background gap={18} />
+          <OverviewHint onStart={() => camera.goTo(root)} />
+          <Controls
+            position="bottom-right"
+            orientation="horizontal"
+            showInteractive={false}
+            showFitView={false}
+          >
+            <ControlButton aria-label="Fit to the window" title="Fit to the window" onClick={camera.fit}>
+              <Maximize aria-hidden />
+            </ControlButton>
+          </Controls>
+        </ReactFlow>
+      </div>
     </section>
   );
+}
+
+/** Shows while names are too small to read. nodes.css then draws each node as a block of its type's colour. */
+function OverviewHint({ onStart }: { onStart: () => void }): ReactNode {
+  if (useViewport().zoom >= ZOOM.overview) return null;
+  return (
+    <p className="overview-hint">
+      Zoom in to read the names, or{' '}
+      <button type="button" className="link" onClick={onStart}>
+        go to the start
+      </button>
+    </p>
+  );
+}
+
+/** Says which limit the drawing has reached, or that there is nothing to draw. */
+function Remark({ drawing: { entities, arrows, leftOut } }: { drawing: Drawing }): ReactNode {
+  const isAlone =
+    arrows.length === 0 && entities.every(({ undrawn }) => undrawn.UPSTREAM + undrawn.DOWNSTREAM === 0);
+  const sentences = [
+    leftOut.includes('entities') &&
+      `The canvas holds ${number(MOST_ENTITIES)} entities, so only the nearest are drawn. The list has them all.`,
+    leftOut.includes('arrows') &&
+      !leftOut.includes('entities') &&
+      `The canvas holds ${number(MOST_ARROWS)} arrows, so some are left out.`,
+    leftOut.includes('changes') && 'More may have been added or gone since that day than is marked.',
+    isAlone && 'No source has reported data flowing into or out of this.',
+  ].filter(Boolean);
+  return sentences.length > 0 && <Notice tone="info">{sentences.join(' ')}</Notice>;
+}
+
+function nodesOf({ faces, rests, boxes }: Picture): (EntityNode | RestNode)[] {
+  // Give each node its size, so that React Flow need not measure it again on every render.
+  const placed = (id: string): Pick<EntityNode, 'id' | 'position' | 'width' | 'height' | 'measured'> => {
+    const { x = 0, y = 0, width, height } = boxes.get(id) ?? {};
+    return { id, position: { x, y }, width, height, measured: { width, height } };
+  };
+  return [
+    ...faces.map(
+      (face): EntityNode => ({
+        ...placed(face.entity.urn),
+        type: 'entity',
+        className: face.standing,
+        data: { face },
+      }),
+    ),
+    ...rests.map((rest): RestNode => ({ ...placed(sideId(rest)), type: 'rest', data: { rest } })),
+  ];
+}
+
+function edgesOf({ lines }: Picture, chosen: string | undefined): ArrowEdge[] {
+  const lit = chosen ? linesThrough(lines, chosen) : undefined;
+  return lines.map((line) => {
+    const className = line.className ?? (lit?.has(line.id) ? 'lit' : undefined);
+    return {
+      id: line.id,
+      type: 'arrow',
+      source: line.from,
+      target: line.to,
+      data: { line },
+      ariaRole: 'img',
+      ariaLabel: line.label,
+      className,
+      markerEnd: className?.startsWith('lit') ? LIT_HEAD : HEAD,
+    };
+  });
 }

@@ -24,9 +24,9 @@ export function useDayProblem(): string | undefined {
 export function DayPicker(): ReactNode {
   const { day, setDay } = useView();
   return (
-    <form className="row" onSubmit={(event) => event.preventDefault()} onReset={() => setDay(undefined)}>
-      <label className="row">
-        At the end of
+    <form className="row day" onSubmit={(event) => event.preventDefault()} onReset={() => setDay(undefined)}>
+      <label className="row" title="Show the lineage as it was at the end of a past day">
+        As of
         {/* The browser keeps a date that is half typed, which React would wipe if it set the value. */}
         <input
           type="date"

@@ -1,138 +1,185 @@
-import { useQueries } from '@tanstack/react-query';
-import { queryOf } from '../api/hooks.js';
-import { graphql } from '../generated/gql.js';
-import type { DrawnFragment, NeighboursQuery } from '../generated/graphql.js';
-import type { Ends } from './layout.js';
-import { type Path, usePath } from './path.js';
-import { type Difference, differenceOf, type Fate, SINCE } from './since.js';
-import { FLOWS, type Side, sideId, type View } from './view.js';
+// Decides which entities and arrows the canvas shows. It is given a way to fetch, and does no I/O of its own.
+import type { DrawnFragment, Flow } from '../generated/graphql.js';
+import { type Depth, FLOWS, type Scope, type Side, sideId } from './address.js';
+import { type Arrow, arrowId, compared, type Fate, type Question, type Step, type Walk } from './walk.js';
 
-graphql(`
-  fragment Drawn on Entity {
-    ...Named
-    location status deprecation
-    UPSTREAM: lineage(direction: UPSTREAM, depth: 1) { totalCount }
-    DOWNSTREAM: lineage(direction: DOWNSTREAM, depth: 1) { totalCount }
-  }
-`);
+export const MOST_ENTITIES = 300;
+export const MOST_ARROWS = 1000;
+/** A side with more neighbours than this is crowded. Only a few of them are drawn until all are asked for. */
+const CROWD = 16;
+const FEW = 8;
+const MOST_COMPARED = 1000;
 
-const NEIGHBOURS = graphql(`
-  query Neighbours($urn: String!, $asOf: DateTime, $flow: Flow!) {
-    entity(urn: $urn, asOf: $asOf) {
-      ...Drawn
-      lineage(direction: $flow, depth: 1) { totalCount steps(first: 8) { nodes { entity { ...Drawn } } } }
-      loops: lineage(direction: $flow, depth: 0) { edges(first: 0) { totalCount } }
-    }
-  }
-`);
+export interface Drawn extends DrawnFragment {
+  readonly fate?: Fate;
+  /** How many of its neighbours on each side have no arrow to it. */
+  readonly undrawn: Readonly<Record<Flow, number>>;
+}
 
-/** A hub has more neighbours than the query fetches. This many are drawn, and one node counts the rest. */
-const DRAWN_OF_HUB = 5;
-const DRAWN_OF_NEW = 8;
+/** The neighbours that an expanded side does not show. One node stands for them all. */
+export interface Rest extends Side {
+  readonly count: number;
+}
 
 export interface Drawing {
+  /** The root is first. */
+  readonly entities: readonly Drawn[];
+  readonly rests: readonly Rest[];
+  readonly arrows: readonly Arrow[];
+  /** What was asked for, but is beyond a limit. `changes` are the marks of what has come or gone. */
+  readonly leftOut: readonly ('entities' | 'arrows' | 'changes')[];
+}
+
+/** What must be drawn whatever is expanded, which is a column's path. The nearest entities come first. */
+export interface Seed {
   readonly entities: readonly DrawnFragment[];
-  readonly hubs: readonly (Side & { readonly rest: number })[];
-  /** Each arrow runs from upstream to downstream. An end is a URN, or the `sideId` of a hub. */
-  readonly arrows: readonly Ends[];
-  /** For a past day, what has come or gone since: arrows by their ends as JSON, and entities by their URNs. */
-  readonly fates: ReadonlyMap<string, Fate | undefined>;
-  /** Some of what has come or gone is not marked, because a side has too many neighbours. */
-  readonly hasUnmarked: boolean;
-  readonly path?: Path;
-  readonly isLoading: boolean;
-  readonly error?: Error;
+  readonly arrows: readonly Arrow[];
 }
 
-/**
- * What to draw: the highlighted path, and all that can be reached from it or the root through expanded sides.
- */
-export function useDrawing(view: View): Drawing {
-  const { root, opened, asOf } = view;
-  const tracing = usePath(view);
-  const path = tracing.path ?? undefined;
-  const results = useQueries({ queries: opened.map((side) => queryOf(NEIGHBOURS, { ...side, asOf })) });
-  const compared = useQueries({
-    queries: (asOf ? opened : []).map((side) => queryOf(SINCE, { ...side, asOf })),
-  });
-  const differences = new Map(opened.map((side, at) => [sideId(side), differenceOf(compared[at]?.data)]));
-  const all = [...results, ...compared];
-  const answers = new Map(opened.map((side, at) => [sideId(side), results[at]?.data]));
+type Fetch = (question: Question) => Promise<Walk>;
+
+/** Draws the seed, the root's lineage to the chosen depths, and every expanded side that those lead to. */
+export async function draw(scope: Scope, fetch: Fetch, seed?: Seed): Promise<Drawing> {
+  const sheet = new Sheet();
+  const asked = new Set<string>();
+  const opened = new Set(scope.opened);
+  let sides: (Side & { depth?: Depth })[] = FLOWS.map((flow) => ({
+    urn: scope.root,
+    flow,
+    depth: scope.depths[flow],
+  }));
+  for (let isFirst = true; sides.length > 0; isFirst = false) {
+    for (const side of sides) asked.add(sideId(side));
+    const walks = await Promise.all(sides.map((side) => walkFrom(side, scope, fetch)));
+    if (isFirst) sheet.begin(walks[0]?.start, seed);
+    sheet.add(walks);
+
+    const entities = sheet.counted();
+    // A job can only be folded into an arrow if what lies beyond it is drawn too.
+    const endsAtJob = (entity: Drawn, flow: Flow): boolean =>
+      scope.foldsJobs && entity.type === 'job' && entity.undrawn[flow] === entity[flow]?.totalCount;
+    sides = entities.flatMap((entity) =>
+      FLOWS.filter((flow) => entity.undrawn[flow] > 0)
+        .map((flow) => ({ urn: entity.urn, flow }))
+        .filter(
+          (side) => !asked.has(sideId(side)) && (opened.has(sideId(side)) || endsAtJob(entity, side.flow)),
+        ),
+    );
+  }
+
+  const entities = sheet.counted();
+  const rests = entities.flatMap(({ urn, undrawn }) =>
+    FLOWS.map((flow) => ({ urn, flow, count: undrawn[flow] })).filter(
+      (rest) =>
+        rest.count > 0 && asked.has(sideId(rest)) && !(urn === scope.root && scope.depths[rest.flow] === 0),
+    ),
+  );
+  return { entities, rests, arrows: [...sheet.arrows.values()], leftOut: [...sheet.leftOut] };
+}
+
+/** The part of a walk that is to be drawn. */
+async function walkFrom(
+  { urn, flow, depth }: Side & { depth?: Depth },
+  { whole, asOf }: Scope,
+  fetch: Fetch,
+): Promise<Walk> {
+  const wantsAll = depth !== undefined || whole.includes(sideId({ urn, flow }));
+  // With the start, this is one entity more than fits, so the sheet notices when a walk is too large.
+  const most = wantsAll ? MOST_ENTITIES : CROWD;
+  const question = { urn, flow, depth: depth ?? 1, first: asOf ? MOST_COMPARED : most };
+  const [shown, now] = await Promise.all([fetch({ ...question, asOf }), asOf && fetch(question)]);
+  const walk = now ? compared(shown, now, question) : shown;
+  if (wantsAll || Math.max(walk.total, walk.steps.length) <= CROWD) return walk;
+
+  // A crowded side shows a few of each kind: those that have gone, those that have come, and the others.
+  const kinds = [...Map.groupBy(walk.steps, ({ fate }) => fate)];
   return {
-    ...draw(root, answers, differences, path),
-    path,
-    isLoading: tracing.isLoading || all.some(({ isPending }) => isPending),
-    error: all.find(({ error }) => error)?.error ?? undefined,
+    ...walk,
+    steps: kinds.flatMap(([, steps]) => steps.slice(0, FEW)),
+    hasMoreArrows: false,
+    isUncompared: walk.isUncompared || kinds.some(([fate, steps]) => fate && steps.length > FEW),
   };
 }
 
-function draw(
-  root: string,
-  answers: ReadonlyMap<string, NeighboursQuery | undefined>,
-  differences: ReadonlyMap<string, Difference>,
-  path: Path | undefined,
-): Omit<Drawing, 'path' | 'isLoading' | 'error'> {
-  const start = answers.get(sideId({ urn: root, flow: 'UPSTREAM' }))?.entity;
-  const first = [...(start ? [start] : []), ...(path?.entities ?? [])];
-  const entities = new Map<string, DrawnFragment>(first.map((entity) => [entity.urn, entity]));
-  const hubs: Drawing['hubs'][number][] = [];
-  const arrows = new Map<string, Ends>();
-  const fates = new Map<string, Fate | undefined>(start ? [[start.urn, undefined]] : []);
-  let hasUnmarked = false;
-  const connect = ({ urn, flow }: Side, other: string, fate?: Fate): void => {
-    const ends: Ends = flow === 'DOWNSTREAM' ? [urn, other] : [other, urn];
-    arrows.set(JSON.stringify(ends), ends);
-    fates.set(JSON.stringify(ends), fate);
-    // An entity is marked only if every arrow by which it is reached has the same mark.
-    fates.set(other, !fates.has(other) || fates.get(other) === fate ? fate : undefined);
-  };
-  for (const { from, to } of path?.links ?? []) connect({ urn: from.urn, flow: 'DOWNSTREAM' }, to.urn);
+/** A drawing in the making, which takes nothing beyond the limits. */
+class Sheet {
+  readonly entities = new Map<string, Pick<Step, 'entity' | 'fate'>>();
+  readonly arrows = new Map<string, Arrow>();
+  readonly leftOut = new Set<Drawing['leftOut'][number]>();
 
-  // Iterating a Map also visits the entries that are added on the way.
-  for (const urn of entities.keys()) {
-    for (const side of FLOWS.map((flow) => ({ urn, flow }))) {
-      const answer = answers.get(sideId(side));
-      const { totalCount = 0, steps } = answer?.entity?.lineage ?? {};
-      const neighbours = steps?.nodes.map(({ entity }) => entity) ?? [];
-      const isHub = totalCount > neighbours.length;
-      const { come = [], gone = [], isUnknown = false } = differences.get(sideId(side)) ?? {};
-      const lost = new Set(gone.map((entity) => entity.urn));
-      // A hub draws some of the neighbours that it has lost, even if they are not among its first.
-      const drawn = isHub
-        ? [...gone.slice(0, DRAWN_OF_HUB), ...neighbours.slice(0, DRAWN_OF_HUB)]
-        : neighbours;
-      for (const entity of [...drawn, ...unknownBeside(side, path)]) {
-        // A copy that has the counts of its neighbours is never replaced by one that lacks them.
-        if (!entities.get(entity.urn)?.UPSTREAM) entities.set(entity.urn, entity);
-        connect(side, entity.urn, lost.has(entity.urn) ? 'gone' : undefined);
-      }
-      for (const entity of come.slice(0, DRAWN_OF_NEW)) {
-        entities.set(entity.urn, entities.get(entity.urn) ?? entity);
-        connect(side, entity.urn, 'come');
-      }
-      hasUnmarked ||= isUnknown || come.length > DRAWN_OF_NEW || (isHub && gone.length > DRAWN_OF_HUB);
-      if (answer?.entity?.loops?.edges.totalCount) connect(side, urn);
-      const rest = totalCount - new Set(drawn.map((entity) => entity.urn)).size;
-      if (rest === 0) continue;
-      hubs.push({ ...side, rest });
-      connect(side, sideId(side));
+  begin(root: DrawnFragment | undefined, seed: Seed | undefined): void {
+    for (const entity of [...(root ? [root] : []), ...(seed?.entities ?? [])]) this.#place({ entity });
+    for (const arrow of seed?.arrows ?? []) this.#connect(arrow);
+  }
+
+  add(walks: readonly Walk[]): void {
+    // The walks take turns at each distance, so that a large one does not use up the room of the others.
+    const steps = walks
+      .flatMap(({ steps }) => steps.map((step, turn) => ({ ...step, turn })))
+      .sort((a, b) => a.distance - b.distance || a.turn - b.turn);
+    for (const step of steps) this.#place(step);
+    // These arrows go first, since without them an entity might be joined to nothing.
+    for (const { via } of steps) this.#connect(via);
+    for (const { arrows, hasMoreArrows, isUncompared } of walks) {
+      for (const arrow of arrows) this.#connect(arrow);
+      if (hasMoreArrows) this.leftOut.add('arrows');
+      if (isUncompared) this.leftOut.add('changes');
     }
   }
-  return { entities: [...entities.values()], hubs, arrows: [...arrows.values()], fates, hasUnmarked };
+
+  #place({ entity, fate }: Pick<Step, 'entity' | 'fate'>): void {
+    const known = this.entities.get(entity.urn);
+    // An entity is marked only if it has the same fate on every side by which it is reached.
+    if (known) {
+      if (known.fate !== fate)
+        this.entities.set(entity.urn, { entity: fate === 'come' ? known.entity : entity });
+    } else if (this.entities.size < MOST_ENTITIES) this.entities.set(entity.urn, { entity, fate });
+    else this.leftOut.add('entities');
+  }
+
+  #connect(arrow: Arrow): void {
+    if (!this.entities.has(arrow.from) || !this.entities.has(arrow.to)) return;
+    const id = arrowId(arrow);
+    if (this.arrows.has(id) ? arrow.fate : this.arrows.size < MOST_ARROWS) this.arrows.set(id, arrow);
+    else if (!this.arrows.has(id)) this.leftOut.add('arrows');
+  }
+
+  counted(): Drawn[] {
+    const arrows = [...this.arrows.values()].filter(({ from, to, fate }) => from !== to && fate !== 'come');
+    const drawn = {
+      UPSTREAM: Map.groupBy(arrows, ({ to }) => to),
+      DOWNSTREAM: Map.groupBy(arrows, ({ from }) => from),
+    };
+    return [...this.entities.values()].map(({ entity, fate }) => {
+      // What has come since had no neighbours on the day that is shown.
+      const left = (flow: Flow): number =>
+        fate === 'come' ? 0 : (entity[flow]?.totalCount ?? 0) - (drawn[flow].get(entity.urn)?.length ?? 0);
+      return { ...entity, fate, undrawn: { UPSTREAM: left('UPSTREAM'), DOWNSTREAM: left('DOWNSTREAM') } };
+    });
+  }
 }
 
-function unknownBeside({ urn, flow }: Side, path: Path | undefined): DrawnFragment[] {
-  const unknown = path?.walks.find((walk) => walk.flow === flow)?.unknown.nodes ?? [];
-  return unknown.filter(({ lineage }) => lineage?.steps.nodes.some(({ entity }) => entity.urn === urn));
-}
+/** A job with more pairs of an input and an output than this is clearer as a node. */
+const MOST_FOLDED_ARROWS = 12;
 
-/** How many of an entity's neighbours on one side have no arrow yet. */
-export function undrawn({ arrows, fates }: Drawing, entity: DrawnFragment, flow: Side['flow']): number {
-  const drawn = arrows.filter(
-    ([from, to]) =>
-      from !== to &&
-      (flow === 'DOWNSTREAM' ? from : to) === entity.urn &&
-      fates.get(JSON.stringify([from, to])) !== 'come',
-  ).length;
-  return (entity[flow]?.totalCount ?? 0) - drawn;
+/** Replaces each job that `mayFold` allows with an arrow from each of its inputs to each of its outputs. */
+export function foldJobs(drawing: Drawing, mayFold: (job: Drawn) => boolean): Drawing {
+  let { entities, arrows } = drawing;
+  for (const job of drawing.entities.filter((entity) => entity.type === 'job' && mayFold(entity))) {
+    const { urn, name } = job;
+    const inputs = arrows.filter(({ to }) => to === urn);
+    const outputs = arrows.filter(({ from }) => from === urn);
+    const others = arrows.filter(({ from, to }) => from !== urn && to !== urn);
+    const folded = inputs.flatMap(({ from }) => outputs.map(({ to }) => ({ from, to, job: { urn, name } })));
+    const ids = new Set(folded.map(arrowId));
+    const replaced = others.filter((arrow) => ids.has(arrowId(arrow)));
+    // An arrow shows one job and no more, so a job stays if folding would hide another job or a change.
+    const wouldHide =
+      [...inputs, ...outputs, ...replaced].some(({ from, to, job, fate }) => job || fate || from === to) ||
+      drawing.rests.some((rest) => rest.urn === urn);
+    if (wouldHide || folded.length === 0 || folded.length > MOST_FOLDED_ARROWS) continue;
+    entities = entities.filter((entity) => entity !== job);
+    arrows = [...others.filter((arrow) => !replaced.includes(arrow)), ...folded];
+  }
+  return { ...drawing, entities, arrows };
 }

@@ -1,72 +1,202 @@
+// Places boxes from left to right along their arrows, and finds each arrow a way between the boxes.
 import { Graph, layout } from '@dagrejs/dagre';
-
-/** On a phone, nodes are narrow enough for an entity, its inputs and its readers to fit side by side. */
-export const IS_COMPACT = matchMedia('(width <= 46rem)').matches;
-export const NODE = IS_COMPACT ? { width: 100, height: 48, gap: 34 } : { width: 216, height: 54, gap: 72 };
+import type { Arrow } from './walk.js';
 
 export interface Point {
   readonly x: number;
   readonly y: number;
 }
 
-export type Ends = readonly [from: string, to: string];
-
-export interface Layout {
-  /** The middle of a node's top edge. The first node's is the origin, so that node never moves. */
-  top(id: string): Point;
-  /** The SVG path of an arrow. `depths` are how far below the tops of its two nodes it leaves and arrives. */
-  route(ends: Ends, depths?: readonly [number, number]): string;
+export interface Size {
+  readonly width: number;
+  readonly height: number;
 }
 
-const HALF = NODE.width / 2;
-/** An arrow that points backwards runs this much lower, to stay clear of the forward arrow. */
-const BACK = 16;
+export interface Box extends Point, Size {}
 
-/** Lays nodes out from left to right along the arrows. `heights` has each node's height, by id. */
-export function arrange(heights: ReadonlyMap<string, number>, arrows: readonly Ends[]): Layout {
-  const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: NODE.gap, nodesep: 18, edgesep: 14 });
-  for (const [id, height] of heights) graph.setNode(id, { width: NODE.width, height });
+export interface Route {
+  /** An SVG path. */
+  readonly path: string;
+  readonly middle: Point;
+}
+
+export interface Layout {
+  /** The boxes of one column are all as wide as its widest. */
+  readonly boxes: ReadonlyMap<string, Box>;
+  /** `depths` are how far below the tops of its two boxes the arrow leaves and arrives. */
+  route(arrow: Arrow, depths: readonly [number, number]): Route;
+}
+
+export interface Options {
+  /** The room between two columns. */
+  readonly gap: number;
+  /** The width that a tall picture is stretched to, as a multiple of its height. */
+  readonly aspect: number;
+  /** Put every box as far left as it can be, so that sources and each layer built on them form columns. */
+  readonly linesUpSources: boolean;
+}
+
+/** An arrow that points backwards runs this much lower, to stay clear of the forward arrow. */
+const BACK = 10;
+
+/** The room above and below a box, and for an arrow that passes between the boxes of a packed column. */
+const SPACE = { box: 8, lane: 3 } as const;
+/** A picture that is taller than this is packed tightly, and its columns are moved apart. */
+const TALL = 1500;
+/** More dead ends than this at one box are spread over several columns. */
+const FAN = 30;
+
+/** A box, or the place where an arrow crosses a column. Dagre gives the position of its centre. */
+interface Slot {
+  x: number;
+  y: number;
+  readonly width?: number;
+  readonly height?: number;
+}
+
+export function arrange(
+  sizes: ReadonlyMap<string, Size>,
+  all: readonly Arrow[],
+  { gap, aspect, linesUpSources }: Options,
+): Layout {
+  const arrows = all.filter(({ from, to }) => from !== to);
+  const lengths = fanLengths(arrows);
+  // Dagre's longest-path ranker lines up the ends of the arrows, so it is given the graph from right to left.
+  const graph = new Graph().setGraph({
+    rankdir: 'RL',
+    ranker: linesUpSources && lengths.size === 0 ? 'longest-path' : 'network-simplex',
+    ranksep: gap,
+    nodesep: SPACE.box,
+    edgesep: SPACE.box,
+  });
+  for (const [id, { width, height }] of sizes) graph.setNode(id, { width, height });
   // Add the edges in reverse, since dagre stacks siblings from the bottom up.
-  for (const [from, to] of arrows.toReversed()) if (from !== to) graph.setEdge(from, to, {});
+  for (const arrow of arrows.toReversed())
+    graph.setEdge(arrow.to, arrow.from, { minlen: lengths.get(arrow) ?? 1 });
   layout(graph);
 
-  const placed = (id: string): Point => {
-    const { x, y, height } = graph.node(id);
-    return { x, y: y - height / 2 };
+  const lanesOf = ({ from, to }: Arrow): Slot[] => graph.edge(to, from).points.slice(1, -1).reverse();
+  const slots = new Set<Slot>([...[...sizes.keys()].map((id) => graph.node(id)), ...arrows.flatMap(lanesOf)]);
+  const columns = columnsOf([...slots], aspect);
+  /** The stretch of a column at this height. Between the columns there is none. */
+  const across = ({ x, y }: Slot): Box[] => {
+    const column = columns.get(Math.round(x));
+    return column ? [{ ...column, y, height: 0 }] : [];
   };
-  const [first] = heights.keys();
-  const origin = first === undefined ? { x: 0, y: 0 } : placed(first);
-  const moved = ({ x, y }: Point): Point => ({ x: x - origin.x, y: y - origin.y });
-  const top = (id: string): Point => moved(placed(id));
-  const ranks = new Set([...heights.keys()].map((id) => Math.round(top(id).x)));
+  const boxes = new Map(
+    [...sizes].flatMap(([id, { height }]) =>
+      across(graph.node(id)).map((box): [string, Box] => [id, { ...box, y: box.y - height / 2, height }]),
+    ),
+  );
   return {
-    top,
-    route([from, to], [leaves, arrives] = [NODE.height / 2, NODE.height / 2]) {
-      const [start, end] = [top(from), top(to)];
-      if (from === to) return `M${start.x + 32},${start.y} c0,-20 -28,-20 -28,0`;
-      const points: Point[] = graph.edge(from, to).points;
-      const lanes = points
-        .map(moved)
-        .filter(({ x }, at) => at > 0 && at < points.length - 1 && ranks.has(Math.round(x)));
-      const lower = (depth: number): number =>
-        end.x < start.x && depth < NODE.height ? depth + BACK : depth;
-      return through({ ...start, y: start.y + lower(leaves) }, lanes, { ...end, y: end.y + lower(arrives) });
+    boxes,
+    route({ from, to }, [leaves, arrives]) {
+      const [start, end] = [boxes.get(from), boxes.get(to)];
+      if (!start || !end) throw new Error(`an arrow from ${from} to ${to} was not laid out`);
+      if (from === to) return loop(start);
+      const lanes = lanesOf({ from, to }).flatMap(across);
+      const drop = end.x < start.x ? BACK : 0;
+      return through({ ...start, y: start.y + leaves + drop }, lanes, { ...end, y: end.y + arrives + drop });
     },
   };
 }
 
-/**
- * A path that runs straight along the lane that dagre keeps free in each rank, and bends only between ranks.
- */
-function through(start: Point, lanes: readonly Point[], end: Point): string {
-  const side = end.x > start.x ? HALF : -HALF;
-  let at = { x: start.x + side, y: start.y };
+/** For each arrow of a large fan, how many columns it spans. Hundreds of boxes in one would be a thin line. */
+function fanLengths(arrows: readonly Arrow[]): Map<Arrow, number> {
+  const ends = Map.groupBy(
+    arrows.flatMap(({ from, to }) => [from, to]),
+    (id) => id,
+  );
+  const isDeadEnd = (id: string): boolean => ends.get(id)?.length === 1;
+  const fans = [
+    ...Map.groupBy(
+      arrows.filter(({ to }) => isDeadEnd(to)),
+      ({ from }) => from,
+    ).values(),
+    ...Map.groupBy(
+      arrows.filter(({ from }) => isDeadEnd(from)),
+      ({ to }) => to,
+    ).values(),
+  ].filter(({ length }) => length > FAN);
+  return new Map(
+    fans.flatMap((fan) =>
+      fan.map((arrow, at) => [arrow, 1 + (at % Math.ceil(Math.sqrt(fan.length / 5)))] as const),
+    ),
+  );
+}
+
+/** Each column's left edge and width, by dagre's centre of it. In a tall picture, this also moves the slots. */
+function columnsOf(slots: readonly Slot[], aspect: number): Map<number, { x: number; width: number }> {
+  const columns = [...Map.groupBy(slots, ({ x }) => Math.round(x))]
+    .map(([centre, own]) => ({ centre, own, width: Math.max(...own.map(({ width = 0 }) => width)) }))
+    .filter(({ width }) => width > 0)
+    .sort((a, b) => a.centre - b.centre);
+  const lowest = slots.reduce((most, { y }) => Math.max(most, y), 0);
+  const height = lowest > TALL ? Math.max(...columns.map(({ own }) => pack(own))) : 0;
+  // Arrows between close and tall columns are too steep to follow.
+  const extra = Math.max(0, (aspect * height - (columns.at(-1)?.centre ?? 0)) / columns.length);
+  return new Map(
+    columns.map(({ centre, width }, at) => [centre, { x: centre - width / 2 + at * extra, width }]),
+  );
+}
+
+/** Closes the holes that dagre leaves in a column to keep arrows straight. Returns the column's height. */
+function pack(column: readonly Slot[]): number {
+  const roomFor = ({ height }: Slot): number => (height ? height + SPACE.box : SPACE.lane);
+  const total = column.reduce((sum, slot) => sum + roomFor(slot), 0);
+  let top = -total / 2;
+  for (const slot of column.toSorted((a, b) => a.y - b.y)) {
+    slot.y = top + roomFor(slot) / 2;
+    top += roomFor(slot);
+  }
+  return total;
+}
+
+/** An arrow from a box to itself curls round its top right corner. */
+function loop({ x, y, width }: Box): Route {
+  return {
+    path: `M${x + width},${y + 9} c22,0 14,-16 -2,-16 q-12,0 -14,7`,
+    middle: { x: x + width + 12, y },
+  };
+}
+
+/** Runs straight along the lane that dagre keeps free in each column, and bends only between columns. */
+function through(start: Box, lanes: readonly Box[], end: Box): Route {
+  const [entry, exit] = end.x > start.x ? [0, 1] : [1, 0];
+  let at = { x: start.x + exit * start.width, y: start.y };
   let path = `M${at.x},${at.y}`;
+  const bends: Point[] = [];
   for (const next of [...lanes, end]) {
-    const middle = (at.x + next.x - side) / 2;
-    path += ` C${middle},${at.y} ${middle},${next.y} ${next.x - side},${next.y}`;
-    at = { x: next.x + side, y: next.y };
+    const x = next.x + entry * next.width;
+    const bend = { x: (at.x + x) / 2, y: (at.y + next.y) / 2 };
+    bends.push(bend);
+    path += ` C${bend.x},${at.y} ${bend.x},${next.y} ${x},${next.y}`;
+    at = { x: next.x + exit * next.width, y: next.y };
     if (next !== end) path += ` H${at.x}`;
   }
-  return path;
+  return { path, middle: bends[0] ?? start };
+}
+
+export function boundsOf(boxes: readonly Box[]): Box {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  return {
+    x,
+    y,
+    width: Math.max(...boxes.map((box) => box.x + box.width)) - x,
+    height: Math.max(...boxes.map((box) => box.y + box.height)) - y,
+  };
+}
+
+/** The nearest box in a direction, such as `{ x: 1, y: 0 }` for right. Up and down stay within a column. */
+export function nextBox(boxes: Layout['boxes'], id: string, way: Point): string | undefined {
+  const from = boxes.get(id);
+  if (!from) return undefined;
+  const offsets = [...boxes].map(([other, { x, y, height }]) => ({
+    other,
+    x: x - from.x,
+    y: y + height / 2 - (from.y + from.height / 2),
+  }));
+  return offsets
+    .filter(({ x, y }) => (way.x === 0 ? Math.abs(x) < 1 && y * way.y > 0 : x * way.x >= 1))
+    .sort((a, b) => Math.round(Math.abs(a.x) - Math.abs(b.x)) || Math.abs(a.y) - Math.abs(b.y))[0]?.other;
 }

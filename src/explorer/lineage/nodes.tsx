@@ -1,37 +1,19 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { Layers, Minus } from 'lucide-react';
-import { createElement, Fragment, type ReactNode } from 'react';
-import type { DrawnFragment, Flow } from '../generated/graphql.js';
-import { number, typeLabel } from '../parts/format.js';
+import { Minus } from 'lucide-react';
+import type { CSSProperties, ReactNode } from 'react';
+import { number } from '../parts/format.js';
 import { TypeIcon } from '../parts/type-icon.js';
-import { IS_COMPACT } from './layout.js';
-import { NodeColumns } from './node-columns.js';
-import { isUnknown, type Path } from './path.js';
-import { FATE_LABELS, type Fate } from './since.js';
-import { FLOWS, type Side, sideId, useView } from './view.js';
+import { FLOWS, type Side, sideId, WAY } from './address.js';
+import type { Rest } from './drawing.js';
+import type { Face } from './picture.js';
+import { useView, type View } from './view.js';
 
-export type EntityNode = Node<
-  { entity: DrawnFragment; undrawn: Record<Flow, number>; path?: Path; fate?: Fate },
-  'entity'
->;
-export type HubNode = Node<{ side: Side; rest: number }, 'hub'>;
+export type EntityNode = Node<{ face: Face }, 'entity'>;
+export type RestNode = Node<{ rest: Rest }, 'rest'>;
 
-export const NODE_TYPES = { entity: EntityBox, hub: HubBox };
+export const NODE_TYPES = { entity: EntityBox, rest: RestBox };
 
-const FATE_TONES = { come: 'good', gone: 'danger' } as const;
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
-
-/** Marks the places where a name may wrap in a narrow node: after each `_` and `.`. */
-function breakable(name: string): ReactNode {
-  return createElement(
-    Fragment,
-    null,
-    ...name
-      .slice(0, 200)
-      .split(/(?<=[_.])/)
-      .flatMap((part) => [part, createElement('wbr')]),
-  );
-}
 
 function Handles(): ReactNode {
   return (
@@ -42,71 +24,109 @@ function Handles(): ReactNode {
   );
 }
 
-function EntityBox({ data: { entity, undrawn, path, fate } }: NodeProps<EntityNode>): ReactNode {
+function lines(texts: readonly string[]): ReactNode {
+  return texts.map((text, at) => <span key={at}>{text}</span>);
+}
+
+function EntityBox({ data: { face } }: NodeProps<EntityNode>): ReactNode {
   const view = useView();
-  const { urn, type, name, location, status, deprecation } = entity;
-  const doubt = path && isUnknown(path, urn) && 'Not traced';
-  const warning =
-    (fate && FATE_LABELS[fate]) || doubt || (status === 'REMOVED' ? 'Removed' : deprecation && 'Deprecated');
-  const columns = path?.columns.get(urn);
+  const { entity, place, prefix, name, marks } = face;
+  const { urn } = entity;
   const isChosen = view.chosen === urn;
+  const style: CSSProperties & { '--head': string } = { '--head': `${face.headHeight}px` };
   return (
-    <div className="node" data-root={urn === view.root} data-status={status} data-fate={fate}>
+    <div
+      className="node"
+      style={style}
+      data-root={urn === view.root}
+      data-status={entity.status}
+      data-tone={marks[0]?.tone}
+    >
       <Handles />
       <button
         type="button"
         className="node-body"
-        title={name}
+        title={entity.name}
         aria-pressed={isChosen}
         onClick={() => view.choose(isChosen ? undefined : urn)}
       >
-        <TypeIcon type={type} tile />
-        <strong className="clip">{IS_COMPACT ? breakable(name) : name}</strong>{' '}
-        <span className="clip" data-tone={fate ? FATE_TONES[fate] : warning ? 'warning' : undefined}>
-          {warning || location.join(' / ') || typeLabel(type)}
+        <TypeIcon type={entity.type} />
+        <span className="node-text">
+          {place.length > 0 && <small>{lines(place)}</small>}{' '}
+          <strong>
+            {prefix.length > 0 && <span className="prefix">{lines(prefix)}</span>}
+            {lines(name)}
+          </strong>{' '}
+          {marks.map(({ label, tone }) => (
+            <small key={label} className="mark" data-tone={tone}>
+              {label}
+            </small>
+          ))}
         </span>
       </button>
-      {path && columns && <NodeColumns urn={urn} columns={columns} start={path.start} />}
+      {(face.columns.length > 0 || face.otherColumns) && <Columns face={face} view={view} />}
       {urn !== view.root &&
-        FLOWS.map((flow) => <Expander key={flow} side={{ urn, flow }} name={name} undrawn={undrawn[flow]} />)}
+        FLOWS.map((flow) => <Expander key={flow} side={{ urn, flow }} face={face} view={view} />)}
     </div>
   );
 }
 
-function Expander({ side, name, undrawn }: { side: Side; name: string; undrawn: number }): ReactNode {
-  const { opened, setOpened } = useView();
-  const others = opened.filter((other) => sideId(other) !== sideId(side));
-  const isOpen = others.length < opened.length;
+/** The rows under a node that list its columns on the highlighted path. */
+function Columns({ face: { entity, columns, otherColumns }, view }: { face: Face; view: View }): ReactNode {
+  const { urn } = entity;
+  return (
+    <ul className="node-columns">
+      {columns.map((column) => (
+        <li key={column}>
+          <button
+            type="button"
+            className="clip"
+            title={column}
+            aria-current={urn === view.traced?.urn && column === view.traced.column}
+            onClick={() => view.trace({ urn, column })}
+          >
+            {column}
+          </button>
+        </li>
+      ))}
+      {otherColumns && <li className="muted">{otherColumns}</li>}
+    </ul>
+  );
+}
+
+function Expander({ side, face: { entity }, view }: { side: Side; face: Face; view: View }): ReactNode {
+  const undrawn = entity.undrawn[side.flow];
+  const isOpen = view.opened.includes(sideId(side));
   if (!isOpen && undrawn <= 0) return null;
-  const way = side.flow.toLowerCase();
+  const label = `${isOpen ? 'Hide' : `Show ${number(undrawn)} more`} ${WAY[side.flow]} of ${entity.name}`;
   return (
     <button
       type="button"
-      className={`expander ${way}`}
-      aria-label={`${isOpen ? 'Hide' : `Show ${number(undrawn)} more`} ${way} of ${name}`}
+      className={`expander ${WAY[side.flow]}`}
+      aria-label={label}
+      title={label}
       aria-expanded={isOpen}
-      onClick={() => setOpened(isOpen ? others : [...opened, side])}
+      onClick={() => view.setOpen(side, !isOpen)}
     >
       {isOpen ? <Minus aria-hidden /> : `+${COMPACT.format(undrawn)}`}
     </button>
   );
 }
 
-function HubBox({ data: { side, rest } }: NodeProps<HubNode>): ReactNode {
+function RestBox({ data: { rest } }: NodeProps<RestNode>): ReactNode {
   const { listed, list } = useView();
   return (
-    <div className="node hub">
+    <div className="node rest">
       <Handles />
       <button
         type="button"
         className="node-body"
-        aria-pressed={!!listed && sideId(listed) === sideId(side)}
-        onClick={() => list(side)}
+        aria-pressed={!!listed && sideId(listed) === sideId(rest)}
+        onClick={() => list(rest)}
       >
-        <span className="type-icon tile">
-          <Layers aria-hidden />
+        <span className="node-text">
+          <strong>{number(rest.count)} more</strong> <small>List or draw</small>
         </span>
-        <strong>{number(rest)} more</strong> <span>Show as a list</span>
       </button>
     </div>
   );

@@ -1,134 +1,143 @@
-import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { usePages } from '../api/hooks.js';
-import { graphql } from '../generated/gql.js';
 import { addressWith } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted, number } from '../parts/format.js';
-import { EntityLink, OwnerLink } from '../parts/links.js';
-import { ListFooter, Loading, Notice } from '../parts/states.js';
-import { kindsToFollow, type Path, usePath } from './path.js';
-import { type ColumnAddress, useView } from './view.js';
+import { Notice, ShowMore, Waiting } from '../parts/states.js';
+import { WAY } from './address.js';
+import { type CsvRow, DownloadButton } from './download-button.js';
+import { Filters, useChoice } from './filters.js';
+import { marksOf } from './marks.js';
+import { distinctions } from './names.js';
+import { CloseButton } from './panels.js';
+import { type Path, passing, type Stop, tally } from './path.js';
+import { EntityRow } from './steps.js';
+import { usePath } from './use-path.js';
+import { useView } from './view.js';
 
-const REACHED = graphql(`
-  query ColumnReach($urn: String!, $asOf: DateTime, $column: String!, $kinds: [ColumnFlowKind!], $after: String) {
-    entity(urn: $urn, asOf: $asOf) {
-      column(name: $column) {
-        lineage(direction: DOWNSTREAM, kinds: $kinds) {
-          entities(first: 25, after: $after) { totalCount nodes { ...Named } pageInfo { hasNextPage endCursor } }
-        }
-      }
-    }
-  }
-`);
+const STOPS_AT_ONCE = 25;
+const COLUMNS_AT_FIRST = 6;
 
-/** Summarises the highlighted path in words, including the entities that could not be traced. */
+/** Lists all of the highlighted path, whatever the canvas has room for: its columns, entities and owners. */
 export function PathCard({ column }: { column: string }): ReactNode {
   const view = useView();
-  const { path, isLoading, error } = usePath(view);
-  const close = (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label="Hide the path"
-      onClick={() => view.trace(undefined)}
-    >
-      <X aria-hidden />
-    </button>
-  );
+  const { followsRows, trace } = view;
+  const query = usePath(view, followsRows);
   return (
-    <Card title={`Path of ${column}`} aside={close}>
-      <div className="stack tight path">
-        <div className="segments">
-          <Link href={addressWith({ links: undefined })} aria-current={view.followsRows}>
-            All links
-          </Link>
-          <Link href={addressWith({ links: 'values' })} aria-current={!view.followsRows}>
-            Values only
-          </Link>
-        </div>
+    <Card
+      title={`Path of ${column}`}
+      aside={<CloseButton label="Hide the path" onClick={() => trace(undefined)} />}
+    >
+      <div className="stack tight">
         <div className="row legend">
-          <span>Gives values</span>
-          {view.followsRows && <span className="indirect">Joins or filters</span>}
+          <span>Carries its values</span>
+          <Link
+            className="indirect"
+            href={addressWith({ links: followsRows ? 'values' : undefined })}
+            title="A column in a join or a filter decides which rows there are, so it affects every column"
+          >
+            {followsRows ? 'Hide' : 'Show'} joins and filters
+          </Link>
         </div>
-        {isLoading && <Loading />}
-        {error && <Notice tone="danger">{error.message}</Notice>}
-        {path === null && <Notice tone="warning">There is no such column.</Notice>}
-        {path?.walks.map((walk) => (
-          <Walk key={walk.flow} walk={walk} start={path.start} />
-        ))}
+        {query.data === undefined && <Waiting {...query} />}
+        {query.data === null && <Notice tone="warning">There is no such column.</Notice>}
+        {query.data && <List path={query.data} />}
       </div>
     </Card>
   );
 }
 
-function Walk({
-  walk: { flow, totalCount, steps, reached, unknown, owners },
-  start,
-}: {
-  walk: Path['walks'][number];
-  start: ColumnAddress;
-}): ReactNode {
-  const isDown = flow === 'DOWNSTREAM';
-  return (
-    <div>
-      <h3>
-        {isDown ? 'Goes into' : 'Comes from'}{' '}
-        {counted(totalCount, unknown.totalCount > 0 ? 'known column' : 'column')}
-      </h3>
-      {totalCount > steps.nodes.length && (
-        <p className="muted">The nearest {steps.nodes.length} are drawn.</p>
-      )}
-      {isDown && reached.totalCount > 0 && <Reached start={start} />}
-      {unknown.totalCount > 0 && (
-        <>
-          <p data-tone="warning">Not traced, and perhaps {isDown ? 'affected' : 'a source'}:</p>
-          <Some all={unknown}>
-            {unknown.nodes.map((entity) => (
-              <EntityLink key={entity.urn} entity={entity} />
-            ))}
-          </Some>
-        </>
-      )}
-      {isDown && owners.totalCount > 0 && (
-        <>
-          <p className="muted">Whom to tell:</p>
-          <Some all={owners}>
-            {owners.nodes.map(({ owner }) => (
-              <OwnerLink key={owner.urn} owner={owner} />
-            ))}
-          </Some>
-        </>
-      )}
-    </div>
+function List({ path }: { path: Path }): ReactNode {
+  const { UPSTREAM = [], DOWNSTREAM = [] } = Object.groupBy(path.stops, ({ flow }) => flow);
+  const totals = { UPSTREAM: UPSTREAM.length, DOWNSTREAM: DOWNSTREAM.length };
+  const { flow, types, owners } = useChoice(totals);
+  const all = flow === 'UPSTREAM' ? UPSTREAM : DOWNSTREAM;
+  const stops = passing(all, { types, owners });
+  const typeCounts = tally(passing(all, { owners }), ({ entity }) => entity.type);
+  const ownerCounts = tally(
+    passing(all, { types }).flatMap(({ entity }) => entity.owners),
+    ({ urn }) => urn,
   );
-}
-
-/** Every entity downstream of the column, including the jobs and the readers that only name it. */
-function Reached({ start }: { start: ColumnAddress }): ReactNode {
-  const view = useView();
-  const variables = { ...start, asOf: view.asOf, kinds: kindsToFollow(view) };
-  const pages = usePages(REACHED, variables, ({ entity }) => entity?.column?.lineage?.entities);
+  const [most, setMost] = useState(STOPS_AT_ONCE);
+  const distinct = distinctions(stops.map(({ entity }) => entity));
+  const unknown = stops.filter(({ isUnknown }) => isUnknown).length;
+  const columns = stops.reduce((sum, stop) => sum + stop.columns.length, 0);
   return (
     <>
-      <p className="muted">Reaches:</p>
-      <div className="row">
-        {pages.items.map((entity) => (
-          <EntityLink key={entity.urn} entity={entity} />
-        ))}
+      <Filters
+        flow={flow}
+        totals={totals}
+        types={typeCounts.map(([{ entity }, count]) => ({ value: entity.type, count }))}
+        owners={ownerCounts.map(([owner, count]) => ({ owner, count }))}
+      />
+      {all.length === 0 ? (
+        <p className="muted">No source has reported anything {WAY[flow]} of this column.</p>
+      ) : (
+        <div className="row spread">
+          <h3>
+            {counted(columns, 'column')}, {(types || owners) && `${number(stops.length)} of `}
+            {counted(all.length, 'entity')}
+          </h3>
+          <DownloadButton
+            name={`${path.start.column}-${WAY[flow]}`}
+            headings={['column', 'distance', 'link', 'traced']}
+            rows={() => stops.flatMap(csvRows)}
+          />
+        </div>
+      )}
+      {unknown > 0 && (
+        <p data-tone="warning">
+          Columns could not be fully traced in {counted(unknown, 'entity')}, so there may be more.
+        </p>
+      )}
+      <div>
+        <ul className="steps">
+          {stops.slice(0, most).map((stop) => (
+            <StopRow key={stop.entity.urn} stop={stop} distinction={distinct.get(stop.entity.urn)} />
+          ))}
+        </ul>
+        <ShowMore left={stops.length - most} onClick={() => setMost(most + STOPS_AT_ONCE)} />
       </div>
-      <ListFooter pages={pages} />
     </>
   );
 }
 
-function Some({ all, children }: { all: { totalCount: number }; children: ReactNode[] }): ReactNode {
-  const left = all.totalCount - children.length;
+function StopRow({ stop, distinction }: { stop: Stop; distinction?: string }): ReactNode {
+  const { entity, columns } = stop;
+  const { trace } = useView();
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? columns : columns.slice(0, COLUMNS_AT_FIRST);
+  const note = columns.length > 0 ? counted(columns.length, 'column') : undefined;
   return (
-    <div className="row">
-      {children}
-      {left > 0 && <span className="muted">and {number(left)} more</span>}
-    </div>
+    <EntityRow entity={entity} distinction={distinction} marks={marksOf(entity, [stop])} note={note}>
+      <div className="row">
+        {shown.map(({ name, sharesValues }) => (
+          <button
+            key={name}
+            type="button"
+            className={sharesValues ? 'chip column' : 'chip column indirect'}
+            title={`Draw the path of ${name}`}
+            onClick={() => trace({ urn: entity.urn, column: name })}
+          >
+            {name}
+          </button>
+        ))}
+        {columns.length > COLUMNS_AT_FIRST && (
+          <button type="button" className="link" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? 'Show fewer' : `Show all ${number(columns.length)}`}
+          </button>
+        )}
+      </div>
+    </EntityRow>
   );
+}
+
+/** One row for each column, or one row for an entity that has none on the path. */
+function csvRows({ entity, columns, isReached, isUnknown }: Stop): CsvRow[] {
+  const traced = isUnknown ? (isReached ? 'partly' : 'no') : 'yes';
+  if (columns.length === 0) return [{ entity, cells: ['', '', '', traced] }];
+  return columns.map(({ name, distance, sharesValues }) => ({
+    entity,
+    cells: [name, distance, sharesValues ? 'values' : 'join or filter', traced],
+  }));
 }

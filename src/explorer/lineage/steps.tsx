@@ -1,15 +1,22 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { type Pages, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { StepFragment, StepsQuery, StepsQueryVariables } from '../generated/graphql.js';
 import { address } from '../parts/addresses.js';
 import { counted } from '../parts/format.js';
-import { EntityLink } from '../parts/links.js';
 import { ListFooter } from '../parts/states.js';
+import { TypeIcon } from '../parts/type-icon.js';
+import { type Mark, marksOf } from './marks.js';
+import { distinctions } from './names.js';
 import { useView } from './view.js';
 
 graphql(`
-  fragment Step on LineageStep { distance entity { ...Named owners { urn name } } }
+  fragment Listed on Entity { ...Named location status deprecation lastRun { status } }
+`);
+
+graphql(`
+  fragment Step on LineageStep { distance entity { ...Listed owners { ...Named } } }
 `);
 
 export const STEPS = graphql(`
@@ -31,25 +38,61 @@ export const STEPS = graphql(`
 `);
 
 export function useSteps(variables: StepsQueryVariables): Pages<StepFragment, StepsQuery> {
-  return usePages(STEPS, variables, ({ entity }) => entity?.lineage?.steps, { keepsLast: true });
+  return usePages(STEPS, variables, ({ entity }) => entity?.lineage?.steps);
 }
 
 export function StepList({ pages }: { pages: Pages<StepFragment> }): ReactNode {
-  const { day } = useView();
+  const distinct = distinctions(pages.items.map(({ entity }) => entity));
   return (
-    <>
+    <div>
       <ul className="steps">
         {pages.items.map(({ distance, entity }) => (
-          <li key={entity.urn}>
-            <EntityLink entity={entity} href={address('/lineage', { urn: entity.urn, on: day })} />{' '}
-            <span className="count">{counted(distance, 'hop')}</span>
-            <span className="muted clip">
-              {entity.owners.map(({ name }) => name).join(', ') || 'No owner'}
-            </span>
-          </li>
+          <EntityRow
+            key={entity.urn}
+            entity={entity}
+            distinction={distinct.get(entity.urn)}
+            marks={marksOf(entity)}
+            note={`${counted(distance, 'step')} away`}
+          />
         ))}
       </ul>
       <ListFooter pages={pages} />
-    </>
+    </div>
+  );
+}
+
+interface RowProps {
+  readonly entity: StepFragment['entity'];
+  /** What tells it from another row with the same name. */
+  readonly distinction?: string;
+  readonly marks: readonly Mark[];
+  readonly note?: string;
+  readonly children?: ReactNode;
+}
+
+/** An entity in a list beside the canvas. Its link starts the lineage from there. */
+export function EntityRow({ entity, distinction, marks, note, children }: RowProps): ReactNode {
+  const { day } = useView();
+  const owners = entity.owners.map(({ name }) => name).join(', ') || 'No owner';
+  return (
+    <li>
+      <Link
+        className="entity-link"
+        href={address('/lineage', { urn: entity.urn, on: day })}
+        title={entity.urn}
+      >
+        <TypeIcon type={entity.type} />
+        {entity.name}
+      </Link>{' '}
+      <div className="row">
+        <span className="muted">{[distinction, note, owners].filter(Boolean).join(' · ')}</span>{' '}
+        {marks.map(({ label, tone }) => (
+          <span key={label} className="badge" data-tone={tone}>
+            {label}
+          </span>
+        ))}
+      </div>
+      {children}
+    </li>
   );
 }

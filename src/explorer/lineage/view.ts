@@ -1,79 +1,66 @@
-// The state of the lineage page, which is kept in its URL.
 import { useLocation } from 'wouter';
 import type { Flow } from '../generated/graphql.js';
 import { addressWith, type Params } from '../parts/addresses.js';
 import { useParams } from '../parts/params.js';
+import {
+  type ColumnAddress,
+  type Depth,
+  listedParams,
+  type Side,
+  type State,
+  sideId,
+  sidesParams,
+  stateIn,
+  WAY,
+} from './address.js';
 
-/** The upstream or the downstream side of one entity. */
-export interface Side {
-  readonly urn: string;
-  readonly flow: Flow;
-}
-
-/** One column of one entity. */
-export interface ColumnAddress {
-  readonly urn: string;
-  readonly column: string;
-}
-
-export const FLOWS: readonly Flow[] = ['UPSTREAM', 'DOWNSTREAM'];
-const PARAM = { UPSTREAM: 'up', DOWNSTREAM: 'down' } as const;
-
-export interface View {
-  readonly root: string;
-  /** The sides that are expanded, which always include both sides of the root. */
-  readonly opened: readonly Side[];
-  /** The entity whose details are shown. */
-  readonly chosen: string | null;
-  /** The side whose neighbours are listed. */
-  readonly listed?: Side;
-  /** The column whose path is highlighted. */
-  readonly traced?: ColumnAddress;
-  /** Whether the path goes through joins and filters too. */
-  readonly followsRows: boolean;
-  /** The past day that is asked for, as in `2026-03-01`. */
-  readonly day?: string;
-  /** The last moment of that day in the browser's time zone. Undefined if `day` is not a date. */
-  readonly asOf?: string;
+/** The page's state, and the ways to change it. Each change is a step in the browser's history. */
+export interface View extends State {
   setDay(day: string | undefined): void;
+  /** Draws that far from the root, in place of the sides that were expanded in that direction. */
+  setDepth(flow: Flow, depth: Depth | undefined): void;
+  setOpen(side: Side, isOpen: boolean): void;
+  drawWhole(side: Side): void;
+  foldJobs(folds: boolean): void;
+  hideList(hides: boolean): void;
   trace(place: ColumnAddress | undefined): void;
-  setOpened(sides: readonly Side[]): void;
   choose(urn: string | undefined): void;
   list(side: Side): void;
 }
 
+export const NO_FILTER = { type: undefined, owner: undefined };
+const NO_PANEL = { node: undefined, side: undefined };
+
 export function useView(): View {
-  const params = useParams();
+  const state = stateIn(useParams());
   const [, navigate] = useLocation();
-  const root = params.get('urn') ?? '';
-  const chosen = params.get('node');
-  const column = params.get('column');
-  const flow = FLOWS.find((candidate) => params.has('side', PARAM[candidate]));
-  const day = params.get('on') || undefined;
-  // Date also reads "2026" and 30 February, so a day counts only if Date writes it back the same.
-  const isDate = day && new Date(day).toJSON()?.slice(0, 10) === day;
+  const { root, opened, whole } = state;
   const change = (changes: Params): void => navigate(addressWith(changes));
-  const urnsOn = (sides: readonly Side[], wanted: Flow): string[] =>
-    sides.filter(({ urn, flow }) => flow === wanted && urn !== root).map(({ urn }) => urn);
+  const keeping = (isKept: (id: string) => boolean): Params =>
+    sidesParams(opened.filter(isKept), whole.filter(isKept));
   return {
-    root,
-    opened: FLOWS.flatMap((flow) =>
-      [...new Set([root, ...params.getAll(PARAM[flow])])].map((urn) => ({ urn, flow })),
-    ),
-    chosen: flow ? null : chosen,
-    listed: chosen && flow ? { urn: chosen, flow } : undefined,
-    traced: column ? { urn: params.get('of') ?? root, column } : undefined,
-    followsRows: !params.has('links', 'values'),
-    day,
-    asOf: isDate ? new Date(`${day}T23:59:59.999`).toISOString() : undefined,
+    ...state,
     setDay: (on) => change({ on }),
-    trace: (place) => change({ column: place?.column, of: place?.urn === root ? undefined : place?.urn }),
-    setOpened: (sides) => change({ up: urnsOn(sides, 'UPSTREAM'), down: urnsOn(sides, 'DOWNSTREAM') }),
-    choose: (node) => change({ node, side: undefined }),
-    list: ({ urn, flow }) => change({ node: urn, side: PARAM[flow] }),
+    setDepth: (flow, depth) =>
+      change({ [WAY[flow]]: depth?.toString(), ...keeping((id) => id[0] !== WAY[flow][0]) }),
+    setOpen: (side, isOpen) =>
+      change(isOpen ? sidesParams([...opened, sideId(side)], whole) : keeping((id) => id !== sideId(side))),
+    drawWhole: (side) => change({ ...sidesParams(opened, [...whole, sideId(side)]), ...NO_PANEL }),
+    foldJobs: (folds) => change({ jobs: folds ? 'folded' : undefined }),
+    hideList: (hides) => change({ panel: hides ? 'hidden' : undefined, ...NO_PANEL }),
+    trace: (place) =>
+      change({
+        column: place?.column,
+        of: place?.urn === root ? undefined : place?.urn,
+        ...NO_FILTER,
+        ...NO_PANEL,
+      }),
+    choose: (node) => change({ ...NO_PANEL, node }),
+    list: (side) => change(listedParams(side)),
   };
 }
 
-export function sideId({ urn, flow }: Side): string {
-  return `${flow} ${urn}`;
+/** The button of the node with this URN or side's id, if the canvas shows it. */
+export function nodeButton(id: string): HTMLElement | null {
+  return document.querySelector(`.react-flow__node[data-id="${CSS.escape(id)}"] .node-body`);
 }
