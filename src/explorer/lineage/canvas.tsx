@@ -73,7 +73,10 @@ function Flow(): ReactNode {
   const [shown, whole] = [usePath(view, view.followsRows), usePath(view, true)];
   const [path, widest] = [shown.data, whole.data];
   const isTracing = shown.isLoading || whole.isLoading;
-  const { drawing, isLoading, error, refetch } = useDrawing(view, path?.seed, !isTracing);
+  const drawn = useDrawing(view, path?.seed, !isTracing);
+  const { drawing, isLoading } = drawn;
+  const failed = [drawn, shown, whole].find(({ error }) => error);
+  // Only the choice of a folded job changes the layout, so no other choice may make it run again.
   const unfolded =
     foldsJobs && drawing?.entities.some(({ urn, type }) => urn === chosen && type === 'job') && chosen;
 
@@ -99,27 +102,16 @@ function Flow(): ReactNode {
       className="canvas"
       data-compact={IS_COMPACT}
       aria-label="Lineage canvas"
-      aria-busy={isLoading && !error}
+      aria-busy={isLoading}
       onFocus={camera.onFocus}
       onKeyDown={camera.onKeyDown}
     >
       <div className="canvas-notes">
-        {error ? (
-          <Waiting error={error} refetch={refetch} />
-        ) : (
-          <>
-            {shown.error || whole.error ? (
-              <Waiting
-                error={shown.error ?? whole.error}
-                refetch={() => [shown.refetch(), whole.refetch()]}
-              />
-            ) : null}
-            {drawing && <Remark drawing={drawing} />}
-          </>
-        )}
+        {failed && <Waiting {...failed} />}
+        {drawing && <Remark drawing={drawing} />}
       </div>
       <div className="canvas-frame" ref={frame}>
-        {isLoading && !error && <Loading />}
+        {isLoading && <Loading />}
         <ReactFlow
           nodes={nodes}
           edges={edges}

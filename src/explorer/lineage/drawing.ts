@@ -140,8 +140,9 @@ class Sheet {
   #connect(arrow: Arrow): void {
     if (!this.entities.has(arrow.from) || !this.entities.has(arrow.to)) return;
     const id = arrowId(arrow);
-    if (this.arrows.has(id) ? arrow.fate : this.arrows.size < MOST_ARROWS) this.arrows.set(id, arrow);
-    else if (!this.arrows.has(id)) this.leftOut.add('arrows');
+    const known = this.arrows.get(id);
+    if (known || this.arrows.size < MOST_ARROWS) this.arrows.set(id, known?.fate ? known : arrow);
+    else this.leftOut.add('arrows');
   }
 
   counted(): Drawn[] {

@@ -1,5 +1,5 @@
 // A column's path: the columns that it comes from and goes into, and the entities that it touches.
-import type { ColumnStepFragment, Flow, TouchedFragment } from '../generated/graphql.js';
+import type { ColumnStepFragment, DrawnFragment, Flow, TouchedFragment } from '../generated/graphql.js';
 import type { ColumnAddress } from './address.js';
 import { MOST_ENTITIES, type Seed } from './drawing.js';
 
@@ -43,7 +43,7 @@ export interface Path {
   readonly seed: Seed;
 }
 
-export function pathOf(home: Seed['entities'][number], column: string, traces: readonly Trace[]): Path {
+export function pathOf(home: DrawnFragment, column: string, traces: readonly Trace[]): Path {
   const parts = traces.map((trace) => {
     const sharesValues = valueTest(trace);
     return { stops: stopsOf(trace, sharesValues), links: linksOf(trace, sharesValues) };

@@ -1,7 +1,7 @@
 import { skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { request } from '../api/client.js';
 import { graphql } from '../generated/gql.js';
-import type { ColumnFlowKind, Flow } from '../generated/graphql.js';
+import type { ColumnFlowKind, DrawnFragment, Flow } from '../generated/graphql.js';
 import { type ColumnAddress, FLOWS, type State } from './address.js';
 import { type Path, pathOf, type Trace } from './path.js';
 
@@ -65,7 +65,7 @@ async function fetchTrace(
   asked: Asked,
   flow: Flow,
   signal: AbortSignal,
-): Promise<(Trace & { home: Parameters<typeof pathOf>[0]; column: string }) | null> {
+): Promise<(Trace & { home: DrawnFragment; column: string }) | null> {
   const back: Flow = flow === 'UPSTREAM' ? 'DOWNSTREAM' : 'UPSTREAM';
   const after = { steps: '', reached: '', unknown: '' };
   let trace: Trace = { flow, steps: [], reached: [], unknown: [] };
