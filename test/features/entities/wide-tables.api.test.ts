@@ -34,6 +34,7 @@ const coverage = async () =>
 test.each([
   ['refund_amount', ['survey']],
   ['survey biscuit', ['survey']],
+  ['the biscuit', ['survey']],
   ['postcode refund biscuit pii', ['survey']],
   ['survey biscuti', ['survey']],
   ['postcode', ['orders', 'survey']],

@@ -140,7 +140,9 @@ function together(pair: readonly Term[]): Points {
 function asides({ asides }: Query): Points[] {
   return asides.map((phrase) => {
     if (phrase.words.length > 1) return when(has([phrase], LABELS), ASIDE);
-    return when(sql`${has([phrase], WEIGHT.name)} or column_names && ${phrase.words}`, ASIDE);
+    const isColumn = sql`column_names && ${phrase.words}`;
+    const inSlice = sql`sliced_columns is not null and id in (select entity_id from column_slices where ${isColumn})`;
+    return when(sql`${has([phrase], WEIGHT.name)} or ${isColumn} or ${inSlice}`, ASIDE);
   });
 }
 
