@@ -109,14 +109,15 @@ export class Courier {
       wereFailing: await readFailures(db, id),
       areFailing,
     });
-    const payload = news && payloadOf(catalog, this.origin, news);
+    const message = news && messageFor(webhook, payloadOf(catalog, this.origin, news));
+    const mentions = news ? mentionsIn(catalog, news) : [];
 
     const isSaved = await db.transaction().execute(async (trx) => {
       // After a purge the message may name what was erased, and after a restore the revision is another.
       const isSound = (await lease.take(trx)) && (await currentPosition(trx)).generation === generation;
       if (!isSound || !(await saveHeardThrough(trx, id, revision))) return false;
       await saveFailures(trx, id, areFailing);
-      if (payload) await addMessage(trx, id, messageFor(webhook, payload), mentionsIn(payload));
+      if (message) await addMessage(trx, id, message, mentions);
       return true;
     });
     if (isSaved) this.#notes.set(id, { failing: digestOf(areFailing) });

@@ -1,6 +1,7 @@
 // The JSON that a webhook is sent. Programs read it, so keys are only ever added. docs/webhooks.md describes it.
 
 import type { Catalog } from '../../core/catalog.js';
+import type { Graph } from '../../core/graph/graph.js';
 import { OWNED_BY } from '../../core/model/owner.js';
 import { isObject } from '../../plumbing/json.js';
 import type { Change } from '../history/compare.js';
@@ -59,10 +60,7 @@ export function payloadOf({ graph }: Catalog, origin: string, news: News): Paylo
     url: `${origin}/entity?${new URLSearchParams({ urn: graph.mainUrn(urn) })}`,
   });
   const happening = (urn: string, what: string, by?: string): Happening => {
-    const owners = new Set<string>();
-    graph.outgoing.forEach(graph.idOf(urn) ?? 0, (owner, label) => {
-      if (graph.label(label).type === OWNED_BY) owners.add(cut(graph.nameOf(owner)));
-    });
+    const owners = new Set(ownersOf(graph, urn).map((id) => cut(graph.nameOf(id))));
     return {
       entity: mentioned(urn),
       owners: [...owners].sort().slice(0, MOST_OWNERS),
@@ -95,11 +93,31 @@ export function payloadOf({ graph }: Catalog, origin: string, news: News): Paylo
   };
 }
 
-/** The URNs, feeds and people that a payload tells of, so that a purge can find it. */
-export function mentionsIn({ data: { failing, breaking, recovered, changed, reaches } }: Payload): string[] {
-  const happenings = [failing, breaking, recovered, changed].flatMap(({ items }) => items);
-  const entities = [...happenings.map(({ entity }) => entity), ...reaches.items];
-  return [...new Set([...entities.map(({ urn }) => urn), ...happenings.flatMap(({ by }) => by ?? [])])];
+/** The URNs, feeds and people that a message tells of, so that a purge can find it. */
+export function mentionsIn(
+  { graph }: Catalog,
+  { failing, breaking, recovered, changed, reaches }: News,
+): string[] {
+  const changes = [...breaking.items, ...changed.items];
+  const subjects = [...failing.items, ...recovered.items, ...changes].map(({ urn }) => urn);
+  const owners = subjects.flatMap((urn) => ownersOf(graph, urn)).map((id) => graph.urnOf(id));
+  const origins = [
+    ...changes.map(({ origin }) => origin.name),
+    ...failing.items.flatMap(({ checks, run }) => [
+      run?.jobUrn,
+      run?.feed,
+      ...checks.map(({ feed }) => feed),
+    ]),
+  ];
+  return [...new Set([...subjects, ...owners, ...reaches.items, ...origins.flatMap((name) => name || [])])];
+}
+
+function ownersOf(graph: Graph, urn: string): number[] {
+  const owners: number[] = [];
+  const id = graph.idOf(urn);
+  if (id !== undefined)
+    graph.outgoing.forEach(id, (owner, label) => graph.label(label).type === OWNED_BY && owners.push(owner));
+  return owners;
 }
 
 /** A message may have several kinds of news, and its type is that of the gravest. */

@@ -159,18 +159,24 @@ test('a failing endpoint shows its error, holds up no other, and then gets all i
   );
 });
 
-test('an endpoint that is gone is not tried again, and a purge takes its messages', async () => {
-  await server.ingest([table('private')]);
-  const gone = await watch();
-  gone.status = 410;
-  await server.ingest([check('private', 'FAILED', 1)]);
-  await expect
-    .poll(gone.state, soon)
-    .toMatchObject({ waiting: 1, nextAttemptAt: null, lastError: expect.stringContaining('410') });
-  await server.gql(`mutation { purge(urn: "${urn('private')}") }`);
+test.each([
+  ['a table', urn('private0'), 0],
+  ['its owner', urn('keeper1', 'team'), 1],
+])(
+  'an endpoint that is gone is not tried again, and a purge of %s takes its messages',
+  async (_, purged, n) => {
+    await server.ingest([table(`private${n}`, { owners: [`keeper${n}`] })]);
+    const gone = await watch();
+    gone.status = 410;
+    await server.ingest([check(`private${n}`, 'FAILED', 1)]);
+    await expect
+      .poll(gone.state, soon)
+      .toMatchObject({ waiting: 1, nextAttemptAt: null, lastError: expect.stringContaining('410') });
+    await server.gql(`mutation { purge(urn: "${purged}") }`);
 
-  expect(await gone.state()).toMatchObject({ waiting: 0 });
-});
+    expect(await gone.state()).toMatchObject({ waiting: 0 });
+  },
+);
 
 test.each([
   [{ url: 'hooks.example.com/very-secret' }, /must be a URL that starts with/],
