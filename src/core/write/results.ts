@@ -2,7 +2,7 @@
 
 import { groupBy, uniqueBy } from '../../plumbing/collections.js';
 import { sameJson } from '../../plumbing/json.js';
-import { type CheckDefinition, type CheckResult, recentResults } from '../model/health/checks.js';
+import { type CheckDefinition, type CheckResult, keptResults } from '../model/health/checks.js';
 import { joinStandings, type ReportedRun, recentRuns, standingOf } from '../model/health/runs.js';
 import {
   type CheckKey,
@@ -148,7 +148,7 @@ class CheckDraft {
     const earlier = [before ?? [], waiting].flat().flatMap((check) => check.results);
     const after = {
       definition: definition ?? before?.definition,
-      results: recentResults([...results, ...earlier]),
+      results: keptResults([...results, ...earlier]),
     };
     const isSame = before && sameJson([after.definition, after.results], [before.definition, before.results]);
     const check = isSame ? before : { ...key, ...after, changedAt: this.at };

@@ -112,7 +112,7 @@ export async function runsOf(
   return runners.map((ofEntity) => {
     const runs = ofEntity.flatMap(({ member, jobUrn }) =>
       (stored.get(member) ?? []).flatMap(({ recent, feed }) =>
-        recent.map((run) => ({ ...run, jobUrn, feed })),
+        recent.filter(({ isSkipped }) => !isSkipped).map((run) => ({ ...run, jobUrn, feed })),
       ),
     );
     // Two jobs may have the same id for their runs, such as the date. Two tools give one run the same time.

@@ -96,11 +96,15 @@ function checkIn(fields: CheckFields): Results {
   const loaded = fields.text('loaded_at');
   if (loaded && !definition.freshness)
     throw badInput('check.loaded_at needs warn_after or error_after, such as 1d');
+  if (loaded && fields.text('status'))
+    throw badInput('check.status must be left out beside loaded_at, since the age of the data decides it');
   const [at, loadedAt] = [timeIn(fields.text('at'), 'check.at'), loaded && timeIn(loaded, 'check.loaded_at')];
   const status =
     definition.freshness && loadedAt
       ? judgeAge(definition.freshness, Date.parse(loadedAt), Date.parse(at)).status
       : CHECK_STATUSES(fields.required('status'), 'check.status');
+  if (definition.freshness && !loadedAt && (status === 'PASSED' || status === 'WARNED'))
+    throw badInput('check.loaded_at is missing, and without it the check could never go stale');
   if (status === 'REMOVED') return { checks: [{ id, isRemoved: true }] };
   const message = checkText(fields.text('message'));
   return {

@@ -1,6 +1,6 @@
 // What an event says about how things are doing: its job's run, and the quality assertions on its datasets.
 
-import { type CheckResult, RESULT_STATUSES } from '../../core/model/health/checks.js';
+import type { CheckResult } from '../../core/model/health/checks.js';
 import type { CheckReport, Results } from '../../core/write/results.js';
 import { groupBy } from '../../plumbing/collections.js';
 import { badInput, Refusal } from '../../plumbing/errors.js';
@@ -16,23 +16,41 @@ export const ASSERTION_FACETS = ['dataQualityAssertions', 'greatExpectations_ass
 /** `job` is the job's part of the event. */
 export function runIn(event: JsonObject, { runs: [run] }: OpenLineageState): Results | undefined {
   if (!run?.state) return undefined;
-  const { processingType } = objectIn(objectIn(objectIn(event.job).facets).jobType);
-  const isStreaming = textOrUndefined(processingType)?.toUpperCase() === 'STREAMING' || undefined;
+  const { id, state } = run;
+  const isStreaming = jobTypeIn(event, 'processingType') === 'STREAMING' || undefined;
+  const isSkipped = wasSkipped(event) || undefined;
   return {
-    runs: [{ id: checkText(run.id), status: run.state.status, at: isoTime(run.state.at), isStreaming }],
+    runs: [{ id: checkText(id), status: state.status, at: isoTime(state.at), isStreaming, isSkipped }],
   };
+}
+
+function jobTypeIn(
+  { job }: JsonObject,
+  key: 'processingType' | 'integration' | 'jobType',
+): string | undefined {
+  return textOrUndefined(objectIn(objectIn(objectIn(job).facets).jobType)[key])?.toUpperCase();
+}
+
+/**
+ * With `--consume-structured-logs`, dbt-ol sends ABORT for each model or test that dbt skipped, and says that such a
+ * test had no success. Only the ABORT of the whole command, whose type is JOB, means that something was stopped.
+ */
+function wasSkipped(event: JsonObject): boolean {
+  const isOfNode = jobTypeIn(event, 'integration') === 'DBT' && jobTypeIn(event, 'jobType') !== 'JOB';
+  return isOfNode && textOrUndefined(event.eventType)?.toUpperCase() === 'ABORT';
 }
 
 /** The results of an event's assertions, by the URN of their dataset. A malformed one is left out, with a warning. */
 export function assertionsIn(event: JsonObject, { at, warn }: Occasion): Map<string, Results> {
-  const run = objectIn(event.run);
   // dbt's own files give the same id to these results, so that each shows once.
-  const id = checkText(objectIn(objectIn(run.facets).dbt_run).invocation_id ?? run.runId);
+  const id = checkText(objectIn(objectIn(objectIn(event.run).facets).dbt_run).invocation_id);
+  const isSkipped = wasSkipped(event);
   const checks = datasetsIn(event).flatMap(({ place, dataset }) =>
     listedAssertions(dataset).flatMap((assertion, position) => {
       try {
         const urn = lineageUrn('dataset', parseIdentifier(dataset, place));
-        return { urn, check: checkOf(objectIn(assertion), { id, at: isoTime(at) }) };
+        const check = checkOf(objectIn(assertion), { id, at: isoTime(at) });
+        return { urn, check: isSkipped ? { ...check, results: [] } : check };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         warn(`assertion ${position + 1} of ${place} is ignored: ${error.message}`);
@@ -43,8 +61,7 @@ export function assertionsIn(event: JsonObject, { at, warn }: Occasion): Map<str
   return new Map(
     [...groupBy(checks, ({ urn }) => urn)].map(([urn, all]) => [
       urn,
-      // Assertions without names may look alike, and then the last counts. A pass must not hide a failure.
-      { checks: all.map(({ check }) => check).sort((a, b) => severityOf(a) - severityOf(b)) },
+      { checks: all.map(({ check }) => check) },
     ]),
   );
 }
@@ -91,8 +108,4 @@ function checkOf(written: JsonObject, occasion: Pick<CheckResult, 'id' | 'at'>):
 function messageOf({ actual, expected }: JsonObject): string | undefined {
   const areCounts = /^\d{1,12}$/.test(String(actual)) && String(expected) === '0';
   return areCounts ? `Got ${actual}, expected 0` : undefined;
-}
-
-function severityOf({ results }: CheckReport): number {
-  return RESULT_STATUSES.indexOf(results?.[0]?.status ?? 'PASSED');
 }

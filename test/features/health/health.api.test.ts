@@ -35,6 +35,8 @@ describe('a record of a result', () => {
       check('odd', undefined, 1),
       { check: 'rows', status: 'PASSED' },
       check('odd', undefined, 1, { loaded_at: time(0), error_after: 'soon' }),
+      check('odd', 'FAILED', 1, { loaded_at: time(0), error_after: '1d' }),
+      check('odd', 'PASSED', 1, { error_after: '1d' }),
       check('odd', 'WARNED', 1),
     ];
     const { body } = await server.post(ndjson(records));
@@ -45,6 +47,8 @@ describe('a record of a result', () => {
       'line 3: check.status is missing',
       'line 4: check.urn is missing',
       expect.stringMatching(/^line 5: check.error_after must be a number and a unit/),
+      expect.stringMatching(/^line 6: check.status must be left out/),
+      expect.stringMatching(/^line 7: check.loaded_at is missing/),
     ]);
     expect([body.updated, (await of('odd')).own]).toEqual([1, 'WARNING']);
   });
@@ -170,6 +174,59 @@ describe('assertions in OpenLineage events', () => {
     ]);
   });
 
+  test("a stream's late event does not replace a newer result of the same run", async () => {
+    for (const [second, success] of [
+      [2, false],
+      [1, true],
+    ]) {
+      const sent = asserting('db.main.clicks', second, [{ assertion: 'unique', success }]);
+      await server.ingest([{ ...sent, eventType: 'RUNNING', run: { runId: 'endless' } }]);
+    }
+
+    const [{ results }] = (await healthOf(server, datasetUrn('db.main.clicks'))).checks;
+    expect(results.map(({ status }) => status)).toEqual(['FAILED', 'PASSED']);
+  });
+
+  /** An event as dbt-ol sends it with `--consume-structured-logs`, which is one for each model or test. */
+  const ofDbt = (sent, jobType, eventType, invocation_id) => ({
+    ...sent,
+    eventType,
+    run: { ...sent.run, facets: { dbt_run: { invocation_id } } },
+    job: { ...sent.job, facets: { jobType: { integration: 'DBT', jobType, processingType: 'BATCH' } } },
+  });
+
+  test('a test that passes hides no failure of one that looks alike, in the same run of dbt', async () => {
+    for (const [second, success] of [
+      [1, false],
+      [2, true],
+    ]) {
+      const sent = asserting('db.main.fares', second, [{ assertion: 'expression_is_true', success }]);
+      await server.ingest([ofDbt(sent, 'TEST', success ? 'COMPLETE' : 'FAIL', 'monday')]);
+    }
+
+    expect((await healthOf(server, datasetUrn('db.main.fares'))).own).toBe('FAILING');
+  });
+
+  test('a model and a test that dbt skips keep their last results, but an aborted command has failed', async () => {
+    const name = 'db.main.rides';
+    const build = (second, end, success) => [
+      ofDbt(event('rides', `m${second}`, '', second, { outputs: [name] }), 'MODEL', 'START', second),
+      ofDbt(event('rides', `m${second}`, '', second + 1, { outputs: [name] }), 'MODEL', end, second),
+      ofDbt(asserting(name, second + 2, [{ assertion: 'unique', success }]), 'TEST', end, second),
+      ofDbt(event('dbt-run', `c${second}`, '', second + 3), 'JOB', end, second),
+    ];
+    await server.ingest(build(10, 'COMPLETE', true));
+    await server.ingest(build(20, 'ABORT', false));
+
+    expect(await healthOf(server, datasetUrn(name))).toMatchObject({
+      own: 'HEALTHY',
+      upstream: 'HEALTHY',
+      statuses: { unique: 'PASSED' },
+      runs: [{ status: 'SUCCEEDED', at: time(11) }],
+    });
+    expect((await healthOf(server, jobUrn('dbt-run'))).own).toBe('FAILING');
+  });
+
   test("one without a name is dbt's test of that kind, and is gone when dbt drops the test", async () => {
     const model = 'model.shop.orders';
     const test = { reads: [model], column_name: 'id', test_metadata: { name: 'not_null' } };
@@ -259,6 +316,47 @@ describe('lists', () => {
       search: { totalCount: positions.length },
     });
   });
+});
+
+test('a page of 100 entities with their health, checks and runs fits the budget, in as many statements as 5', async () => {
+  const names = range(100).map((n) => `page${String(n).padStart(2, '0')}`);
+  // Each table reads the one before, so the failure of the first spoils them all.
+  await server.ingest(
+    names.map((name, n) => table(name, { properties: columns('id'), reads: names.slice(0, n).slice(-1) })),
+  );
+  const [checks, results, runs] = [5, 10, 20];
+  await server.ingest(
+    names.flatMap((name) => [
+      ...range(checks * results).map((n) =>
+        check(name, name === names[0] ? 'FAILED' : 'PASSED', n, { check: `c${n % checks}`, column: 'id' }),
+      ),
+      ...range(runs).map((n) => ({ urn: urn(name), run: n, status: 'SUCCEEDED', at: time(n) })),
+    ]),
+  );
+  const query = `query ($urns: [String!], $first: Int) { entities(filter: { urns: $urns }, first: $first) { nodes {
+    health { own upstream causes { nodes { name owners { name } } } }
+    checks { name status message column { name } results { status at } }
+    runs { nodes { status at job { name } } }
+  } } }`;
+  const sizesOf = ({ health, checks, runs }) => [
+    health.causes.nodes[0].name,
+    checks.length,
+    checks[0].results.length,
+    runs.nodes.length,
+  ];
+  async function statementsFor(first) {
+    const statements = await server.statementsDuring(async () => {
+      const { entities } = await server.gql(query, { urns: names.map((name) => urn(name)), first });
+      expect(entities.nodes.map(sizesOf)).toEqual(range(first).map(() => [names[0], checks, results, runs]));
+    });
+    return statements.length;
+  }
+  // The fewest of a few tries, since a try may also fill the cache, or catch up with a write.
+  const fewestFor = async (first) =>
+    Math.min(await statementsFor(first), await statementsFor(first), await statementsFor(first));
+
+  // One is for the list, one for the checks and one for the runs.
+  expect([await fewestFor(5), await fewestFor(100)]).toEqual([3, 3]);
 });
 
 test('the past has no results', async () => {

@@ -5,13 +5,13 @@ import { LIMITS } from '../../../plumbing/limits.js';
 import { compareText } from '../../../plumbing/text.js';
 
 /** If two results have the same time, the status that comes later in this list counts. */
-export const RESULT_STATUSES = ['PASSED', 'WARNED', 'ERRORED', 'FAILED'] as const;
+const RESULT_STATUSES = ['PASSED', 'WARNED', 'ERRORED', 'FAILED'] as const;
 export type ResultStatus = (typeof RESULT_STATUSES)[number];
 export type CheckStatus = ResultStatus | 'UNKNOWN';
 
 /** Times are in UTC, as `toISOString` writes them, so they can be compared as text. */
 export interface CheckResult {
-  /** The run that gave it. Two results with one id are one result, though two tools may report it. */
+  /** The run of dbt that gave it. Two results with one id are one result, though two tools may report it. */
   readonly id?: string;
   readonly status: ResultStatus;
   readonly at: string;
@@ -59,15 +59,27 @@ export interface Check<Reported extends ReportedCheck = ReportedCheck> {
   readonly results: readonly CheckResult[];
 }
 
+/**
+ * The results that one feed keeps of a check, whatever order they came in. Tests without names may look alike, and so
+ * give two results in one run. The worse one then counts, so that a pass hides no failure.
+ */
+export function keptResults(results: readonly CheckResult[]): CheckResult[] {
+  return recentResults(results.toSorted((a, b) => worstFirst(a, b) || newestFirst(a, b)));
+}
+
 /** The latest of these results, each once. Of two with one id, the one that is given first is kept. */
-export function recentResults(results: readonly CheckResult[]): CheckResult[] {
+function recentResults(results: readonly CheckResult[]): CheckResult[] {
   return uniqueBy(results, ({ id, at, status }) => id ?? `${at} ${status}`)
     .sort(newestFirst)
     .slice(0, LIMITS.keptResults);
 }
 
 function newestFirst(a: CheckResult, b: CheckResult): number {
-  return compareText(b.at, a.at) || RESULT_STATUSES.indexOf(b.status) - RESULT_STATUSES.indexOf(a.status);
+  return compareText(b.at, a.at) || worstFirst(a, b);
+}
+
+function worstFirst(a: CheckResult, b: CheckResult): number {
+  return RESULT_STATUSES.indexOf(b.status) - RESULT_STATUSES.indexOf(a.status);
 }
 
 /** A feed's report of a check, with who made it. */

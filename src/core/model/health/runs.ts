@@ -9,6 +9,8 @@ export interface ReportedRun extends LastRun {
   readonly id?: string;
   /** It is not meant to end, so that it is running is good news. */
   readonly isStreaming?: true;
+  /** It never began, though its tool reports it as aborted. It is not shown, and the run before it stands. */
+  readonly isSkipped?: true;
 }
 
 /** All that health needs to know of a history of runs. */
@@ -37,7 +39,8 @@ export function recentRuns<Run extends ReportedRun>(runs: readonly Run[]): Run[]
 
 export function standingOf(runs: readonly ReportedRun[]): RunStanding {
   return joinStandings(
-    runs.map(({ status, at, isStreaming }): RunStanding => {
+    runs.map(({ status, at, isStreaming, isSkipped }): RunStanding => {
+      if (isSkipped) return {};
       if (status === 'FAILED') return { verdict: { status, at } };
       return status === 'SUCCEEDED' || isStreaming ? { verdict: { status, at }, succeededAt: at } : {};
     }),
