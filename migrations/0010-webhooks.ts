@@ -35,5 +35,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       holder uuid not null,
       until timestamptz not null
     );
+    -- The lease of a full report is now a row of that table too.
+    alter table feeds drop full_report_id, drop full_report_until;
   `.execute(db);
 }

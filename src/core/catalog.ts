@@ -7,7 +7,6 @@ import { HealthIndex } from './health/health-index.js';
 import type { PipelineTables } from './pipeline-tables.js';
 import type { ClaimCache } from './read/cache.js';
 import { PresentView, type View } from './read/view.js';
-import { releaseFeeds } from './store/feeds.js';
 import { releaseAllLeases } from './store/leases.js';
 import type { SearchIndexer } from './store/projection.js';
 import { finishRebuild } from './write/rebuild.js';
@@ -52,7 +51,7 @@ export async function openCatalog({
 }: CatalogParts): Promise<Catalog> {
   const { db } = database;
   // When no other server can use the database, any lease was left by a process that was killed.
-  if (database.exclusive) await Promise.all([releaseFeeds(db), releaseAllLeases(db)]);
+  if (database.exclusive) await releaseAllLeases(db);
   const follower = new Follower(database, log);
   const writer = new Writer(database, follower, searchIndexer);
   await finishRebuild(db, writer, log);

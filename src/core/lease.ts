@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Db } from '../db/tables.js';
-import { releaseLease, takeLease } from './store/leases.js';
+import { quote, Refusal } from '../plumbing/errors.js';
+import { ON_FEED, releaseLease, takeLease } from './store/leases.js';
 
 export const LEASE = { seconds: 15 } as const;
 
@@ -40,5 +41,29 @@ export class HeldLease {
     this.#timer = undefined;
     await this.#renewal;
     await releaseLease(this.db, this).catch(() => {});
+  }
+}
+
+/**
+ * Runs a feed's full report, and refuses if another full report of that feed is running on any server. Losing the lease
+ * on the way is safe, since each report ends only what nobody has sent since that report began.
+ */
+export async function aloneOnFeed<Result>(
+  db: Db,
+  feed: string,
+  work: () => Promise<Result>,
+  hasStalled?: () => boolean,
+): Promise<Result> {
+  const lease = new HeldLease(db, ON_FEED + feed, hasStalled);
+  if (!(await lease.take())) {
+    throw new Refusal(
+      'CONFLICT',
+      `a full report of the feed ${quote(feed)} is running; try again when it is done, or ${LEASE.seconds} s after its server has died`,
+    );
+  }
+  try {
+    return await work();
+  } finally {
+    await lease.release();
   }
 }

@@ -38,6 +38,8 @@ export interface Backup {
   readonly restore: 'replace' | 'add' | 'update';
   /** A restore is refused if any row meets this condition, because replacing that row would lose someone's data. */
   readonly refuseRestoreIf?: RawBuilder<unknown>;
+  /** Columns that a migration has dropped. An older backup still has them, and a restore skips them. */
+  readonly droppedColumns?: readonly string[];
 }
 
 /** Gives the statement that erases the target from one table, or undefined if the table has nothing of it. */

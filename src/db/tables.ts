@@ -294,21 +294,19 @@ const DECLARED = {
     },
   },
 
-  /** Each feed's last report and last error, the lease of a full report, and the runs of a scheduled source. */
+  /** Each feed's last report and last error, and the runs of a scheduled source. */
   feeds: {
     columns: {
       name: text,
       last_reported_at: nullable(time),
       last_error: nullable(text),
       last_error_at: nullable(time),
-      full_report_id: nullable(uuid),
-      full_report_until: nullable(time),
       scheduled_at: nullable(time),
       last_run_at: nullable(time),
       last_succeeded_at: nullable(time),
       failed_runs: generated(integer),
     },
-    backup: { rowsAtOnce: 2000, restore: 'replace' },
+    backup: { rowsAtOnce: 2000, restore: 'replace', droppedColumns: ['full_report_id', 'full_report_until'] },
     purge: {
       ofUrn: ({ urn }) => sql`update feeds set last_error = null where strpos(last_error, ${urn}) > 0`,
       ofFeed: (feed) => sql`delete from feeds where name = ${feed}`,
@@ -396,7 +394,7 @@ const DECLARED = {
       webhook_id: uuid,
       id: text,
       body: text,
-      /** The URNs and the feeds that it tells of. */
+      /** The URNs and the feeds that it tells of, so that a purge can find it. */
       mentions: texts,
     },
     backup: { rowsAtOnce: 100, restore: 'replace' },

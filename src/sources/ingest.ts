@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Catalog, perCatalog } from '../core/catalog.js';
-import { aloneOnFeed } from '../core/feed-lease.js';
-import { HeldLease } from '../core/lease.js';
+import { aloneOnFeed, HeldLease } from '../core/lease.js';
 import { type Actor, permit } from '../core/model/actor.js';
 import { edgeId } from '../core/model/edge.js';
 import { parseFeedName } from '../core/model/feed.js';

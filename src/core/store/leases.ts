@@ -1,6 +1,6 @@
 // A lease gives one server a task for some seconds. It lapses by itself if that server dies.
 
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Db } from '../../db/tables.js';
 
 export interface Lease {
@@ -30,6 +30,13 @@ export async function releaseAllLeases(db: Db): Promise<void> {
 
 /** Starts the name of the lease that a load of several batches holds. */
 export const LOADING = 'load ';
+/** With a feed's name after it, names the lease that a full report, a scheduled run or a scan holds. */
+export const ON_FEED = 'feed ';
+
+/** A condition: some server holds the lease of this name. */
+export function isHeld(name: RawBuilder<string>): RawBuilder<boolean> {
+  return sql`exists (select from leases where leases.name = ${name} and until >= now())`;
+}
 
 /** How long ago the last write of any server was, and whether a load is under way. */
 export async function readActivity(db: Db): Promise<{ quietMs: number; isLoading: boolean }> {

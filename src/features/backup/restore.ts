@@ -1,6 +1,5 @@
 import type { Catalog } from '../../core/catalog.js';
 import { type Actor, permit } from '../../core/model/actor.js';
-import { releaseFeeds } from '../../core/store/feeds.js';
 import { currentPosition } from '../../core/store/revisions.js';
 import type { Draft } from '../../core/write/draft.js';
 import { rebuildAtOnce } from '../../core/write/rebuild.js';
@@ -83,7 +82,6 @@ async function restoreRows(catalog: Catalog, spool: Spool, layout: string): Prom
     await loadRows(draft, spool);
     // The rows of an earlier layout lack only columns that have a default, or that a rebuild fills.
     if (layout !== LAYOUT) await rebuildAtOnce(draft);
-    await releaseFeeds(trx);
     await setTreeLocation(trx, pipelinesOf(catalog).watcher.identity);
     await markRestored(trx, moment.at);
     return currentPosition(trx);

@@ -69,15 +69,16 @@ export async function replaceRows(
 
   let count = 0;
   for await (const { table, columns, rows } of dump) {
-    const names = sql.join(columns.map((column) => sql.ref(column)));
-    const values = columns.map((column, position): RawBuilder<unknown> => {
+    const { restore, droppedColumns = [] } = BACKED_UP.get(table) ?? {};
+    const kept = [...columns.entries()].filter(([, column]) => !droppedColumns.includes(column));
+    const names = sql.join(kept.map(([, column]) => sql.ref(column)));
+    const values = kept.map(([position, column]): RawBuilder<unknown> => {
       const type = types.get(table)?.get(column);
       if (!type)
         throw badInput(`the backup has the column ${quote(`${table}.${column}`)}, which this database lacks`);
       return sql`(cells ->> ${sql.lit(position)})::${sql.raw(type)}`;
     });
     const source = sql`select ${sql.join(values)} from jsonb_array_elements(${`[${rows.join()}]`}::jsonb) as cells`;
-    const restore = BACKED_UP.get(table)?.restore;
     await (restore === 'update'
       ? sql`update ${sql.table(table)} set (${names}) = (${source})`
       : sql`insert into ${sql.table(table)} (${names}) overriding system value ${source}

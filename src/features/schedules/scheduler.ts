@@ -1,10 +1,10 @@
-// Servers share the work through the `feeds` table alone. Its row says when a source last ran, and the lease of a full
-// report keeps the other servers away. A run that is cut off records nothing, so its source simply stays due.
+// Servers share the work through the database alone. A source's row in `feeds` says when it last ran, and the feed's lease
+// keeps the other servers away. A run that is cut off records nothing, so its source simply stays due.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
 import { type Catalog, perCatalog } from '../../core/catalog.js';
-import { aloneOnFeed } from '../../core/feed-lease.js';
+import { aloneOnFeed } from '../../core/lease.js';
 import { type Actor, permit } from '../../core/model/actor.js';
 import type { Runs } from '../../core/store/feeds.js';
 import { messageOf, quote, Refusal } from '../../plumbing/errors.js';

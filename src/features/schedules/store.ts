@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Runs } from '../../core/store/feeds.js';
+import { isHeld, ON_FEED } from '../../core/store/leases.js';
 import type { Db } from '../../db/tables.js';
 
 export interface RunState extends Runs {
@@ -19,7 +20,7 @@ export function readRunStates(db: Db, names: readonly string[]): Promise<RunStat
       'last_run_at as lastRunAt',
       'last_succeeded_at as lastSucceededAt',
       'failed_runs as failedRuns',
-      sql<boolean>`coalesce(full_report_until >= now(), false)`.as('isLeased'),
+      isHeld(sql`${ON_FEED} || feeds.name`).as('isLeased'),
       sql<Date>`now()`.as('now'),
     ])
     .where('name', 'in', names)

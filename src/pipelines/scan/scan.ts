@@ -1,4 +1,4 @@
-import { aloneOnFeed } from '../../core/feed-lease.js';
+import { aloneOnFeed } from '../../core/lease.js';
 import { guardReason, TREE_FEED } from '../../core/model/feed.js';
 import { folderOf, tableNameProblem, tableOfFolder, tableOfUrn } from '../../core/model/table-name.js';
 import { found } from '../../plumbing/collections.js';

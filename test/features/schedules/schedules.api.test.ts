@@ -163,8 +163,9 @@ test('a source that hangs holds up neither the others nor a stop, and stays due'
 
   await Promise.all([server.stop(), once(sockets[0], 'close')]);
   expect(await server.storage.sql(`select * from feeds where name = 'db'`)).toMatchObject([
-    { last_run_at: null, last_error: null, full_report_id: null },
+    { last_run_at: null, last_error: null },
   ]);
+  expect(await server.storage.sql(`select name from leases where name = 'feed db'`)).toEqual([]);
 
   const job = { source: { location: url, secrets: [] }, s3: {} };
   const reading = readInThread(job, { signal: new AbortController().signal, silenceMs: 500 });

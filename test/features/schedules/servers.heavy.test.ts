@@ -19,7 +19,7 @@ test('one server reads a source at a time, and another takes over when that one 
 
   // The lease would lapse in 15 s. The test stretches it until both servers are up, and then cuts it short.
   const leaseFor = (time) =>
-    storage.sql(`update feeds set full_report_until = now() + '${time}' where name = 'db'`);
+    storage.sql(`update leases set until = now() + '${time}' where name = 'feed db'`);
   await leaseFor('1 hour');
   const others = [
     await testServer({ sources: file.path }, storage),
