@@ -11,7 +11,7 @@ export type CheckStatus = ResultStatus | 'UNKNOWN';
 
 /** Times are in UTC, as `toISOString` writes them, so they can be compared as text. */
 export interface CheckResult {
-  /** The run of dbt that gave it. Two results with one id are one result, though two tools may report it. */
+  /** The run that gave it, where two tools may report that run. Two results with one id are one result. */
   readonly id?: string;
   readonly status: ResultStatus;
   readonly at: string;
