@@ -2,9 +2,10 @@ import { type Kysely, sql } from 'kysely';
 
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
-    -- The first column lets filters ignore the case of tags, and search ranks by the others.
+    -- The first two columns serve the filters by tag, and search ranks by the others.
     alter table entities
       add tag_keys text[],
+      add own_tag_count integer,
       add full_names text[],
       add stage text,
       add is_deprecated boolean;

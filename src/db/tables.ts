@@ -98,9 +98,10 @@ const DECLARED = {
       other_sources: nullable(texts),
       other_locations: nullable(jsonb<string[][]>()),
       owners: texts,
-      /** Its own tags and its columns', in one spelling each. `tag_keys` has the key of each, or null if there are none. */
+      /** Its own tags and then its columns', in one spelling each. The next two are null if there are none. */
       tags: texts,
       tag_keys: nullable(texts),
+      own_tag_count: nullable(integer),
       documented: boolean,
       column_count: integer,
       documented_columns: integer,

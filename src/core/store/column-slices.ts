@@ -68,9 +68,11 @@ export function tagsOn(columns: readonly Column[]): string[] {
 export function allTags(
   own: readonly SourcedText[],
   onColumns: readonly string[],
-): { tags: string[]; tag_keys: string[] | null } {
-  const tags = uniqueBy([...own.map(({ text }) => text), ...onColumns], tagKey);
-  return { tags, tag_keys: tags.length > 0 ? tags.map(tagKey) : null };
+): { tags: string[]; tag_keys: string[] | null; own_tag_count: number | null } {
+  const ownTags = own.map(({ text }) => text);
+  const tags = uniqueBy([...ownTags, ...onColumns], tagKey);
+  if (tags.length === 0) return { tags, tag_keys: null, own_tag_count: null };
+  return { tags, tag_keys: tags.map(tagKey), own_tag_count: new Set(ownTags.map(tagKey)).size };
 }
 
 export async function sliceRows(

@@ -23,6 +23,8 @@ export interface EntityFilter {
   readonly feeds?: readonly string[];
   readonly ownerUrns?: readonly string[];
   readonly tags?: readonly string[];
+  /** Like `tags`, but the tags of its columns count too. */
+  readonly tagsAnywhere?: readonly string[];
   readonly location?: readonly string[];
   readonly directlyIn?: readonly string[];
   readonly statuses?: readonly Status[];
@@ -47,6 +49,7 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     feeds,
     ownerUrns,
     tags,
+    tagsAnywhere,
     location,
     directlyIn,
     documented,
@@ -67,7 +70,8 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     feeds && sql`id in (select id from ${FEEDS_OF_ENTITIES} as reported where feed = any(${feeds}))`,
     ownerUrns &&
       sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
-    tags && sql`tag_keys && ${tags.map(tagKey)}`,
+    tags && sql`${OWN_TAG_KEYS} && ${tags.map(tagKey)}`,
+    tagsAnywhere && sql`tag_keys && ${tagsAnywhere.map(tagKey)}`,
     location && inAnyLocation((each) => isInOrBelow(each, location)),
     directlyIn && inAnyLocation((each) => sql`${each} = ${directlyIn}`),
     documented !== undefined && sql`documented = ${documented}`,
@@ -80,6 +84,9 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
   ];
   return db.selectFrom('entities').where((eb) => eb.and(conditions.filter((condition) => !!condition)));
 }
+
+/** A row lists the entity's own tags before those of its columns. */
+export const OWN_TAG_KEYS: RawBuilder<string[] | null> = sql`tag_keys[1:own_tag_count]`;
 
 /** A linked entity has the types, sources and locations of all its URNs. These give each of a row's once. */
 export const ALL_TYPES: RawBuilder<string[]> = sql`type || other_types`;

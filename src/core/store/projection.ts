@@ -70,7 +70,8 @@ const ROWS_AT_ONCE = 125;
 const PROJECTED = sql`main_id, type, name, source, status, is_table, location, owners, tags, documented, properties,
   other_types, other_sources, other_locations, is_partitioned,
   column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at,
-  sort_name, other_created_at, other_updated_at, tag_keys, full_names, stage, is_deprecated, sliced_columns`;
+  sort_name, other_created_at, other_updated_at, tag_keys, own_tag_count,
+  full_names, stage, is_deprecated, sliced_columns`;
 
 export async function storedOwners(trx: Transaction, urns: readonly string[]): Promise<Owners> {
   if (urns.length === 0) return new Map();

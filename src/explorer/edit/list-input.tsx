@@ -16,7 +16,7 @@ const CHOICES = graphql(`
     owners: search(text: $text, filter: { types: $types, statuses: [ACTIVE, PLACEHOLDER] }, first: 6) @include(if: $ofOwners) {
       nodes { entity { ...Named source } }
     }
-    tags: search(text: $text, first: 0) @skip(if: $ofOwners) { tags { value } }
+    tags: search(text: $text, first: 0) @skip(if: $ofOwners) { tagsAnywhere { value } }
   }
 `);
 
@@ -153,7 +153,9 @@ function useChoices(
     label: entity.name,
     note: entity.source,
   }));
-  const tags = data?.tags?.tags.filter(({ value }) => value.toLowerCase().includes(text.toLowerCase()));
+  const tags = data?.tags?.tagsAnywhere.filter(({ value }) =>
+    value.toLowerCase().includes(text.toLowerCase()),
+  );
   const choices = owners ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
   return { choices, error, refetch };
 }

@@ -34,7 +34,7 @@ export default function ColumnsPage(): ReactNode {
     ...(isUndescribed
       ? { documented: false }
       : { names: name ? [name] : undefined, nameContains: part, tags: tag ? [tag] : undefined }),
-    entity: { ...filterOf(asked), tags: undefined },
+    entity: { ...filterOf(asked), tagsAnywhere: undefined },
   };
   const pages = usePages(COLUMNS, { filter }, ({ columns }) => columns, { keepsLast: true });
   const ownerOf = useNames(params.getAll('owner'));

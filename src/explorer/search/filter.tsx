@@ -14,7 +14,7 @@ export function filterOf(params: URLSearchParams): EntityFilter {
     sources: listIn(params, 'source'),
     feeds: listIn(params, 'feed'),
     owners: listIn(params, 'owner'),
-    tags: listIn(params, 'tag'),
+    tagsAnywhere: listIn(params, 'tag'),
     location: listIn(params, 'in'),
     documented: lacks('description'),
     owned: lacks('owner'),

@@ -15,7 +15,7 @@ graphql(`
     types { value count }
     sources { value count }
     owners { value count }
-    tags { value count }
+    tagsAnywhere { value count }
   }
 `);
 
@@ -51,7 +51,7 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
   const types = useCounts('types', search);
   const sources = useCounts('sources', search);
   const owners = useCounts('owners', search, !owner);
-  const tags = useCounts('tags', search);
+  const tags = useCounts('tagsAnywhere', search);
   const ownerOf = useNames(owners.map(({ value }) => value));
   const [showsFacets, setShowsFacets] = useState(false);
   const plain = (count: { value: string; count: number }): FacetValue => ({ ...count, label: count.value });
@@ -114,7 +114,7 @@ function nothingFound(text: string, owner: string | undefined): string {
  * taken without it. Each is then the size of the list that it opens.
  */
 function useCounts(
-  facet: 'types' | 'sources' | 'owners' | 'tags',
+  facet: 'types' | 'sources' | 'owners' | 'tagsAnywhere',
   { text, filter, found }: { text: string; filter: EntityFilter; found?: FacetsFragment },
   isShown = true,
 ): readonly { value: string; count: number }[] {

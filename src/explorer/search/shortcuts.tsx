@@ -12,7 +12,7 @@ const SHORTCUTS = graphql(`
     owners: search(text: $text, filter: { types: $ownerTypes, statuses: [ACTIVE, PLACEHOLDER] }, first: 5) {
       nodes { entity { ...Named } }
     }
-    search(text: $text, first: 0) { tags { value } }
+    search(text: $text, first: 0) { tagsAnywhere { value } }
     named: columns(filter: { nameContains: $name }, first: 0) { totalCount }
     tagged: columns(filter: { tags: [$text] }, first: 0) { totalCount }
   }
@@ -42,7 +42,7 @@ export function useShortcuts(text: string): Shortcut[] {
   );
   if (!data) return [];
   const owners = data.owners.nodes.filter(({ entity }) => nameHas(entity.name, text));
-  const tags = data.search.tags.filter(({ value }) => nameHas(value, text));
+  const tags = data.search.tagsAnywhere.filter(({ value }) => nameHas(value, text));
   const columns = [
     { count: data.tagged.totalCount, which: `tagged ${text}`, params: { tag: text } },
     { count: data.named.totalCount, which: `with “${name}” in the name`, params: { q: name } },

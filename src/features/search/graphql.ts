@@ -37,7 +37,8 @@ for (const [facet, values] of [
   ['types', 'types'],
   ['sources', 'sources'],
   ['owners', "owners' URNs"],
-  ['tags', 'tags, with those of columns and ignoring case,'],
+  ['tags', 'tags, ignoring case,'],
+  ['tagsAnywhere', 'tags, with those of columns and ignoring case,'],
 ] as const) {
   builder.objectField(SearchConnection, facet, (t) =>
     t.field({

@@ -105,7 +105,7 @@ function reranked({ items }: Page<RankedHit>, bonuses: Bonuses): RankedHit[] {
     .sort((a, b) => a.rank - b.rank || a.length - b.length || Buffer.from(a.urn).compare(Buffer.from(b.urn)));
 }
 
-/** Counts the facets on demand. One query counts all four when the first is asked for. */
+/** Counts the facets on demand. One query counts them all when the first is asked for. */
 function facetsOf(db: Db, query: Query, filter: EntityFilter): SearchResult['facet'] {
   let counted: ReturnType<typeof countFacets> | undefined;
   return async (name) => {

@@ -26,7 +26,8 @@ export const searchTool: Tool = tool({
     limit: limitOf(10),
   },
   async run({ text, limit, ...filter }, { catalog }, meter) {
-    const hits = await search(catalog, text, filter, { size: limit }, meter);
+    const { types, owners, tags } = filter;
+    const hits = await search(catalog, text, { types, owners, tagsAnywhere: tags }, { size: limit }, meter);
     const entities = await readEntities(
       catalog,
       hits.items.map(({ item }) => item.urn),
@@ -60,7 +61,9 @@ async function choices(unfiltered: SearchResult, filters: typeof FILTERS): Promi
   const total = await unfiltered.total();
   if (total === 0) return [];
   const lines = filters.map(async (name) => {
-    const values = (await unfiltered.facet(name)).map(({ value }) => value);
+    const values = (await unfiltered.facet(name === 'tags' ? 'tagsAnywhere' : name)).map(
+      ({ value }) => value,
+    );
     return `- ${name}: ${joined(values) || 'none'}`;
   });
   return [

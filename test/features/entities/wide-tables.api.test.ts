@@ -54,9 +54,9 @@ test('lists of columns and coverage count those in slices', async () => {
   expect(await coverage()).toEqual([{ columns: 604, documentedColumns: 1 }]);
 });
 
-test('a table has a tag for as long as one of its columns does', async () => {
+test('a table is found by a tag for as long as one of its columns has it', async () => {
   const tagged = async () =>
-    (await server.gql('{ entities(filter: {tags: ["gold"]}) { totalCount } }')).entities.totalCount;
+    (await server.gql('{ entities(filter: {tagsAnywhere: ["gold"]}) { totalCount } }')).entities.totalCount;
   await server.edit({ urn: WIDE, columns: ['q1', 'q2'].map((name) => ({ name, addTags: ['Gold'] })) });
   await server.edit({ urn: WIDE, columns: [{ name: 'q1', removeTags: ['Gold'] }] });
   expect(await tagged()).toBe(1);

@@ -342,31 +342,40 @@ test.each(['lemur', 'lemru', ''])(
   },
 );
 
-test("tags count in any case and on columns too, and a tag's count is the length of its list", async () => {
+test("tags count in any case, a column's only in tagsAnywhere, and a tag's count is the length of its list", async () => {
   await named('own_upper', 'own_both', 'on_column', 'untagged');
   await server.edit({ urn: urn('own_upper'), addTags: ['GDPR', 'ÉTÉ'] });
   await server.edit({
     urn: urn('own_both'),
     addTags: ['gdpr', 'Gdpr'],
-    columns: [{ name: 'a', addTags: ['GDPR'] }],
+    columns: [{ name: 'a', addTags: ['GDPR', 'été'] }],
   });
   await server.edit({ urn: urn('on_column'), columns: [{ name: 'b', addTags: ['gDPR', 'été'] }] });
-  expect((await search('gdpr')).tags).toEqual([
-    { value: 'GDPR', count: 3 },
-    { value: 'ÉTÉ', count: 2 },
-  ]);
+  const facets = '{ search(text: "gdpr") { tags { value count } tagsAnywhere { value count } } }';
+  expect((await server.gql(facets)).search).toEqual({
+    tags: [
+      { value: 'GDPR', count: 2 },
+      { value: 'ÉTÉ', count: 1 },
+    ],
+    tagsAnywhere: [
+      { value: 'GDPR', count: 3 },
+      { value: 'ÉTÉ', count: 3 },
+    ],
+  });
   const counts = (tag) =>
     server.gql(`{
       search(text: "", filter: {tags: ["${tag}"]}) { totalCount }
       entities(filter: {tags: ["${tag}"]}) { totalCount }
+      anywhere: entities(filter: {tagsAnywhere: ["${tag}"]}) { totalCount }
       columns(filter: {tags: ["${tag}"]}) { totalCount nodes { name } }
     }`);
   for (const tag of ['GDPR', 'gdpr']) {
     expect(await counts(tag)).toEqual({
-      search: { totalCount: 3 },
-      entities: { totalCount: 3 },
+      search: { totalCount: 2 },
+      entities: { totalCount: 2 },
+      anywhere: { totalCount: 3 },
       columns: { totalCount: 2, nodes: [{ name: 'b' }, { name: 'a' }] },
     });
   }
-  expect((await counts('Été')).entities.totalCount).toBe(2);
+  expect(await counts('Été')).toMatchObject({ entities: { totalCount: 1 }, anywhere: { totalCount: 3 } });
 });

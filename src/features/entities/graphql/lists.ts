@@ -24,7 +24,12 @@ export const EntityFilter = builder.inputType('EntityFilter', {
     sourced: t.boolean({ description: 'Whether the system that it lives in is known.' }),
     feeds: t.stringList({ description: 'One of these feeds reports it.' }),
     owners: t.stringList({ description: 'One of these owns it: a URN, an e-mail address or a team name.' }),
-    tags: t.stringList({ description: 'It or one of its columns has one of these tags, in any case.' }),
+    tags: t.stringList({
+      description: "It has one of these tags itself, in any case; its columns' tags do not count.",
+    }),
+    tagsAnywhere: t.stringList({
+      description: 'It or one of its columns has one of these tags, in any case.',
+    }),
     location: t.stringList({ description: 'It is in this folder, or below it.' }),
     directlyIn: t.stringList({ description: 'It is in this very folder, and not below it.' }),
     statuses: t.field({

@@ -5,6 +5,7 @@ import {
   countOf,
   type EntityFilter,
   matching,
+  OWN_TAG_KEYS,
 } from '../../../core/store/entity-lists.js';
 import { findRows, type RowOrder } from '../../../db/keyset.js';
 import type { Db } from '../../../db/tables.js';
@@ -14,7 +15,7 @@ import type { Query, Reading } from '../query.js';
 import { any, hasAll, hasFullName, hasUrn, isHit, isPartialHit, isStrongHit } from './match.js';
 import { type Bonuses, scoreOf } from './score.js';
 
-export type Facet = 'types' | 'sources' | 'owners' | 'tags';
+export type Facet = 'types' | 'sources' | 'owners' | 'tags' | 'tagsAnywhere';
 
 /**
  * The entities that a search looks among. Most owners are known only from what they own, and so are placeholders. A
@@ -113,18 +114,30 @@ export async function countFacets(
   query: Query,
   filter: EntityFilter,
 ): Promise<(Count & { readonly facet: Facet })[]> {
-  const columns = ['type', 'other_types', 'source', 'other_sources', 'owners', 'tags', 'tag_keys'] as const;
+  const columns = [
+    'type',
+    'other_types',
+    'source',
+    'other_sources',
+    'owners',
+    'tags',
+    'tag_keys',
+    'own_tag_count',
+  ] as const;
   const alike = searched(db, query, filter)
     .select([...columns, sql`count(*)`.as('count')])
     .groupBy(columns);
   // Each value is counted under a key. Only a tag has several spellings, and the first in order stands for them all.
   const asItIs = (values: RawBuilder<unknown>): RawBuilder<unknown> =>
     sql`select value, value as key, count from (select unnest(${values}) as value, count from alike) as listed`;
-  const keyed = {
+  const tagsWith = (keys: RawBuilder<unknown>): RawBuilder<unknown> =>
+    sql`select unnest(tags) as value, unnest(${keys}) as key, count from alike`;
+  const keyed: Record<Facet, RawBuilder<unknown>> = {
     types: asItIs(ALL_TYPES),
     sources: asItIs(ALL_SOURCES),
     owners: asItIs(sql`owners`),
-    tags: sql`select unnest(tags) as value, unnest(tag_keys) as key, count from alike`,
+    tags: tagsWith(OWN_TAG_KEYS),
+    tagsAnywhere: tagsWith(sql`tag_keys`),
   };
   const facets = Object.entries(keyed).map(
     ([facet, values]) => sql`(
