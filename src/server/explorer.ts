@@ -7,7 +7,17 @@ import type { RequestScope } from './request-scope.js';
 import type { OpenCall, OpenRoute } from './route.js';
 
 /** The Explorer routes in the browser, so each of these paths gets the same page. */
-const PAGES = ['/', '/search', '/columns', '/entity', '/lineage', '/history', '/owner', '/signed-in'];
+const PAGES = [
+  '/',
+  '/search',
+  '/columns',
+  '/entity',
+  '/lineage',
+  '/history',
+  '/owner',
+  '/webhooks',
+  '/signed-in',
+];
 
 const middleware = [compress({ encoding: 'gzip' })];
 

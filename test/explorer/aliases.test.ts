@@ -44,7 +44,7 @@ test("an alias opens the entity's pages, which show its aliases, SQL and last ru
 
   await page.goto(`/entity?urn=${urn('other')}`);
   await textOf(page.card('SQL')).toBe('SQL select 1 as one');
-  await textOf(page.card('Details')).toMatch(/Last run Failed \d+ years ago/);
+  await textOf(page.card('Recent runs')).toMatch(/Failed \d+ years ago/);
   await textOf(page.card('Also known as')).toBe(`Also known as ${urn('other')}`);
   expect(await page.card('Also known as').getByRole('button').count()).toBe(0);
   await page.goBack();

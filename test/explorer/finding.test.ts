@@ -131,6 +131,7 @@ const REQUESTS = [
   ['/', 'Home', '.types'],
   ['/', 'CoverageOverview', '.coverage'],
   ['/', 'FeedSizes', 'a[href*="feed="]'],
+  ['/', 'FailingNow', '.health-counts'],
   ['/', 'Folder', '.tree-row'],
   [`/owner?urn=${FINANCE}`, 'Owned', '.share-tile'],
   [`/owner?urn=${FINANCE}`, 'Memberships', '.about-owner a'],

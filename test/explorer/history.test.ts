@@ -51,13 +51,13 @@ test('what changed upstream stands beside the runs that failed', async () => {
   await textOf(page.locator('.timeline > li').first()).toBe(
     'raw test / prod From test, just now total column Dropped text',
   );
-  await textOf(page.card('Failed last runs').getByRole('listitem')).toBe(
-    'load 1 step up Failed just now · test / prod',
+  await textOf(page.card('Where it fails now').locator('.faulty')).toBe(
+    'load test / prod No owner Its last run failed just now',
   );
   await textOf(page.locator('.timeline > li:visible')).not.toContain('|');
   await textOf(page.locator('.first-reports')).toBe('Seen for the first time (3)');
   const topOf = async (name) => (await page.card(name).boundingBox()).y;
-  expect(await topOf('Failed last runs')).toBeLessThan(await topOf('Changes'));
+  expect(await topOf('Where it fails now')).toBeLessThan(await topOf('Changes'));
   expect([await seriousFindings(page), await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
     [],
     360,
@@ -68,10 +68,13 @@ test('a run that fails shows on an open page', async () => {
   const ran = (status) =>
     table('nightly', { type: 'job', properties: { last_run: { status, at: new Date().toISOString() } } });
   await server.ingest([ran('SUCCEEDED')]);
-  const page = await explorerAt(server, `/history?urn=${urn('nightly')}&of=upstream`);
-  await textOf(page.card('Failed last runs')).toContain('None is known');
+  const page = await explorerAt(server, 'about:blank');
+  await page.clock.install();
+  await page.goto(`/history?urn=${urn('nightly')}&of=upstream`);
+  await textOf(page.card('Where it fails now')).toContain('Nothing here or upstream');
   await server.ingest([ran('FAILED')]);
-  await textOf(page.card('Failed last runs')).toContain('nightly Failed');
+  await page.clock.fastForward(20_000);
+  await textOf(page.card('Where it fails now')).toContain('Its last run failed');
 });
 
 test('a rewritten text is shown whole, and only what a person wrote can be restored', async () => {

@@ -153,11 +153,9 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
 
   const page = await explorerAt(server, `/lineage?urn=${urn('orders')}`);
   await textOf(page.locator('.node-body:has(.mark)')).toBe(
-    'test / prod orders Deprecated | test / prod legacy Removed | test / prod nightly Last run failed',
+    'test / prod orders Deprecated | test / prod legacy Removed | test / prod nightly Failing',
   );
-  await textOf(page.locator('.steps li')).toMatch(
-    /nightly .* Last run failed \| sales .*eu .* \| sales .*us /,
-  );
+  await textOf(page.locator('.steps li')).toMatch(/nightly .* Failing \| sales .*eu .* \| sales .*us /);
   await page.getByLabel('Fold jobs').check();
   await arrowsOn(page).toEqual([
     'legacy flows into orders',
@@ -165,7 +163,9 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
     'orders flows into nightly',
     'orders flows into sales through load',
   ]);
-  await textOf(page.locator('.node-body', { hasText: 'sales' })).toMatch(/eu sales \| .*us sales$/);
+  await textOf(page.locator('.node-body', { hasText: 'sales' })).toMatch(
+    /eu sales \| .*us sales Spoilt upstream$/,
+  );
   expect(await seriousFindings(page)).toEqual([]);
   await page.button('Job load').click();
   await namesOn(page).toContain('load');

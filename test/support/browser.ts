@@ -121,3 +121,12 @@ export async function seriousFindings(page) {
       nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
     );
 }
+
+/** Expects no serious finding and no sideways scrolling, on a phone and then on a laptop. */
+export async function expectSound(page) {
+  for (const { viewport } of [PHONE, LAPTOP]) {
+    await page.setViewportSize(viewport);
+    await expect.poll(() => page.evaluate('document.documentElement.scrollWidth')).toBe(viewport.width);
+    expect(await seriousFindings(page)).toEqual([]);
+  }
+}

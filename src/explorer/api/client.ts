@@ -1,4 +1,4 @@
-import { QueryClient } from '@tanstack/react-query';
+import { focusManager, QueryClient } from '@tanstack/react-query';
 import type { TypedDocumentString } from '../generated/graphql.js';
 import { renew } from '../session/renew.js';
 import { demandSignIn, type ProviderInfo, storedToken } from '../session/session.js';
@@ -28,6 +28,14 @@ export const cache = new QueryClient({
     queries: { staleTime: 5000, retry: false, networkMode: 'always' },
     mutations: { networkMode: 'always' },
   },
+});
+
+// The library refreshes when a tab comes back into sight. A window that was in sight all along needs that too.
+focusManager.setEventListener((refresh) => {
+  const leaving = new AbortController();
+  for (const event of ['visibilitychange', 'focus'])
+    addEventListener(event, () => refresh(), { signal: leaving.signal });
+  return () => leaving.abort();
 });
 
 export const REVISION = 'Metagraph-Revision';

@@ -11,6 +11,8 @@ interface Options {
   readonly enabled?: boolean;
   /** Keep showing the previous result while the next one loads. */
   readonly keepsLast?: boolean;
+  /** Ask again this often while the page is in sight. */
+  readonly everyMs?: number;
 }
 
 export function queryOf<Result, Variables>(
@@ -26,11 +28,12 @@ export function queryOf<Result, Variables>(
 export function useData<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  { enabled, keepsLast }: Options = {},
+  { enabled, keepsLast, everyMs }: Options = {},
 ): UseQueryResult<Result> {
   return useQuery({
     ...queryOf(operation, variables),
     enabled,
+    refetchInterval: everyMs,
     placeholderData: keepsLast ? keepPreviousData : undefined,
   });
 }
@@ -60,7 +63,7 @@ export function usePages<Result, Variables, Item>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   pick: (result: Result) => Connection<Item> | null | undefined,
-  { keepsLast, everyMs }: Options & { readonly everyMs?: number } = {},
+  { keepsLast, everyMs }: Options = {},
 ): Pages<Item, Result> {
   const query = useInfiniteQuery({
     queryKey: [operation.toString(), variables, 'pages'],

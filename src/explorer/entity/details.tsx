@@ -9,15 +9,8 @@ import { Time } from '../parts/time.js';
 import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
 
-const RUNS = {
-  RUNNING: { word: 'Running', tone: 'info' },
-  SUCCEEDED: { word: 'Succeeded', tone: 'good' },
-  FAILED: { word: 'Failed', tone: 'danger' },
-} as const;
-
 export function Details({ entity }: { entity: Entity }): ReactNode {
-  const { urn, sources, locations, origins, updatedAt, upstream, downstream, tableMetadata, lastRun } =
-    entity;
+  const { urn, sources, locations, origins, updatedAt, upstream, downstream, tableMetadata } = entity;
   return (
     <Card title="Details">
       <dl className="details">
@@ -53,17 +46,6 @@ export function Details({ entity }: { entity: Entity }): ReactNode {
         <dd>
           <Time at={updatedAt} />
         </dd>
-        {lastRun && (
-          <>
-            <dt>Last run</dt>
-            <dd>
-              <span className="badge" data-tone={RUNS[lastRun.status].tone}>
-                {RUNS[lastRun.status].word}
-              </span>{' '}
-              <Time at={lastRun.at} />
-            </dd>
-          </>
-        )}
         {tableMetadata?.metaFile && (
           <>
             <dt>File</dt>

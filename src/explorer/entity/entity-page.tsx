@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { DroppedEditsProvider } from '../edit/dropped.js';
 import { Author } from '../edit/use-draft.js';
+import { HealthBanners } from '../health/causes.js';
+import { Checks, Runs } from '../health/results.js';
 import { Card } from '../parts/card.js';
 import { Aliases } from './aliases.js';
 import { Columns } from './columns.js';
@@ -18,11 +20,14 @@ export default function EntityPage(): ReactNode {
       {(entity, viewer) => (
         <Author key={viewer} value={viewer}>
           <DroppedEditsProvider>
+            <HealthBanners entity={entity} />
             <Notices entity={entity} />
             <div className="overview">
               <div className="stack">
                 <Description entity={entity} />
                 <Columns entity={entity} />
+                <Checks urn={entity.urn} />
+                <Runs urn={entity.urn} />
                 <Joins entity={entity} />
                 {entity.sql && <Sql sql={entity.sql} />}
                 <Related entity={entity} />

@@ -3,6 +3,7 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
+import { HealthMarksOf } from '../health/mark.js';
 import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
@@ -53,6 +54,7 @@ export function Frame({ className = '', asOf, children }: Props): ReactNode {
           <TypeIcon type={entity.type} tile />
           <h1>{entity.name}</h1>
           <span className="badge">{typeLabel(entity.type)}</span>
+          {asOf === undefined && <HealthMarksOf urn={entity.urn} />}
           {shown?.deprecation && (
             <span className="badge" data-tone="warning">
               Deprecated

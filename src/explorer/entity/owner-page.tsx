@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useData, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
+import { FailingNow } from '../health/failing-now.js';
 import { columnsDescribed, described, ShareTile } from '../home/share.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
@@ -36,6 +37,7 @@ export default function OwnerPage(): ReactNode {
             <Memberships urn={urn} direction="OUT" />
             <Memberships urn={urn} direction="IN" />
           </div>
+          <FailingNow owner={urn} />
           <OwnedCoverage urn={urn} />
           <Results text="" owner={urn} />
         </>

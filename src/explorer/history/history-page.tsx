@@ -3,11 +3,11 @@ import { type ReactNode, useMemo } from 'react';
 import { Link } from 'wouter';
 import type { Entity } from '../entity/entity.js';
 import { Frame } from '../entity/frame.js';
+import { CausesCard } from '../health/causes.js';
 import { addressWith } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
-import { FailedRuns } from './failed-runs.js';
 import { Timeline } from './timeline.js';
 
 const DAYS = [1, 7, 30];
@@ -65,7 +65,7 @@ function Upstream({ entity }: { entity: Entity }): ReactNode {
   const since = useMemo(() => new Date(Date.now() - days * 86_400_000).toISOString(), [days]);
   return (
     <div className="overview upstream-changes">
-      <FailedRuns entity={entity} />
+      <CausesCard urn={entity.urn} />
       <Card title="Changes">
         <Timeline entity={entity} filter={{ upstreamOf: entity.urn, since }} />
       </Card>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
+import { FailingNow } from '../health/failing-now.js';
 import { address, OWNER_TYPES } from '../parts/addresses.js';
 import { counted, number, pluralOf, typeLabel } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -57,6 +58,7 @@ export function HomePage(): ReactNode {
               </li>
             ))}
           </ul>
+          <FailingNow />
           <CoverageOverview hasPeople={search.types.some(({ value }) => OWNER_TYPES.includes(value))} />
         </>
       )}

@@ -17,7 +17,7 @@ import { sideId } from './address.js';
 import { type ArrowEdge, EDGE_TYPES } from './arrow.js';
 import { useCamera, useSize, ZOOM } from './camera.js';
 import { type Drawing, foldJobs, MOST_ARROWS, MOST_ENTITIES } from './drawing.js';
-import { marksOf } from './marks.js';
+import { marksOf, standsOut } from './marks.js';
 import { type EntityNode, NODE_TYPES, type RestNode } from './nodes.js';
 import { bestFor, linesThrough, type Picture, pictureOf, type Style } from './picture.js';
 import { useDrawing } from './use-drawing.js';
@@ -82,10 +82,10 @@ function Flow(): ReactNode {
 
   const pictures = useMemo(() => {
     if (!drawing) return [];
-    // A job with a mark stays a node, so that a failed run is never folded out of sight.
+    // A job with a mark that stands out stays a node, so that a failed run is never folded out of sight.
     const folded = foldJobs(
       drawing,
-      (job) => foldsJobs && job.urn !== root && job.urn !== unfolded && marksOf(job).length === 0,
+      (job) => foldsJobs && job.urn !== root && job.urn !== unfolded && !marksOf(job).some(standsOut),
     );
     const styles = folded.entities.length > MOST_TO_TRY_STYLES ? STYLES.slice(0, 1) : STYLES;
     return styles.map((style) => pictureOf(folded, style, path && widest ? { path, widest } : undefined));

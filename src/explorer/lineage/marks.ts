@@ -1,11 +1,19 @@
 // Every mark that a node, a row or a panel can show on an entity.
+import type { LucideIcon } from 'lucide-react';
 import type { ListedFragment } from '../generated/graphql.js';
+import { HEALTH_LOOKS, looksOf, SPOILT } from '../health/mark.js';
 import type { Stop } from './path.js';
 import type { Fate } from './walk.js';
 
 export interface Mark {
   readonly label: string;
-  readonly tone: 'danger' | 'warning' | 'good' | 'info';
+  readonly tone?: 'danger' | 'warning' | 'good' | 'info';
+  readonly Icon?: LucideIcon;
+}
+
+/** Whether a mark colours its node. Most nodes may be healthy or spoilt, and the one that fails must stand out. */
+export function standsOut(mark: Mark): boolean {
+  return mark !== HEALTH_LOOKS.HEALTHY && mark !== SPOILT;
 }
 
 export const FATE_MARKS: Readonly<Record<Fate, Mark>> = {
@@ -14,7 +22,8 @@ export const FATE_MARKS: Readonly<Record<Fate, Mark>> = {
 };
 
 /**
- * The first mark gives a node its colour. `stops` are the entity's places on the path that is shown, and
+ * The first mark that stands out gives a node its colour.
+ * `stops` are the entity's places on the path that is shown, and
  * `isOnlyJoined` says that it is on the path only through the joins and filters that are hidden.
  */
 export function marksOf(
@@ -22,11 +31,11 @@ export function marksOf(
   stops: readonly Stop[] = [],
   isOnlyJoined = false,
 ): Mark[] {
-  const { status, deprecation, lastRun, fate } = entity;
+  const { status, deprecation, health, fate } = entity;
   const doubt = stops.find(({ isUnknown }) => isUnknown);
   const marks: (Mark | false | undefined)[] = [
     fate && FATE_MARKS[fate],
-    lastRun?.status === 'FAILED' && { label: 'Last run failed', tone: 'danger' },
+    ...looksOf(health),
     status === 'REMOVED' && { label: 'Removed', tone: 'danger' },
     deprecation !== null && { label: 'Deprecated', tone: 'warning' },
     doubt && { label: doubtLabel(doubt), tone: 'warning' },

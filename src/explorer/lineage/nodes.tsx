@@ -5,6 +5,7 @@ import { number } from '../parts/format.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { FLOWS, type Side, sideId, WAY } from './address.js';
 import type { Rest } from './drawing.js';
+import { standsOut } from './marks.js';
 import type { Face } from './picture.js';
 import { useView, type View } from './view.js';
 
@@ -40,7 +41,7 @@ function EntityBox({ data: { face } }: NodeProps<EntityNode>): ReactNode {
       style={style}
       data-root={urn === view.root}
       data-status={entity.status}
-      data-tone={marks[0]?.tone}
+      data-tone={marks.find(standsOut)?.tone}
     >
       <Handles />
       <button
@@ -57,8 +58,9 @@ function EntityBox({ data: { face } }: NodeProps<EntityNode>): ReactNode {
             {prefix.length > 0 && <span className="prefix">{lines(prefix)}</span>}
             {lines(name)}
           </strong>{' '}
-          {marks.map(({ label, tone }) => (
+          {marks.map(({ label, tone, Icon }) => (
             <small key={label} className="mark" data-tone={tone}>
+              {Icon && <Icon aria-hidden />}
               {label}
             </small>
           ))}

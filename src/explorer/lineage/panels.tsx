@@ -4,13 +4,13 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { type Column, ENTITY } from '../entity/entity.js';
+import { HealthBanners } from '../health/causes.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { columnExcerpt, counted, excerpt, number, typeLabel } from '../parts/format.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
 import { Notice, ShowMore, Waiting } from '../parts/states.js';
-import { Time } from '../parts/time.js';
 import { type Side, sideId } from './address.js';
 import { MOST_ENTITIES } from './drawing.js';
 import { StepList, useSteps } from './steps.js';
@@ -61,15 +61,11 @@ export function EntityPanel({ urn }: { urn: string }): ReactNode {
         {query.data && asOf && <Link href={address('/entity', { urn })}>See it as it is now</Link>}
       </Panel>
     );
-  const { type, location, status, lastRun, deprecation, owners, descriptions } = entity;
+  const { type, location, status, deprecation, owners, descriptions } = entity;
   return (
     <Panel id={urn} title={entity.name}>
       <p className="muted">{[typeLabel(type), location.join(' / ')].filter(Boolean).join(' in ')}</p>
-      {lastRun?.status === 'FAILED' && (
-        <Notice tone="warning">
-          Its last run failed <Time at={lastRun.at} />.
-        </Notice>
-      )}
+      {!asOf && <HealthBanners entity={entity} />}
       {status === 'REMOVED' && <Notice tone="warning">Removed: its source no longer reports it.</Notice>}
       {status === 'PLACEHOLDER' && (
         <Notice tone="info">Other entities mention this, but no source has described it.</Notice>

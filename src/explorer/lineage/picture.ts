@@ -182,13 +182,13 @@ function standingOf(stops: readonly Stop[], hasColumns: boolean): Face['standing
 /** A column's name is clipped where it would make its node wider than this. */
 const WIDEST_ROW = 320;
 const ROW_MARGINS = 22;
-const MARK_DOT = 10;
+const MARK_SIGN = 13;
 
 function sizeOf(face: Face, { widthOf, margins }: Style): Size {
   const texts = [
     ...[...face.place, ...face.prefix].map((line) => widthOf(line, 'small')),
     ...face.name.map((line) => widthOf(line, 'name')),
-    ...face.marks.map(({ label }) => widthOf(label, 'small') + MARK_DOT),
+    ...face.marks.map(({ label }) => widthOf(label, 'small') + MARK_SIGN),
   ];
   const rows = [...face.columns, ...(face.otherColumns ? [face.otherColumns] : [])].map((row) =>
     Math.min(widthOf(row, 'column') + ROW_MARGINS, WIDEST_ROW),

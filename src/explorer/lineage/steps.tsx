@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { type Pages, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { StepFragment, StepsQuery, StepsQueryVariables } from '../generated/graphql.js';
+import { Badge, POLLED } from '../health/mark.js';
 import { address } from '../parts/addresses.js';
 import { counted } from '../parts/format.js';
 import { ListFooter } from '../parts/states.js';
@@ -12,7 +13,7 @@ import { distinctions } from './names.js';
 import { useView } from './view.js';
 
 graphql(`
-  fragment Listed on Entity { ...Named location status deprecation lastRun { status } }
+  fragment Listed on Entity { ...Named ...Judged location status deprecation }
 `);
 
 graphql(`
@@ -38,7 +39,7 @@ export const STEPS = graphql(`
 `);
 
 export function useSteps(variables: StepsQueryVariables): Pages<StepFragment, StepsQuery> {
-  return usePages(STEPS, variables, ({ entity }) => entity?.lineage?.steps);
+  return usePages(STEPS, variables, ({ entity }) => entity?.lineage?.steps, POLLED);
 }
 
 export function StepList({ pages }: { pages: Pages<StepFragment> }): ReactNode {
@@ -86,10 +87,8 @@ export function EntityRow({ entity, distinction, marks, note, children }: RowPro
       </Link>{' '}
       <div className="row">
         <span className="muted">{[distinction, note, owners].filter(Boolean).join(' · ')}</span>{' '}
-        {marks.map(({ label, tone }) => (
-          <span key={label} className="badge" data-tone={tone}>
-            {label}
-          </span>
+        {marks.map((mark) => (
+          <Badge key={mark.label} look={mark} />
         ))}
       </div>
       {children}

@@ -4,6 +4,7 @@ import { cache, revisions } from '../api/client.js';
 import { queryOf } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { EndsFragment } from '../generated/graphql.js';
+import { POLLED } from '../health/mark.js';
 import type { Scope } from './address.js';
 import { type Drawing, draw, MOST_ARROWS, type Seed } from './drawing.js';
 import type { Arrow, Question, Walk } from './walk.js';
@@ -34,8 +35,8 @@ const WALK = graphql(`
   }
 `);
 
-/** A run's result makes no revision, so an answer is not kept for longer than this. */
-const KEPT_MS = 60_000;
+/** An answer is kept for less time than lies between two polls, so that each poll brings fresh health. */
+const KEPT_MS = POLLED.everyMs * 0.75;
 
 async function fetchWalk({ depth, ...question }: Question): Promise<Walk> {
   const query = queryOf(WALK, { ...question, depth: depth === 'all' ? null : depth, arrows: MOST_ARROWS });
@@ -76,6 +77,7 @@ export function useDrawing(
     queryKey: ['drawing', scope, seed],
     queryFn: () => draw(scope, fetchWalk, seed),
     enabled: isReady,
+    refetchInterval: asOf ? false : POLLED.everyMs,
   });
   const [last, setLast] = useState(data);
   if (isReady && data && data !== last) setLast(data);

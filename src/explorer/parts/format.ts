@@ -35,6 +35,10 @@ export function ago(time: string): string {
     : 'just now';
 }
 
+export function exactly(time: string): string {
+  return new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
+}
+
 /** How far off a time is, such as "in 5 minutes". */
 export function fromNow(time: string): string {
   const seconds = -secondsSince(time);

@@ -64,6 +64,7 @@ export default function ColumnsPage(): ReactNode {
             owner: (urn) => `Owned by ${ownerOf(urn).name}`,
             source: (source) => `In ${source}`,
             lacks: (what) => `In an entity with no ${what}`,
+            health: (status) => `In an entity whose health is ${status}`,
             ...WITHOUT_PEOPLE,
           }}
         />

@@ -1,8 +1,10 @@
 // The filter that a list's address describes. The lists of entities and of columns share its parameters.
+
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { EntityFilter } from '../generated/graphql.js';
+import { healthIn } from '../health/facet.js';
 import { addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { listIn, useParams } from '../parts/params.js';
 
@@ -16,6 +18,7 @@ export function filterOf(params: URLSearchParams): EntityFilter {
     owners: listIn(params, 'owner'),
     tagsAnywhere: listIn(params, 'tag'),
     location: listIn(params, 'in'),
+    health: healthIn(params),
     documented: lacks('description'),
     owned: lacks('owner'),
     sourced: lacks('source'),

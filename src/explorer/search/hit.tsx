@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { graphql } from '../generated/gql.js';
 import type { HitFragment } from '../generated/graphql.js';
+import { HealthMarks } from '../health/mark.js';
 import { pageOf } from '../parts/addresses.js';
 import { excerpt, number } from '../parts/format.js';
 import { OwnerLink, TagLink } from '../parts/links.js';
@@ -12,7 +13,7 @@ import { nameHas } from './shortcuts.js';
 
 graphql(`
   fragment Hit on SearchHit {
-    entity { ...Named location description deprecation tags owners { ...Named } }
+    entity { ...Named ...Judged location description deprecation tags owners { ...Named } }
     matchedColumns
     partial
   }
@@ -40,6 +41,7 @@ export function Hit({
           <Link href={pageOf(entity)}>
             <Marked text={entity.name} query={text} />
           </Link>
+          <HealthMarks health={entity.health} />
           {entity.deprecation && (
             <span className="badge" data-tone="warning">
               Deprecated

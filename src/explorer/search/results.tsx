@@ -3,6 +3,8 @@ import { useData, usePages } from '../api/hooks.js';
 import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { EntityFilter, FacetsFragment } from '../generated/graphql.js';
+import { HealthFacet } from '../health/facet.js';
+import { POLLED } from '../health/mark.js';
 import { Facet, type FacetValue, TypeFacet } from '../parts/facet.js';
 import { counted } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -46,7 +48,7 @@ const LACKS: readonly FacetValue[] = [
 export function Results({ text, owner }: { text: string; owner?: string }): ReactNode {
   const params = useParams();
   const filter = { ...filterOf(params), ...(owner && { owners: [owner] }) };
-  const pages = usePages(RESULTS, { text, filter }, ({ search }) => search, { keepsLast: true });
+  const pages = usePages(RESULTS, { text, filter }, ({ search }) => search, { ...POLLED, keepsLast: true });
   const search = { text, filter, found: pages.first?.search };
   const types = useCounts('types', search);
   const sources = useCounts('sources', search);
@@ -72,6 +74,7 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
           Filters
         </button>
         <TypeFacet title="Type" counts={types} />
+        <HealthFacet />
         <Facet title="Source" param="source" values={sources.map(plain)} />
         <Facet
           title="Owner"

@@ -6,6 +6,7 @@ import { useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { SuggestQuery } from '../generated/graphql.js';
+import { HealthMarks } from '../health/mark.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { counted, typeLabel } from '../parts/format.js';
 import { useParams, useTypingInto } from '../parts/params.js';
@@ -21,7 +22,7 @@ const SUGGEST = graphql(`
     search(text: $text, first: 7) {
       totalCount
       types { value count }
-      nodes { entity { ...Named location } matchedColumns partial }
+      nodes { entity { ...Named ...Judged location } matchedColumns partial }
     }
   }
 `);
@@ -152,7 +153,7 @@ function optionsOf(
         <span className="clip">
           <Marked text={entity.name} query={q} /> {column && <code>{column}</code>}
         </span>{' '}
-        {partial && <PartialBadge />}{' '}
+        <HealthMarks health={entity.health} /> {partial && <PartialBadge />}{' '}
         <span className="count clip">
           <bdi>{entity.location.join(' / ')}</bdi>
         </span>

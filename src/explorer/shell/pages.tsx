@@ -8,6 +8,7 @@ const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
 const ColumnsPage = lazy(() => import('../search/columns-page.js'));
 const HistoryPage = lazy(() => import('../history/history-page.js'));
+const WebhooksPage = lazy(() => import('../webhooks/webhooks-page.js'));
 const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
 
 /**
@@ -39,6 +40,7 @@ export class Pages extends Component<object, { error?: unknown }> {
           <Route path="/lineage" component={LineagePage} />
           <Route path="/history" component={HistoryPage} />
           <Route path="/owner" component={OwnerPage} />
+          <Route path="/webhooks" component={WebhooksPage} />
           <Route>
             <MessagePage title="There is no such page">
               Check the address, search above, or <Link href="/">go to the start</Link>.

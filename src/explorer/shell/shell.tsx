@@ -10,6 +10,7 @@ import { useParams } from '../parts/params.js';
 import { SearchBox } from '../search/search-box.js';
 import { signOut, storedToken } from '../session/session.js';
 import { Tree } from '../tree/tree.js';
+import { AdminLink } from '../webhooks/admin-link.js';
 import { Pages } from './pages.js';
 
 /** The pages that are lists, whose whole address says what is listed. */
@@ -53,6 +54,9 @@ export function Shell(): ReactNode {
         <Link className="top-link" href="/columns">
           Columns
         </Link>
+        <AdminLink className="top-link" href="/webhooks">
+          Webhooks
+        </AdminLink>
         <a className="top-link" href="/graphql">
           GraphQL
         </a>

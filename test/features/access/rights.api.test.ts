@@ -68,9 +68,18 @@ const EVENT = { eventTime: '2026-01-01T00:00:00Z', job: { namespace: 'n', name: 
 /** For each route: who may call it, and the body and query to call it with. */
 const CALLS = {
   ...Object.fromEntries(
-    ['', 'search', 'columns', 'entity', 'lineage', 'history', 'owner', 'signed-in', 'assets/:name'].map(
-      (page) => [`GET /${page}`, [ANYONE]],
-    ),
+    [
+      '',
+      'search',
+      'columns',
+      'entity',
+      'lineage',
+      'history',
+      'owner',
+      'webhooks',
+      'signed-in',
+      'assets/:name',
+    ].map((page) => [`GET /${page}`, [ANYONE]]),
   ),
   'GET /healthz': [ANYONE],
   'GET /readyz': [ANYONE],
