@@ -19,8 +19,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       position bigint generated always as identity primary key,
       webhook_id uuid not null,
       id text not null,
-      body text not null,
-      mentions text[] not null
+      body text,
+      mentions text[] not null,
+      covers jsonb not null
     );
     create index webhook_messages_in_order on webhook_messages (webhook_id, position);
 

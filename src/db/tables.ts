@@ -42,6 +42,10 @@ function isSaidBy(feed: string): RawBuilder<unknown> {
   return sql`kind = 'FEED' and feed = ${feed} or kind = 'FILE' and ${feed === TREE_FEED}`;
 }
 
+function eraseMessagesOf(name: string): RawBuilder<unknown> {
+  return sql`update webhook_messages set body = null, mentions = '{}' where ${name} = any(mentions)`;
+}
+
 const DECLARED = {
   /** One row, with the present revision. A writer locks it. */
   catalog: {
@@ -394,14 +398,16 @@ const DECLARED = {
       position: generated(bigint),
       webhook_id: uuid,
       id: text,
-      body: text,
+      /** Null once a purge has erased it. The rest of its news is then told again, in a new message. */
+      body: nullable(text),
       /** The URNs and the feeds that it tells of, so that a purge can find it. */
       mentions: texts,
+      covers: jsonb<JsonObject>(),
     },
     backup: { rowsAtOnce: 100, restore: 'replace' },
     purge: {
-      ofUrn: ({ urn }) => sql`delete from webhook_messages where ${urn} = any(mentions)`,
-      ofFeed: (feed) => sql`delete from webhook_messages where ${feed} = any(mentions)`,
+      ofUrn: ({ urn }) => eraseMessagesOf(urn),
+      ofFeed: eraseMessagesOf,
     },
   },
 

@@ -6,11 +6,15 @@ const TIME = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/
 export function parseTime(text: unknown, what: string): Date {
   const [, day = ''] = TIME.exec(String(text)) ?? [];
   const time = new Date(String(text));
-  // The day is checked separately, because Date reads 30 February as a day in March.
-  if (day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) return time;
+  if (!Number.isNaN(time.getTime()) && isRealDay(day)) return time;
   if (TIME.test(`${text}Z`))
     throw badInput(`${what} needs a time zone, such as Z or +01:00, after ${quote(String(text))}`);
   throw badInput(`${what} must be a time such as 2026-03-01T09:30:00Z, but is ${quote(String(text))}`);
+}
+
+/** Takes a date such as 2026-03-01. Parsing it is not enough, because Date reads 30 February as a day in March. */
+export function isRealDay(day: string): boolean {
+  return new Date(day).toJSON()?.slice(0, 10) === day;
 }
 
 /** Parses a time, or an age such as `24h`, which means that long ago. */

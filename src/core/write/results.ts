@@ -25,6 +25,8 @@ export interface CheckReport {
   /** Without one, a result counts only for a check that is defined. It waits for that if need be. */
   readonly definition?: CheckDefinition;
   readonly results?: readonly CheckResult[];
+  /** Its result gave no time, and so counts as newer than one that came in the same moment. */
+  readonly isLatest?: boolean;
   readonly isRemoved?: boolean;
 }
 
@@ -135,7 +137,7 @@ class CheckDraft {
     return this.#changes > changes;
   }
 
-  #applyOne(report: SignedResults, { id, definition, results = [], isRemoved }: CheckReport): void {
+  #applyOne(report: SignedResults, { id, definition, results = [], isLatest, isRemoved }: CheckReport): void {
     const own = ownKey(report, id);
     if (isRemoved) {
       this.#end(this.#live(own));
@@ -148,7 +150,10 @@ class CheckDraft {
     const earlier = [before ?? [], waiting].flat().flatMap((check) => check.results);
     const after = {
       definition: definition ?? before?.definition,
-      results: keptResults([...results, ...earlier]),
+      results: keptResults([
+        ...results.map((result) => (isLatest ? laterThan(earlier[0], result) : result)),
+        ...earlier,
+      ]),
     };
     const isSame = before && sameJson([after.definition, after.results], [before.definition, before.results]);
     const check = isSame ? before : { ...key, ...after, changedAt: this.at };
@@ -178,6 +183,12 @@ class CheckDraft {
     this.#checks.set(reporterId(reporter), checks);
     return checks;
   }
+}
+
+function laterThan(last: CheckResult | undefined, result: CheckResult): CheckResult {
+  return last && last.at >= result.at
+    ? { ...result, at: new Date(Date.parse(last.at) + 1).toISOString() }
+    : result;
 }
 
 function ownKey({ urn, feed }: Reporter, id: string): CheckKey {

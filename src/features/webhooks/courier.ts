@@ -11,9 +11,12 @@ import { type Message, send } from './send.js';
 import { slackMessage } from './slack.js';
 import {
   addMessage,
+  type Covered,
+  deleteErased,
   firstMessage,
   noteDelivery,
   noteFailure,
+  readErased,
   readFailures,
   readWebhooks,
   saveFailures,
@@ -65,10 +68,10 @@ export class Courier {
     const { quietMs, isLoading } = await readActivity(db);
     const longestHold = isLoading ? LONGEST_HOLD_MS.whileLoading : LONGEST_HOLD_MS.whileWriting;
 
-    for (const { id, heardThrough, waiting, isDue, nextAttemptAt } of webhooks) {
+    for (const { id, heardThrough, waiting, isDue, hasErased, nextAttemptAt } of webhooks) {
       const notes = this.#notes.get(id);
       if (!notes || !nextAttemptAt || this.#serving.has(id)) continue;
-      const mayHaveNews = heardThrough < follower.position.revision || notes.failing !== failing;
+      const mayHaveNews = hasErased || heardThrough < follower.position.revision || notes.failing !== failing;
       notes.heldSince = mayHaveNews ? (notes.heldSince ?? Date.now()) : undefined;
       const isSettled =
         (quietMs >= QUIET_MS && !isLoading) || Date.now() - (notes.heldSince ?? 0) > longestHold;
@@ -103,12 +106,8 @@ export class Courier {
     const { revision, generation } = await currentPosition(db);
     await Promise.all([follower.reach(revision, generation), follower.join(revision)]);
     const areFailing = await failingUrns(catalog);
-    const span = { from: webhook.heardThrough + 1, to: revision };
-    const news = await gatherNews(catalog, webhook.settings, {
-      span,
-      wereFailing: await readFailures(db, id),
-      areFailing,
-    });
+    const covered = await unheard(catalog, webhook, areFailing);
+    const news = await gatherNews(catalog, webhook.settings, covered, revision);
     const message = news && messageFor(webhook, payloadOf(catalog, this.origin, news));
     const mentions = news ? mentionsIn(catalog, news) : [];
 
@@ -117,7 +116,8 @@ export class Courier {
       const isSound = (await lease.take(trx)) && (await currentPosition(trx)).generation === generation;
       if (!isSound || !(await saveHeardThrough(trx, id, revision))) return false;
       await saveFailures(trx, id, areFailing);
-      if (message) await addMessage(trx, id, message, mentions);
+      await deleteErased(trx, id);
+      if (message) await addMessage(trx, id, message, mentions, covered);
       return true;
     });
     if (isSaved) this.#notes.set(id, { failing: digestOf(areFailing) });
@@ -143,6 +143,29 @@ export class Courier {
       this.catalog.log.warn(`cannot serve the webhooks, and will keep trying: ${fault}`);
     this.#lastFault = fault;
   }
+}
+
+/** What a webhook has yet to hear of. That includes the news in messages that a purge has erased. */
+async function unheard(
+  { db, graph }: Catalog,
+  { id, heardThrough }: Webhook,
+  areFailing: readonly string[],
+): Promise<Covered> {
+  const idsOf = (urns: readonly string[]): Set<number> =>
+    new Set(urns.flatMap((urn) => graph.idOf(urn) ?? []));
+  const [before, now] = [idsOf(await readFailures(db, id)), idsOf(areFailing)];
+  let fromRevision = heardThrough + 1;
+  for (const erased of await readErased(db, id)) {
+    fromRevision = Math.min(fromRevision, erased.fromRevision);
+    for (const each of erased.began) before.delete(graph.mainOf(each));
+    // The purged entity itself has no URN any more.
+    for (const each of erased.ceased) if (graph.urnOf(each)) before.add(graph.mainOf(each));
+  }
+  return {
+    fromRevision,
+    began: [...now].filter((each) => !before.has(each)),
+    ceased: [...before].filter((each) => !now.has(each)),
+  };
 }
 
 export function messageFor({ settings }: Webhook, payload: Payload): Message {

@@ -12,7 +12,7 @@ import { scanChanges } from '../history/scan.js';
 import { readHorizon } from '../history/store/expiry.js';
 import type { Span } from '../history/store/revisions.js';
 import { reachOf } from './reach.js';
-import { idsChangedIn, idsThatMayBreak, type Settings } from './store.js';
+import { type Covered, idsChangedIn, idsThatMayBreak, type Settings } from './store.js';
 
 /** The first few of a list, and how long all of it is. */
 export interface Some<Item> {
@@ -41,13 +41,6 @@ export interface News {
   readonly hasGap: boolean;
 }
 
-export interface Look {
-  readonly span: Span;
-  /** The URNs of the entities that were failing at the last look, and of those that are now. */
-  readonly wereFailing: readonly string[];
-  readonly areFailing: readonly string[];
-}
-
 /** Of each kind of news. Stated in docs/webhooks.md. */
 const MOST_LISTED = 10;
 
@@ -58,22 +51,16 @@ const UNCOUNTED: Meter = () => {};
 export async function gatherNews(
   catalog: Catalog,
   settings: Settings,
-  look: Look,
+  covered: Covered,
+  toRevision: number,
 ): Promise<News | undefined> {
   const { db, graph } = catalog;
-  const { span } = look;
+  const span: Span = { from: covered.fromRevision, to: toRevision };
   const hearsAll = settings.events.includes('ANY_CHANGE');
   const hearsHealth = hearsAll || settings.events.includes('HEALTH');
   const hearsBreaks = hearsAll || settings.events.includes('BREAKING_CHANGE');
-  const idsOf = (urns: readonly string[]): Set<number> =>
-    new Set(urns.flatMap((urn) => graph.idOf(urn) ?? []));
 
-  const [before, now] = [
-    idsOf(hearsHealth ? look.wereFailing : []),
-    idsOf(hearsHealth ? look.areFailing : []),
-  ];
-  const began = [...now].filter((id) => !before.has(id));
-  const ceased = [...before].filter((id) => !now.has(id));
+  const { began = [], ceased = [] } = hearsHealth ? covered : {};
   const touched = hearsBreaks ? await idsChangedIn(db, span) : [];
   const suspects = touched.length > 0 ? await idsThatMayBreak(db, touched, span) : [];
   const changedIds = (hearsAll ? touched : suspects).map((id) => graph.mainOf(id));

@@ -32,6 +32,16 @@ export interface Webhook {
   /** How many messages are waiting, and whether it is time to send the first. */
   readonly waiting: number;
   readonly isDue: boolean;
+  /** A purge has erased one of its waiting messages. */
+  readonly hasErased: boolean;
+}
+
+/** Which news a message was made of. It has no URN, so that it can outlast a purge. */
+export interface Covered {
+  readonly fromRevision: number;
+  /** The ids of the entities that had begun to fail, and of those that had ceased to. */
+  readonly began: readonly number[];
+  readonly ceased: readonly number[];
 }
 
 /** Reads one webhook, or all of them with the oldest first. */
@@ -39,8 +49,10 @@ export async function readWebhooks(db: Db, id?: string): Promise<Webhook[]> {
   const { rows } = await sql<Webhook>`
     select id, url, secret, settings, created_at as "createdAt", heard_through as "heardThrough",
       last_delivered_at as "lastDeliveredAt", last_error as "lastError", next_attempt_at as "nextAttemptAt", waiting,
-      waiting > 0 and coalesce(next_attempt_at <= now(), false) as "isDue"
-    from webhooks, lateral (select count(*) as waiting from webhook_messages where webhook_id = webhooks.id) counted
+      waiting > 0 and coalesce(next_attempt_at <= now(), false) as "isDue", erased > 0 as "hasErased"
+    from webhooks, lateral (
+      select count(body) as waiting, count(*) - count(body) as erased from webhook_messages where webhook_id = webhooks.id
+    ) counted
     where ${id === undefined ? sql`true` : sql`id::text = ${id}`} order by created_at, id
   `.execute(db);
   return rows;
@@ -93,21 +105,29 @@ export async function addMessage(
   id: string,
   message: Message,
   mentions: string[],
+  covered: Covered,
 ): Promise<void> {
-  await trx
-    .insertInto('webhook_messages')
-    .values({ webhook_id: id, id: message.id, body: message.body, mentions })
-    .execute();
+  const row = { webhook_id: id, ...message, mentions, covers: JSON.stringify(covered) };
+  await trx.insertInto('webhook_messages').values(row).execute();
 }
 
-export function firstMessage(db: Db, id: string): Promise<Message | undefined> {
-  return db
-    .selectFrom('webhook_messages')
-    .select(['id', 'body'])
-    .where('webhook_id', '=', id)
-    .orderBy('position')
-    .limit(1)
-    .executeTakeFirst();
+export async function firstMessage(db: Db, id: string): Promise<Message | undefined> {
+  const { rows } = await sql<Message>`
+    select id, body from webhook_messages where webhook_id = ${id} and body is not null order by position limit 1
+  `.execute(db);
+  return rows[0];
+}
+
+/** What the messages that a purge has erased were made of, the newest first. */
+export async function readErased(db: Db, id: string): Promise<Covered[]> {
+  const { rows } = await sql<{ covers: Covered }>`
+    select covers from webhook_messages where webhook_id = ${id} and body is null order by position desc
+  `.execute(db);
+  return rows.map(({ covers }) => covers);
+}
+
+export async function deleteErased(trx: Transaction, id: string): Promise<void> {
+  await trx.deleteFrom('webhook_messages').where('webhook_id', '=', id).where('body', 'is', null).execute();
 }
 
 export async function noteDelivery(db: Db, id: string, message: Message): Promise<void> {

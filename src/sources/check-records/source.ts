@@ -1,6 +1,11 @@
 // The small record in which any tool can report a check or a run. docs/health.md describes it.
 
-import type { CheckDefinition, Freshness, ResultStatus } from '../../core/model/health/checks.js';
+import {
+  type CheckDefinition,
+  checkIdOf,
+  type Freshness,
+  type ResultStatus,
+} from '../../core/model/health/checks.js';
 import { judgeAge } from '../../core/model/health/judge.js';
 import type { RunStatus } from '../../core/model/last-run.js';
 import type { Results } from '../../core/write/results.js';
@@ -92,7 +97,7 @@ function checkIn(fields: CheckFields): Results {
     description: checkText(fields.text('description')),
     freshness: freshnessIn(fields),
   };
-  const id = `${definition.name}\0${definition.column ?? ''}`;
+  const id = checkIdOf(definition.name, definition.column);
   const loaded = fields.text('loaded_at');
   if (loaded && !definition.freshness)
     throw badInput('check.loaded_at needs warn_after or error_after, such as 1d');
@@ -108,7 +113,14 @@ function checkIn(fields: CheckFields): Results {
   if (status === 'REMOVED') return { checks: [{ id, isRemoved: true }] };
   const message = checkText(fields.text('message'));
   return {
-    checks: [{ id, definition, results: status === 'SKIPPED' ? [] : [{ status, at, message, loadedAt }] }],
+    checks: [
+      {
+        id,
+        definition,
+        isLatest: !fields.text('at'),
+        results: status === 'SKIPPED' ? [] : [{ status, at, message, loadedAt }],
+      },
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
 // What an event says about how things are doing: its job's run, and the quality assertions on its datasets.
 
-import type { CheckResult } from '../../core/model/health/checks.js';
+import { type CheckResult, checkIdOf } from '../../core/model/health/checks.js';
 import type { CheckReport, Results } from '../../core/write/results.js';
 import { groupBy } from '../../plumbing/collections.js';
 import { badInput, Refusal } from '../../plumbing/errors.js';
@@ -92,7 +92,7 @@ function checkOf(written: JsonObject, occasion: Pick<CheckResult, 'id' | 'at'>):
   const column = checkText(written.column);
   const failure = /^warn/i.test(textOrUndefined(severity) ?? '') ? 'WARNED' : 'FAILED';
   return {
-    id: `${name}\0${column ?? ''}`,
+    id: checkIdOf(name, column),
     definition: { name, column, assertion, description: checkText(written.description) },
     results: [
       {

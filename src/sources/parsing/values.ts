@@ -6,6 +6,7 @@ import { badInput, quote } from '../../plumbing/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { checkBytes, textOrUndefined } from '../../plumbing/text.js';
+import { isRealDay } from '../../plumbing/time.js';
 
 export function objectIn(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
@@ -85,8 +86,10 @@ const MOST_AHEAD_MS = 24 * 3600 * 1000;
 
 /** Reads when something happened, in microseconds. The newest report wins, so a time in the future is refused. */
 export function parseOccurrence(value: Json | undefined, place: string): number {
-  const at = microsecondsIn(requiredText(value, place));
-  if (at === undefined) throw badInput(`${place} must be like 2026-01-31T12:00:00Z, but is ${kindOf(value)}`);
+  const text = requiredText(value, place).trim();
+  const at = microsecondsIn(text);
+  if (at === undefined || !isRealDay(text.slice(0, 10)))
+    throw badInput(`${place} must be like 2026-01-31T12:00:00Z, but is ${kindOf(value)}`);
   if (at / 1000 > Date.now() + MOST_AHEAD_MS) {
     throw badInput(
       `${place} is ${kindOf(value)}, over a day ahead of the server's clock, and would outrank every event until then`,

@@ -4,6 +4,8 @@ import type { HeldLease } from '../../core/lease.js';
 import { TREE_FEED } from '../../core/model/feed.js';
 import { BATCH } from '../../core/write/writer.js';
 import { found } from '../../plumbing/collections.js';
+import { quote } from '../../plumbing/errors.js';
+import { LIMITS } from '../../plumbing/limits.js';
 import { feedOf, type ParsedReport, type ParseResults, type Report } from '../report.js';
 import { applyReports, type Entry } from './apply.js';
 import { endDropped } from './end-dropped.js';
@@ -36,6 +38,9 @@ export async function storeParseResults(
   options: StoreOptions,
 ): Promise<Tally> {
   const tally = new Tally();
+  const isKnown = (urn: string): boolean => catalog.graph.idOf(urn) !== undefined;
+  /** The place of a result, by its URN, while no entity has that URN. The rest of the input may yet create one. */
+  const unplaced = new Map<string, string>();
   const store = async ({ entries, bytes }: Batch): Promise<void> => {
     const outcomes: Outcome[] = options.dryRun
       ? await catalog.writer.dryRun((draft) => applyReports(draft, catalog.pipelineTables, entries))
@@ -48,7 +53,18 @@ export async function storeParseResults(
       tally.effects[outcome === 'dropped' ? 'updated' : outcome] += 1;
       options.onStored?.(report);
       if (losesSomething(report)) tally.warn(at, NAMELESS);
-      if (isUnplaced(catalog, report)) tally.warn(at, `no entity has the URN ${report.urn}; ${KEPT}`);
+      if (isOnlyResults(report) && unplaced.size < LIMITS.problemsListed && !isKnown(report.urn))
+        unplaced.set(report.urn, at);
+      // A feed that is read from a URL repeats its removals each time.
+      if (
+        outcome === 'unchanged' &&
+        !options.feed &&
+        report.results?.checks?.some(({ isRemoved }) => isRemoved)
+      )
+        tally.warn(
+          at,
+          `the feed ${quote(entry.feed)} has no such check to remove; give the "source" that reported it`,
+        );
     }
     if (!options.dryRun) await endDropped(catalog.writer, dropped);
   };
@@ -64,16 +80,17 @@ export async function storeParseResults(
   }
   await writing;
   await catalog.writer.awaitIndexed();
+  for (const [urn, at] of options.dryRun ? [] : unplaced)
+    if (!isKnown(urn))
+      tally.warn(at, `no entity has the URN ${urn}; its results are kept, and show once one does`);
   return tally;
 }
 
 const NAMELESS =
   'a record with no name is a stub, which only adds its edges; give the entity a name to describe it';
 
-const KEPT = 'its results are kept, and show once one does';
-
-function isUnplaced({ graph }: Catalog, { urn, body, partialState, results, isAddition }: Report): boolean {
-  return !!results && !partialState && !isAddition && !body.name && graph.idOf(urn) === undefined;
+function isOnlyResults({ body, partialState, results, isAddition }: Report): boolean {
+  return !!results && !partialState && !isAddition && !body.name;
 }
 
 /** Whether a record has no name, and so is a stub, though it looks meant to describe its entity. */

@@ -89,6 +89,36 @@ describe('a record of a result', () => {
     expect([removedChecks, (await of('swept')).statuses]).toEqual([1, { other: 'WARNED', rows: 'PASSED' }]);
   });
 
+  test('without a time, the later one counts, however its column is spelt', async () => {
+    const sent = (status, column) => ({ urn: urn('mended'), check: 'rows', status, column });
+    const { warnings } = await server.ingest([
+      sent('FAILED', 'TOTAL'),
+      sent('PASSED', 'total'),
+      table('mended'),
+    ]);
+
+    expect([warnings, await of('mended')]).toMatchObject([
+      undefined,
+      { own: 'HEALTHY', checks: [{ name: 'rows' }] },
+    ]);
+  });
+
+  test('a limit on age that two tools report shows once, and only its own feed removes it', async () => {
+    const loaded = (source, second, loaded_at) =>
+      check('twice', undefined, second, { source, loaded_at, error_after: '1d' });
+    await server.ingest([table('twice'), loaded('a', 1, time(0)), loaded('b', 2, new Date())]);
+    const { warnings } = await server.ingest([check('twice', 'REMOVED', 3)]);
+
+    expect(warnings[0].reason).toContain('the feed "checks" has no such check');
+    expect((await of('twice')).checks).toMatchObject([{ status: 'PASSED' }]);
+  });
+
+  test('a day that does not exist is refused', async () => {
+    const { body } = await server.post(ndjson([check('odd', 'PASSED', 1, { at: '2026-02-30T00:00:00Z' })]));
+
+    expect(body.rejected[0].reason).toContain('check.at must be like');
+  });
+
   test('a dry run stores none', async () => {
     await server.ingest([table('dry')]);
     await server.ingest([check('dry', 'FAILED', 1)], '?dry_run=true');

@@ -178,6 +178,21 @@ test.each([
   },
 );
 
+test('what else a purged message told of is told again', async () => {
+  await server.ingest([table('secret'), table('public')]);
+  const receiver = await watch();
+  receiver.status = 410;
+  await server.ingest([check('secret', 'FAILED', 1), check('public', 'FAILED', 1)]);
+  await expect.poll(receiver.state, soon).toMatchObject({ waiting: 1, nextAttemptAt: null });
+  await server.gql(`mutation { purge(urn: "${urn('secret')}") }`);
+  receiver.status = 200;
+  await receiver.sendTest();
+
+  const retold = await receiver.message(3);
+  expect(told(retold.data.failing)).toEqual(['public: the check "rows" failed']);
+  expect(JSON.stringify(retold)).not.toContain('secret');
+});
+
 test.each([
   [{ url: 'hooks.example.com/very-secret' }, /must be a URL that starts with/],
   [{ events: [] }, /would hear nothing/],

@@ -130,9 +130,17 @@ function sameChecks<Reported extends Signed>(reports: readonly Reported[]): Repo
   return groups;
 }
 
-/** The ways in which another tool may refer to a test. Each tool's check of freshness has limits of its own, so it has none. */
-function labelsOf({ name, assertion = name, column = '', freshness }: CheckDefinition): string[] {
-  return freshness ? [] : [...new Set([name, assertion])].map((each) => `${each}\0${column}`.toLowerCase());
+/** The ways in which another tool may refer to a check. Two checks of freshness are one only if their limits are the same. */
+function labelsOf({ name, assertion = name, column = '', freshness, byWrites }: CheckDefinition): string[] {
+  const limits = `${freshness?.warnAfterMs} ${freshness?.errorAfterMs}`;
+  return byWrites
+    ? []
+    : [...new Set([name, assertion])].map((each) => `${checkIdOf(each, column)}\0${limits}`);
+}
+
+/** The id of a check whose tool gives it none. One run may spell a column `ID`, and the next `id`. */
+export function checkIdOf(name: string, column = ''): string {
+  return `${name}\0${column}`.toLowerCase();
 }
 
 /** Declared checks come first, and among those the live ones and then the last to end. */
