@@ -1,7 +1,6 @@
 import type { Db } from '../../db/tables.js';
 import { OneAtATime } from '../../plumbing/one-at-a-time.js';
 import type { Follower } from '../follower.js';
-import type { Graph } from '../graph/graph.js';
 import { checksChangedAfter } from '../store/checks.js';
 import { standingsChangedAfter } from '../store/runs.js';
 import type { Writer } from '../write/writer.js';
@@ -59,12 +58,12 @@ export class HealthIndex {
     const isNew = generation !== this.#read.generation;
     const latest = isNew ? new Map<string, Latest>() : this.#latest;
     const read = isNew ? { generation, checks: new Date(0), runs: new Date(0) } : this.#read;
-    read.checks = await this.#follow(checksChangedAfter, read.checks, latest, (ofUrn, check) =>
-      ofUrn.setCheck(check),
-    );
-    read.runs = await this.#follow(standingsChangedAfter, read.runs, latest, (ofUrn, { feed, standing }) =>
-      ofUrn.setRuns(feed, standing),
-    );
+    [read.checks, read.runs] = await Promise.all([
+      this.#follow(checksChangedAfter, read.checks, latest, (ofUrn, check) => ofUrn.setCheck(check)),
+      this.#follow(standingsChangedAfter, read.runs, latest, (ofUrn, runs) =>
+        ofUrn.setRuns(runs.feed, runs.standing),
+      ),
+    ]);
     if (isNew) this.#verdicts = undefined;
     [this.#latest, this.#read, this.#heard] = [latest, read, heard];
   }
@@ -83,15 +82,9 @@ export class HealthIndex {
         latest.set(row.urn, ofUrn);
         apply(ofUrn, row);
       }
-      this.#review(this.follower.graph, new Set(rows.map(({ urn }) => urn)));
+      this.verdicts.revise(new Set(rows.map(({ urn }) => urn)));
       time = rows.at(-1)?.changedAt ?? time;
       if (rows.length < ROWS_AT_ONCE) return time;
     }
-  }
-
-  #review(graph: Graph, urns: ReadonlySet<string>): void {
-    const verdicts = this.#verdicts;
-    if (!verdicts?.holdFor(graph) || ![...urns].every((urn) => verdicts.holdAfter(urn)))
-      this.#verdicts = undefined;
   }
 }

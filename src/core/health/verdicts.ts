@@ -15,7 +15,7 @@ export class Verdicts {
   readonly #version: number;
   /** Each node's own status, as its position in `HEALTH_STATUSES`. */
   readonly #ranks: Int8Array;
-  readonly #spread: Spread;
+  #spread: Spread;
   /** When the first of the entities that have been judged goes stale. */
   #until = Infinity;
 
@@ -25,7 +25,7 @@ export class Verdicts {
   ) {
     this.#version = graph.version;
     this.#ranks = new Int8Array(graph.size).fill(NOT_JUDGED);
-    this.#spread = new Spread(graph.flows.UPSTREAM, graph.size, (id) => this.#rankOf(id));
+    this.#spread = this.#newSpread();
   }
 
   holdFor(graph: Graph): boolean {
@@ -34,12 +34,19 @@ export class Verdicts {
     return isSame && Date.now() <= this.#until;
   }
 
-  /** Whether they still hold now that there are new results under this URN. Most results change no status. */
-  holdAfter(urn: string): boolean {
-    const id = this.graph.idOf(urn);
-    if (id === undefined) return true;
-    const judged = this.#judgedBy(id).filter((each) => this.#ranks[each] !== NOT_JUDGED);
-    return judged.every((each) => this.#judge(each) === statusOf(this.#ranks[each]));
+  /** Judges again what depends on the results under these URNs. Most results change no status, and then all else stands. */
+  revise(urns: Iterable<string>): void {
+    let hasChanged = false;
+    for (const urn of urns) {
+      const id = this.graph.idOf(urn);
+      for (const each of id === undefined ? [] : this.#judgedBy(id)) {
+        const before = this.#ranks[each];
+        if (before === NOT_JUDGED) continue;
+        this.#ranks[each] = NOT_JUDGED;
+        if (this.#rankOf(each) !== before) hasChanged = true;
+      }
+    }
+    if (hasChanged) this.#spread = this.#newSpread();
   }
 
   own(urn: string): HealthStatus {
@@ -100,6 +107,10 @@ export class Verdicts {
     return joinStandings(
       this.#latestOf(id === undefined ? [] : runnersOf(this.graph, id)).flatMap(({ runs }) => runs),
     );
+  }
+
+  #newSpread(): Spread {
+    return new Spread(this.graph.flows.UPSTREAM, this.graph.size, (id) => this.#rankOf(id));
   }
 
   #rankOf(id: number): number {

@@ -27,7 +27,8 @@ export interface CheckReport {
   readonly results?: readonly CheckResult[];
   /** Its result gave no time, and so counts as newer than one that came in the same moment. */
   readonly isLatest?: boolean;
-  readonly isRemoved?: boolean;
+  /** When it was removed. That is ignored if it has a result from later on. */
+  readonly removedAt?: string;
 }
 
 /** What one record says about how an entity is doing. */
@@ -137,10 +138,11 @@ class CheckDraft {
     return this.#changes > changes;
   }
 
-  #applyOne(report: SignedResults, { id, definition, results = [], isLatest, isRemoved }: CheckReport): void {
+  #applyOne(report: SignedResults, { id, definition, results = [], isLatest, removedAt }: CheckReport): void {
     const own = ownKey(report, id);
-    if (isRemoved) {
-      this.#end(this.#live(own));
+    if (removedAt) {
+      const check = this.#live(own);
+      if (isLatest || (check?.results[0]?.at ?? '') <= removedAt) this.#end(check);
       return;
     }
     const key = definition || this.#live(own) ? own : { ...own, urn: NO_URN };

@@ -110,14 +110,15 @@ function checkIn(fields: CheckFields): Results {
       : CHECK_STATUSES(fields.required('status'), 'check.status');
   if (definition.freshness && !loadedAt && (status === 'PASSED' || status === 'WARNED'))
     throw badInput('check.loaded_at is missing, and without it the check could never go stale');
-  if (status === 'REMOVED') return { checks: [{ id, isRemoved: true }] };
+  const isLatest = !fields.text('at');
+  if (status === 'REMOVED') return { checks: [{ id, isLatest, removedAt: at }] };
   const message = checkText(fields.text('message'));
   return {
     checks: [
       {
         id,
         definition,
-        isLatest: !fields.text('at'),
+        isLatest,
         results: status === 'SKIPPED' ? [] : [{ status, at, message, loadedAt }],
       },
     ],

@@ -126,8 +126,7 @@ async function recordsOf(client: Client, api: string, pipeline: Pipeline): Promi
       records.push({
         urn,
         check,
-        at: timeOf(run),
-        ...(present?.has(check) === false ? { status: 'REMOVED' } : result),
+        ...(present?.has(check) === false ? { status: 'REMOVED' } : { ...result, at: timeOf(run) }),
       });
     if (areAll) present ??= results;
   }

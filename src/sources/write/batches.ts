@@ -59,11 +59,11 @@ export async function storeParseResults(
       if (
         outcome === 'unchanged' &&
         !options.feed &&
-        report.results?.checks?.some(({ isRemoved }) => isRemoved)
+        report.results?.checks?.some(({ removedAt }) => removedAt)
       )
         tally.warn(
           at,
-          `the feed ${quote(entry.feed)} has no such check to remove; give the "source" that reported it`,
+          `the feed ${quote(entry.feed)} has no such check to remove, or a later result of it; give the "source" that reported it`,
         );
     }
     if (!options.dryRun) await endDropped(catalog.writer, dropped);

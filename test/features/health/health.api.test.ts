@@ -56,6 +56,7 @@ describe('a record of a result', () => {
   test('waits for its entity, with a warning, and can be taken back', async () => {
     const { warnings } = await server.ingest([check('later', 'FAILED', 1)]);
     await server.ingest([table('later')]);
+    await server.ingest([check('later', 'REMOVED', 0)]);
     const failing = await of('later');
     await server.ingest([check('later', 'REMOVED', 2)]);
 
