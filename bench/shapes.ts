@@ -45,6 +45,11 @@ const wide: Shape = {
       await ask(server, EDIT, { input: { urn, columns: range(size).map(documentedColumn) } });
       return (n) => editColumn(server, urn, n);
     },
+    async 'the same edit of a pipeline table'(server, size, scope) {
+      const urn = `urn:rat:${scope}:table:gold.orders`;
+      await ask(server, EDIT, { input: { urn, columns: range(size).map(documentedColumn) } });
+      return (n) => editColumn(server, urn, n);
+    },
   },
 };
 

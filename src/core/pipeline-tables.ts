@@ -18,6 +18,15 @@ export interface PipelineTables {
   readRows(db: Db, tables: readonly TableName[]): Promise<ReadonlyMap<string, StoredTableRow>>;
   /** Whether the edits among these claims say what the row says. */
   matchesRow(row: TableRow | undefined, claims: readonly Claim[]): boolean;
+  /**
+   * The URNs of the wide tables among these whose rows are known to have exactly their edits, without comparing the two.
+   * With `lock`, other programs cannot change those rows until the transaction ends.
+   */
+  wideUrnsInStep(
+    db: Db,
+    tables: readonly TableName[],
+    options?: { lock?: boolean },
+  ): Promise<ReadonlySet<string>>;
   /** Opens these tables in the draft, and changes their edits to match their rows. */
   adoptRows(draft: Draft, tables: readonly TableName[]): Promise<void>;
   /** Changes these tables' rows to match their edits in the draft. */

@@ -15,7 +15,7 @@ import { ColumnInference } from './column-inference.js';
 import type { ScanResult } from './scan/scan.js';
 import { checkLocation, IN_DATA_FOLDER } from './scan/sync.js';
 import { TreeWatcher } from './scan/watcher.js';
-import { readTableRows, setTreeLocation, urnsWithFile } from './store.js';
+import { readTableRows, setTreeLocation, urnsWithFile, wideUrnsInStep } from './store.js';
 import { adoptRows, changesFromRow, saveRows } from './table-rows.js';
 import { FolderTree } from './tree/folder-tree.js';
 import type { Tree } from './tree/tree.js';
@@ -62,6 +62,7 @@ export class Pipelines implements PipelineTables {
 
   readonly urnsWithFile = urnsWithFile;
   readonly readRows = readTableRows;
+  readonly wideUrnsInStep = wideUrnsInStep;
   readonly adoptRows = adoptRows;
   readonly saveRows = saveRows;
 

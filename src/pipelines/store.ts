@@ -150,6 +150,27 @@ export async function readTableRows(
   return new Map(rows.map((row) => [tableUrn(row), row]));
 }
 
+/**
+ * A row's `xmin` names the transaction that last wrote it. If a table's rows in `table_metadata` and in `entities` have
+ * the same, one of our commits made them agree, and nobody has written either since. A restore also writes both, as it
+ * found them, and is told from a commit by having written the oldest revision too.
+ */
+export async function wideUrnsInStep(
+  db: Db,
+  tables: readonly TableName[],
+  { lock = false }: { lock?: boolean } = {},
+): Promise<Set<string>> {
+  if (tables.length === 0) return new Set();
+  const { rows } = await sql<{ urn: string }>`
+    select e.urn from entities e
+    join table_metadata stored on (stored.namespace, stored.layer, stored.name) = (e.location[1], e.location[2], e.name)
+    where ${anyOf('e.urn', tables.map(tableUrn))} and e.sliced_columns is not null and stored.xmin = e.xmin
+      and not stored.xmin = (select xmin from revisions order by revision limit 1)
+    ${lock ? sql`for update of stored` : sql``}
+  `.execute(db);
+  return new Set(rows.map(({ urn }) => urn));
+}
+
 export function allTableNames(db: Db): Promise<TableName[]> {
   return db.selectFrom('table_metadata').select(['namespace', 'layer', 'name']).execute();
 }
@@ -176,6 +197,21 @@ export async function saveTableRows(
     .catch((error) => {
       throw codeOf(error) === VALUE_TOO_LONG ? tooLong(tables, error) : error;
     });
+}
+
+/** Sets some of the column descriptions in a table's row, and leaves the others. A null drops one. */
+export async function patchTableRow(
+  trx: Transaction,
+  at: Date,
+  table: TableName,
+  descriptions: Readonly<Record<string, string | null>>,
+): Promise<void> {
+  await sql`
+    update table_metadata stored
+    set column_descriptions = jsonb_strip_nulls(stored.column_descriptions || patch.column_descriptions), updated_at = ${at}
+    from ${rowsOf('table_metadata', [{ column_descriptions: descriptions }])} as patch
+    where (stored.namespace, stored.layer, stored.name) = (${table.namespace}, ${table.layer}, ${table.name})
+  `.execute(trx);
 }
 
 const VALUE_TOO_LONG = '22001';

@@ -9,7 +9,7 @@ import { type Draft, setEdits } from '../core/write/draft.js';
 import { isObject, type Json } from '../plumbing/json.js';
 import { LIMITS } from '../plumbing/limits.js';
 import { textOrUndefined } from '../plumbing/text.js';
-import { readTableRows, saveTableRows } from './store.js';
+import { patchTableRow, readTableRows, saveTableRows } from './store.js';
 import { withheldIn, withholdSetAside } from './withheld.js';
 
 export type EditClaim = Pick<Claim, 'kind' | 'part' | 'body'>;
@@ -95,7 +95,9 @@ function columnTexts(value: Json | undefined): Map<string, string> {
 const ROW_AUTHOR = 'table_metadata';
 
 /** Opens these tables, and makes their edit claims agree with `table_metadata`, which is the authority. */
-export async function adoptRows(draft: Draft, tables: readonly TableName[]): Promise<void> {
+export async function adoptRows(draft: Draft, asked: readonly TableName[]): Promise<void> {
+  // A wide table is opened in part only if it agrees with its row, which is then locked already.
+  const tables = asked.filter((table) => !draft.wideTables.has(tableUrn(table)));
   const urns = tables.map(tableUrn);
   await draft.open(urns);
   // Lock the rows, since another program may be writing them and does not take the catalog's lock.
@@ -126,8 +128,23 @@ async function rightfulCoOwners(draft: Draft, urn: string): Promise<readonly str
 }
 
 export async function saveRows(draft: Draft, tables: readonly TableName[]): Promise<void> {
-  await withholdSetAside(draft, tables.map(tableUrn));
-  await writeRows(draft, tables);
+  const whole: TableName[] = [];
+  for (const table of tables) {
+    const opened = draft.wideTables.get(tableUrn(table));
+    if (opened) await patchRow(draft, table, opened.stored.claims);
+    else whole.push(table);
+  }
+  await withholdSetAside(draft, whole.map(tableUrn));
+  await writeRows(draft, whole);
+}
+
+/** The draft of a table that is opened in part has the edits of only a few columns, so only those are written. */
+function patchRow(draft: Draft, table: TableName, claimsBefore: readonly Claim[]): Promise<void> {
+  const before = editedValues(claimsBefore).columns;
+  const after = editedValues(draft.entity(tableUrn(table)).claims).columns;
+  const changed = [...before.keys(), ...after.keys()].filter((name) => before.get(name) !== after.get(name));
+  const descriptions = Object.fromEntries(changed.map((name) => [name, after.get(name) ?? null]));
+  return patchTableRow(draft.trx, draft.moment.at, table, descriptions);
 }
 
 function writeRows(draft: Draft, tables: readonly TableName[]): Promise<void> {

@@ -103,15 +103,15 @@ async function charactersOf(act: () => Promise<unknown>) {
 
 const EDITOR = { name: 'ann', role: 'EDITOR', address: 'ann@example.com' } as const;
 
-test.each(['reported', 'documented'])(
+test.each(['reported', 'documented', 'pipeline'])(
   'one more column edit reads and writes as much with eight times the %s columns',
   async (kind) => {
     const costs = [];
     for (const width of [600, 4800]) {
       const all = range(width).map((n) => ({ name: `c${n}`, description: `Value ${n}.` }));
-      const wide = urn(`${kind}${width}`);
+      const wide = kind === 'pipeline' ? `urn:rat:shop:table:gold.wide${width}` : urn(`${kind}${width}`);
       await send([table(`${kind}${width}`, { properties: kind === 'reported' ? { columns: all } : {} })]);
-      if (kind === 'documented') await saveEdit(catalog, EDITOR, { urn: wide, columns: all });
+      if (kind !== 'reported') await saveEdit(catalog, EDITOR, { urn: wide, columns: all });
       let count = 0;
       const edit = () =>
         saveEdit(catalog, EDITOR, { urn: wide, columns: [{ name: 'c7', description: `Edit ${++count}.` }] });

@@ -15,6 +15,7 @@ import { rebuildAtOnce } from '../../src/core/write/rebuild.js';
 import { editEntities, editEntity } from '../../src/features/edits/edit.js';
 import { linkEntities, unlinkEntities } from '../../src/features/edits/links.js';
 import { listChanges } from '../../src/features/history/changes.js';
+import * as tableRows from '../../src/pipelines/store.js';
 import { foldLineage } from '../../src/sources/openlineage/fold.js';
 import { openLineage } from '../../src/sources/openlineage/source.js';
 import { readPartialStates } from '../../src/sources/store.js';
@@ -49,6 +50,7 @@ async function onBoth(act, urns, what) {
   const spies = [
     vi.spyOn(twins, 'neighboursOf').mockResolvedValue([]),
     vi.spyOn(slices, 'wideTablesAmong').mockResolvedValue([]),
+    vi.spyOn(plain.catalog.pipelineTables, 'wideUrnsInStep').mockResolvedValue(new Set()),
     vi.spyOn(openLineage.parts, 'slices', 'get').mockReturnValue(undefined),
   ];
   try {
@@ -85,7 +87,10 @@ async function contentsOf({ catalog }, urns, since) {
       array(select to_jsonb(c) - 'id' - 'at' from claims c where ${isNew} order by 1) as claims,
       array(select to_jsonb(e) - 'id' - 'at' - 'seen_at' from edges e where ${isNew} order by 1) as edges
   `.execute(catalog.db);
-  const entities = [...(await readEntities(catalog, urns))];
+  const entities = [...(await readEntities(catalog, urns)).values()].map(({ row, ...entity }) => ({
+    ...entity,
+    row: row && { ...row, id: undefined },
+  }));
   // Folding a state with itself puts its datasets in order.
   const states = (await readPartialStates(catalog.db, urns)).map(({ state }) => foldLineage(state, state));
   return timeless([rows, entities, states]);
@@ -201,31 +206,37 @@ test("an event that is added to a few slices leaves the catalog as adding it to 
   expect(inPart.mock.calls.length).toBeGreaterThan(4 * numRuns);
 });
 
-function writeToWideTable({ feed, records, actor, edits, isLinked }, urns) {
+function writeToWideTable({ feed, records, actor, edits, rowChange, isLinked }, urns) {
   if (records) return send(records, { feed, full: true });
   const link = isLinked ? linkEntities : unlinkEntities;
-  return ({ catalog }) =>
-    edits
-      ? editEntities(catalog, actor, edits, false).catch((error) => {
-          if (error.code !== 'FORBIDDEN') throw error;
-          return error.message;
-        })
-      : link(catalog, ANONYMOUS, ...urns, () => {}).then(({ urn }) => urn);
+  if (!edits) return ({ catalog }) => link(catalog, ANONYMOUS, ...urns, () => {}).then(({ urn }) => urn);
+  return async ({ catalog }) => {
+    if (rowChange)
+      await sql`update table_metadata set ${sql.raw(rowChange)} where name = ${urns[0].split('.')[1]}`.execute(
+        catalog.db,
+      );
+    return editEntities(catalog, actor, edits, false).catch((error) => {
+      if (error.code !== 'FORBIDDEN') throw error;
+      return error.message;
+    });
+  };
 }
 
 test("editing a few slices of a wide table's columns leaves the catalog as merging them all does", async () => {
   const inPart = vi.spyOn(slices, 'recount');
-  const { seed, numRuns } = runs(4);
+  const patches = vi.spyOn(tableRows, 'patchTableRow');
+  const { seed, numRuns } = runs(6);
   for (const n of range(numRuns)) {
     // A few more columns double the slices of a table with 511, and make one with 500 wide.
-    const { urns, first, next } = wideTableWrites(`wide${n}`, n % 4 < 2 ? 511 : 500, n % 2 === 0);
+    const { urns, first, next } = wideTableWrites(`wide${n}`, n % 4 < 2 ? 511 : 500, n % 2 === 0, n % 3 > 0);
     for (const write of [
       ...first,
       ...fc.sample(next, { seed: 1000 * seed + n, numRuns: 16, unbiased: true }),
     ])
       await onBoth(writeToWideTable(write, urns), urns, JSON.stringify(write).slice(0, 1000));
   }
-  expect(inPart.mock.calls.length).toBeGreaterThan(4 * numRuns);
+  expect(inPart.mock.calls.length).toBeGreaterThan(3 * numRuns);
+  expect(patches.mock.calls.length).toBeGreaterThan(numRuns);
 
   const projections = sql`select (select json_agg(s order by entity_id, slice) from column_slices s) as slices,
     (select json_agg(e order by id) from entities e where urn like '%wide%') as entities`;

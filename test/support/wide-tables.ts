@@ -25,10 +25,11 @@ const rarely = (usual, ...others) =>
 
 /**
  * Writes to a table that has two URNs and about `width` columns, which are reported or else only documented. A write has
- * the `records` of a `feed`, an `actor` with `edits`, or `isLinked`.
+ * the `records` of a `feed`, an `actor` with `edits`, or `isLinked`. Just before the edits of a pipeline table, another
+ * program may make a `rowChange` in `table_metadata`.
  */
-export function wideTableWrites(name, width, isReported) {
-  const urns = [urn(name), urn(`${name}_copy`)];
+export function wideTableWrites(name, width, isReported, isPipeline) {
+  const urns = [isPipeline ? `urn:rat:shop:table:gold.${name}` : urn(name), urn(`${name}_copy`)];
   const plain = (count) =>
     range(count).map((n) => ({ name: `c${n}`, ...(n % 2 === 0 && { description: `Value ${n}.` }) }));
   const special = [
@@ -36,11 +37,13 @@ export function wideTableWrites(name, width, isReported) {
     { name: 'ID' },
     { name: 'address', columns: [{ name: 'city' }] },
   ];
-  const report = ({ extra, rows, owners }) => {
+  const report = ({ extra, rows, owners, nameOfC1 = 'c1' }) => {
+    const withIds = plain(width - 4 + extra).map((column, n) => ({ ...column, field_id: n }));
+    withIds[1].name = nameOfC1;
     const properties = isReported
-      ? { columns: [...special, ...plain(width - 4 + extra)], row_count: rows }
+      ? { columns: [...special, ...withIds], row_count: rows, table_uuid: name }
       : {};
-    return { feed: name, records: [table(name, { properties, owners })] };
+    return { feed: name, records: [table(name, { urn: urns[0], properties, owners })] };
   };
   const copy = { properties: isReported ? { columns: [{ name: 'C2', description: 'Copied.' }] } : {} };
   const documented = plain(width).map((column) => ({ ...column, description: 'Known.' }));
@@ -75,11 +78,33 @@ export function wideTableWrites(name, width, isReported) {
     urn: fc.constantFrom(...urns),
     owners: fc.constantFrom(['ann@example.com'], []),
   });
+  const rowChange = isPipeline
+    ? rarely(
+        undefined,
+        `column_descriptions = column_descriptions || '{"c1": "Theirs.", "c300": 7, "c301": null}'`,
+        `column_descriptions = column_descriptions - 'c2' - 'c302'`,
+        `owner = 'bob@example.com'`,
+        'owner = null',
+      )
+    : fc.constant(undefined);
   const next = fc.oneof(
-    { weight: 14, arbitrary: fc.record({ actor, edits: fc.array(edit, { minLength: 1, maxLength: 2 }) }) },
+    {
+      weight: 14,
+      arbitrary: fc.record({ actor, rowChange, edits: fc.array(edit, { minLength: 1, maxLength: 2 }) }),
+    },
     fc.record({ actor, edits: fc.tuple(owning) }),
     fc.record({ isLinked: fc.boolean() }),
-    fc.record({ extra: fc.nat(1), rows: fc.nat(), owners: rarely([], ['sales']) }).map(report),
+    {
+      weight: 2,
+      arbitrary: fc
+        .record({
+          extra: fc.nat(1),
+          rows: fc.nat(),
+          owners: rarely([], ['sales']),
+          nameOfC1: fc.constantFrom('c1', 'new'),
+        })
+        .map(report),
+    },
     fc.constant({ feed: name, records: [table(`${name}_other`)] }),
   );
   return { urns, first, next };

@@ -10,6 +10,7 @@ import { mergeOutline, statementOf } from '../model/merge.js';
 import { type ColumnChoice, mergeColumns } from '../model/merge-columns.js';
 import { mergeSet } from '../model/merge-fields.js';
 import { tableOfUrn } from '../model/table-name.js';
+import type { PipelineTables } from '../pipeline-tables.js';
 import {
   editedNamesIn,
   recount,
@@ -40,11 +41,18 @@ interface ColumnsToEdit {
 }
 
 /** Opens the wide tables among these under all their URNs, for edits of the named columns and of nothing else. */
-export async function openColumns(draft: Draft, edits: readonly ColumnsToEdit[]): Promise<void> {
+export async function openColumns(
+  draft: Draft,
+  pipelineTables: PipelineTables,
+  edits: readonly ColumnsToEdit[],
+): Promise<void> {
   const editsOf = groupBy(edits, ({ urn }) => urn);
-  for (const table of await wideTablesAmong(draft.trx, [...editsOf.keys()])) {
-    // A pipeline table's row of `table_metadata` has all its edits, so they are all needed.
-    if (tableOfUrn(table.urn)) continue;
+  const tables = await wideTablesAmong(draft.trx, [...editsOf.keys()]);
+  const withRows = tables.flatMap(({ urn }) => tableOfUrn(urn) ?? []);
+  const inStep = await pipelineTables.wideUrnsInStep(draft.trx, withRows, { lock: true });
+  for (const table of tables) {
+    // Another program may have changed any column in a pipeline table's row, and finding out takes all the edits.
+    if (tableOfUrn(table.urn) && !inStep.has(table.urn)) continue;
     const columns = table.askedUrns
       .flatMap((urn) => editsOf.get(urn) ?? [])
       .flatMap((edit) => edit.columns ?? []);
@@ -57,6 +65,8 @@ async function openSlices(draft: Draft, table: WideTable, slices: readonly numbe
   const names = await editedNamesIn(draft.trx, table.id, slices);
   const members = mainFirst(await draft.claimVersions.readForColumns(draft.trx, table.id, names));
   const [main, ...linked] = members;
+  // An edit may change the list of those that are left out of a pipeline table's row, which is made from all of them.
+  if (main?.claims.some(({ body }) => body.withheld)) return;
   const chosen = inSlices(sliceCount(table.columnTotal), slices);
   const opened = { ...table, slices, chosen, stored: { ...found(main, "an entity's main URN"), linked } };
   for (const { urn, claims } of members) {

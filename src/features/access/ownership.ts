@@ -95,10 +95,17 @@ export async function selvesOf(db: Db, { role, address, groups = [] }: Actor): P
  * Brings these entities up to date with their files and `table_metadata`. Call it before a write that checks owners.
  */
 export async function refreshOwners(catalog: Catalog, actor: Actor, urns: readonly string[]): Promise<void> {
+  const { db, pipelineTables } = catalog;
   for (const tables of chunks(tablesAmong(catalog, urns), 1000)) {
     // The usual cache time is skipped, or an editor could take a table just after a new file gave it an owner.
-    if (actor.role === 'EDITOR') await catalog.pipelineTables.refreshFiles(tables, 0);
-    await readEntities(catalog, tables.map(tableUrn));
+    if (actor.role === 'EDITOR') await pipelineTables.refreshFiles(tables, 0);
+    // Reading a table checks its file and its row. A wide one is slow to read, and may need only the check of its file.
+    const inStep = await pipelineTables.wideUrnsInStep(db, tables);
+    await pipelineTables.refreshFiles(tables.filter((table) => inStep.has(tableUrn(table))));
+    await readEntities(
+      catalog,
+      tables.map(tableUrn).filter((urn) => !inStep.has(urn)),
+    );
   }
 }
 

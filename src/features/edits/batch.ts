@@ -25,7 +25,7 @@ export class EditBatch {
   ) {
     this.#claims = group.claims;
     this.#changesOf = changeFinder(this.#claims, group.openedColumns);
-    this.warningsOf = warningFinder(group.urn, this.#claims);
+    this.warningsOf = warningFinder(group.urn, this.#claims, group.openedColumns);
   }
 
   /** How many claims and reported columns it has to go through. */

@@ -117,13 +117,17 @@ function checkSize(values: number): void {
 }
 
 /** Names what each edit may do but is probably a typing mistake, such as describing a column that does not exist. */
-export function warningFinder(urn: string, claims: readonly Claim[]): (edit: Edit) => string[] {
+export function warningFinder(
+  urn: string,
+  claims: readonly Claim[],
+  chosen?: ColumnChoice,
+): (edit: Edit) => string[] {
   let known: KnownColumns | undefined;
   return ({ columns }) => {
     if (claims.length === 0 && tableOfUrn(urn)) return [`${urn} is not known, so this creates it`];
     const documented = columns?.filter(givesValue) ?? [];
     if (documented.length === 0) return [];
-    known ??= knownColumns(urn, claims);
+    known ??= knownColumns(urn, claims, chosen);
     const { find, lacking } = known;
     return documented.filter(({ name }) => !find(name)).map(({ name }) => `${lacking} ${quote(name)}`);
   };
@@ -135,12 +139,12 @@ interface KnownColumns {
   readonly lacking: string;
 }
 
-function knownColumns(urn: string, claims: readonly Claim[]): KnownColumns {
+function knownColumns(urn: string, claims: readonly Claim[], chosen?: ColumnChoice): KnownColumns {
   const schema = reportedSchema(inOrderOfPrecedence(claims));
   if (schema.columns.length > 0) return { find: schema.find, lacking: `the schema of ${urn} has no column` };
-  // With no schema reported, the documented columns are the best guide.
-  const documented = mergeColumns(claims);
-  const find = documented.length > 0 ? columnFinder(documented) : () => true;
+  // With no schema reported, the documented columns are the best guide. A wide table has some, even if none is chosen.
+  const documented = mergeColumns(claims, chosen);
+  const find = chosen || documented.length > 0 ? columnFinder(documented) : () => true;
   return { find, lacking: `${urn} has no schema, and no documented column` };
 }
 

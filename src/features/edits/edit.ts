@@ -107,7 +107,7 @@ async function editAll(
   await refreshOwners(catalog, actor, urns);
 
   const change = async (draft: Draft): Promise<{ changed: string[]; verdicts: Verdict[] }> => {
-    if (edits.every(editsOnlyNamedColumns)) await openColumns(draft, edits);
+    if (edits.every(editsOnlyNamedColumns)) await openColumns(draft, catalog.pipelineTables, edits);
     const warrantOf = await permitEdits(catalog, draft.trx, actor, urns, draft.wideTables);
     const groupOf = await openGroups(catalog, draft, urns);
     // The open batch of each entity, and the entities that have changed, by their main URNs.
