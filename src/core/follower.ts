@@ -1,13 +1,13 @@
 import type { Logger } from 'pino';
 import { type Database, inSnapshot } from '../db/database.js';
 import type { Transaction } from '../db/tables.js';
-import { chunks } from '../plumbing/collections.js';
+import { chunks, groupBy } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
 import { OneAtATime } from '../plumbing/one-at-a-time.js';
 import { Graph } from './graph/graph.js';
 import { applyUpdate, type IndexUpdate, type Member, setEdges } from './graph/update.js';
 import { ClaimCache } from './read/cache.js';
-import { allEntityIds, readNodes } from './store/entities.js';
+import { allEntityIds, readAliases, readNodes, type StoredNode } from './store/entities.js';
 import { edgesInScope, endsChangedSince, outgoingEdges } from './store/index-edges.js';
 import { changedSince, currentPosition, isKeptSince, type Position } from './store/revisions.js';
 
@@ -157,7 +157,13 @@ async function readUpdate(
   revision: number,
   ids: readonly number[],
 ): Promise<IndexUpdate> {
-  const nodes = await readNodes(trx, ids);
+  const joined = await readJoined(trx, graph, ids);
+  const joinedIds = joined.map(({ id }) => id);
+  const settled = new Set([...joinedIds, ...joined.map(({ mainId }) => mainId)]);
+  const nodes = await readNodes(
+    trx,
+    ids.filter((id) => !settled.has(graph.mainOf(id))),
+  );
   const moved = nodes.filter(({ id, mainId }) => id >= graph.size || (mainId ?? id) !== graph.mainOf(id));
   // A URN that moves takes its edges away from one entity and brings them to another.
   const whole = new Set(moved.flatMap(({ id }) => [id, graph.mainOf(id)]));
@@ -166,6 +172,25 @@ async function readUpdate(
     trx,
     revision,
     nodeIds.filter((id) => !whole.has(id)),
+    joinedIds,
   );
-  return { nodes, ...(await edgesInScope(trx, nodeIds, { ends, wholeIds: [...whole] })) };
+  return {
+    nodes: [...nodes, ...joined],
+    ...(await edgesInScope(trx, nodeIds, { ends, wholeIds: [...whole] })),
+  };
+}
+
+/**
+ * Reads the new partitions of the tables that have changed in no other way (see write/twins.ts). Revisions list only a
+ * few of such a table's URNs, and all of them after any other change.
+ */
+function readJoined(trx: Transaction, graph: Graph, ids: readonly number[]): Promise<StoredNode[]> {
+  const listedInPart = [...groupBy(ids, (id) => graph.mainOf(id))]
+    .filter(([mainId, listed]) => listed.length < graph.membersOf(mainId).length)
+    .map(([mainId]) => mainId);
+  return readAliases(
+    trx,
+    ids.filter((id) => id >= graph.size),
+    listedInPart,
+  );
 }

@@ -60,6 +60,14 @@ test('a file of lone edges from one entity does not read its earlier edges again
 
 const drawn = { sourceUrn: HUB, type: 'references', targetUrn: urn('out7') };
 
+/** Stands for another server, which follows only when it is told to. */
+async function anotherServer() {
+  const other = new Follower(database, log);
+  await other.start();
+  await other.stop();
+  return other;
+}
+
 test.each([
   ['an edge to a new entity', () => send([output('new')])],
   ['an edge to a known entity', () => send([edge(HUB, 'derived_from', urn('out5'))])],
@@ -68,10 +76,7 @@ test.each([
   ['taking that edge back', () => removeEdge(catalog, ANONYMOUS, drawn)],
   ['a new owner', () => editEntity(catalog, ANONYMOUS, { urn: HUB, owners: ['sales'] })],
 ])("%s reads few of a hub's edges, here and on another server", async (_, act) => {
-  const other = new Follower(database, log);
-  await other.start();
-  await other.stop();
-
+  const other = await anotherServer();
   const here = await rowsOf('edges', act);
   const there = await rowsOf('edges', () => other.reach(catalog.follower.position.revision));
   expect(here.written).toBe(1);
@@ -207,6 +212,24 @@ test.each(['linked day 7', 'linked day 120', datasetUrn('linked/day=120', 's3://
     expect(full.map(({ item }) => item.urn)).toEqual([datasetUrn(name, namespace)]);
   },
 );
+
+test('another server follows a new partition without reading the others, and misses no later edge to it', async () => {
+  const other = await anotherServer();
+  const follow = () => other.reach(catalog.follower.position.revision);
+  const facets = { symlinks: { identifiers: [{ namespace, name: 'shop.clicks', type: 'TABLE' }] } };
+  const table = datasetUrn('shop.public.clicks');
+  for (const [n, name] of ['entities', 'edges'].entries()) {
+    await send([partition('clicks', 31 + n, facets)]);
+    expect((await rowsOf(name, follow)).read).toBeLessThan(15);
+    expect(other.graph.mainUrn(datasetUrn(`clicks/day=${31 + n}`, 's3://lake'))).toBe(table);
+  }
+  expect(edgeCount(other, jobUrn('clicks'))).toBe(1);
+
+  await send([partition('clicks', 33, facets)]);
+  await send([edge(urn('raw'), 'derived_from', datasetUrn('clicks/day=33', 's3://lake'))]);
+  await follow();
+  expect(edgeCount(other, urn('raw'))).toBe(1);
+});
 
 test('a purge erases the slices of a job, or of its feed', async () => {
   const sliced = async () =>

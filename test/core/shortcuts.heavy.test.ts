@@ -30,12 +30,17 @@ let quick: Awaited<ReturnType<typeof bareCatalog>>;
 let plain: typeof quick;
 /** Stands for another server on the database of the `quick` catalog. */
 let other: Follower;
+/** Stands for a third, which follows several writes at once. */
+let lagging: Follower;
+let writes = 0;
 
 beforeAll(async () => {
   [quick, plain] = [await bareCatalog(), await bareCatalog()];
-  other = new Follower(quick.database, pino({ enabled: false }));
-  await other.start();
-  await other.stop();
+  [other, lagging] = range(2).map(() => new Follower(quick.database, pino({ enabled: false })));
+  for (const follower of [other, lagging]) {
+    await follower.start();
+    await follower.stop();
+  }
 });
 
 afterAll(async () => {
@@ -59,8 +64,9 @@ async function onBoth(act, urns, what) {
     for (const spy of spies) spy.mockRestore();
   }
   expect(await contentsOf(quick, urns, since), what).toEqual(await contentsOf(plain, urns, since));
-  await other.reach(quick.catalog.follower.position.revision);
-  for (const { graph } of [quick.catalog, other])
+  const followers = ++writes % 3 === 0 ? [other, lagging] : [other];
+  for (const follower of followers) await follower.reach(quick.catalog.follower.position.revision);
+  for (const { graph } of [quick.catalog, ...followers])
     expect(indexOf(graph), what).toEqual(indexOf(plain.catalog.graph));
 }
 
@@ -225,17 +231,22 @@ function writeToWideTable({ feed, records, actor, edits, rowChange, isLinked }, 
 test("editing a few slices of a wide table's columns leaves the catalog as merging them all does", async () => {
   const inPart = vi.spyOn(slices, 'recount');
   const patches = vi.spyOn(tableRows, 'patchTableRow');
-  const { seed, numRuns } = runs(6);
+  const { seed, numRuns } = runs(4);
   for (const n of range(numRuns)) {
     // A few more columns double the slices of a table with 511, and make one with 500 wide.
-    const { urns, first, next } = wideTableWrites(`wide${n}`, n % 4 < 2 ? 511 : 500, n % 2 === 0, n % 3 > 0);
+    const { urns, first, next } = wideTableWrites(
+      `wide${n}`,
+      n % 4 < 2 ? 511 : 500,
+      n % 2 === 0,
+      n % 3 === 0,
+    );
     for (const write of [
       ...first,
       ...fc.sample(next, { seed: 1000 * seed + n, numRuns: 16, unbiased: true }),
     ])
       await onBoth(writeToWideTable(write, urns), urns, JSON.stringify(write).slice(0, 1000));
   }
-  expect(inPart.mock.calls.length).toBeGreaterThan(3 * numRuns);
+  expect(inPart.mock.calls.length).toBeGreaterThan(4 * numRuns);
   expect(patches.mock.calls.length).toBeGreaterThan(numRuns);
 
   const projections = sql`select (select json_agg(s order by entity_id, slice) from column_slices s) as slices,

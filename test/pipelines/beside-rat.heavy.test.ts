@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { startPgBouncer } from '../../scripts/services.js';
 import { startApp } from '../../src/app.js';
@@ -6,6 +7,7 @@ import { readConfig } from '../../src/config.js';
 import { createLog } from '../../src/server/log.js';
 import { changesOf } from '../support/changes.js';
 import { testPostgres } from '../support/cluster.js';
+import { range } from '../support/records.js';
 import { testServer, testStorage } from '../support/server.js';
 import { scratchFolder } from '../support/storage.js';
 
@@ -68,6 +70,35 @@ test('a RAT that comes later is noticed, and the log has the statement that lets
   expect(await storage.sql('select max(version) from schema_migrations')).toEqual([
     { max: '012_table_metadata.sql' },
   ]);
+});
+
+test("a column edit of a wide table waits for another program's write to the row, and neither is lost", async () => {
+  const storage = await testStorage(true);
+  const server = await testServer({}, storage);
+  const urn = 'urn:rat:shop:table:gold.wide';
+  const describe = (name, description) => server.edit({ urn, columns: [{ name, description }] });
+  await server.edit({ urn, columns: range(600).map((n) => ({ name: `c${n}`, description: 'Known.' })) });
+  await describe('c1', 'First.');
+
+  const rat = new pg.Client(storage.flags.databaseUrl);
+  await rat.connect();
+  onTestFinished(() => rat.end());
+  await rat.query(
+    `begin; update table_metadata set column_descriptions = column_descriptions || '{"c1": "Theirs.", "c2": "Theirs."}'`,
+  );
+  const edit = describe('c1', 'Ours.');
+  const waiting = `select from pg_stat_activity where datname = current_database() and wait_event = 'transactionid'`;
+  await expect.poll(() => storage.sql(waiting), SOON).toHaveLength(1);
+  await rat.query('commit');
+  await edit;
+  await describe('c3', null);
+
+  const [{ column_descriptions: stored }] = await storage.sql(
+    'select column_descriptions from table_metadata',
+  );
+  expect([stored.c1, stored.c2, stored.c3, stored.c4]).toEqual(['Ours.', 'Theirs.', undefined, 'Known.']);
+  const edits = `select body #>> '{columns,0,description}' as text from claims where part like '%"c2"%' order by id`;
+  expect(await storage.sql(edits)).toEqual([{ text: 'Known.' }, { text: 'Theirs.' }]);
 });
 
 test('rows that are written behind a pooler reach search and history unread, and an idle server leaves them alone', async () => {

@@ -1,5 +1,5 @@
 import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import { anyOf } from '../../db/arrays.js';
+import { anyOf, integers } from '../../db/arrays.js';
 import type { Db, Tables } from '../../db/tables.js';
 import { groupBy } from '../../plumbing/collections.js';
 import type { Status } from '../model/merge.js';
@@ -40,8 +40,23 @@ export interface StoredNode {
 
 /** Reads these nodes, and every node that is linked to one of them. */
 export async function readNodes(db: Db, ids: readonly number[]): Promise<StoredNode[]> {
-  if (ids.length === 0) return [];
-  return withLinked(db, anyOf('id', ids))
+  return ids.length > 0 ? nodesIn(withLinked(db, anyOf('id', ids))) : [];
+}
+
+/** Reads those of these nodes that are linked to one of `mainIds`, and none of those entities' other nodes. */
+export async function readAliases(
+  db: Db,
+  ids: readonly number[],
+  mainIds: readonly number[],
+): Promise<StoredNode[]> {
+  if (ids.length === 0 || mainIds.length === 0) return [];
+  // `+ 0` keeps the planner from going through all the aliases.
+  const isLinked = sql<SqlBool>`main_id + 0 = any(${integers(mainIds)})`;
+  return nodesIn(db.selectFrom('entities').where(anyOf('id', ids)).where(isLinked));
+}
+
+function nodesIn(rows: SelectQueryBuilder<Tables, 'entities', object>): Promise<StoredNode[]> {
+  return rows
     .select(['id', 'urn', 'type', 'name', 'main_id as mainId'])
     .select(
       sql<string[] | null>`case when main_id = id or edit_revision > 0 or is_table then owners end`.as(

@@ -88,11 +88,15 @@ export async function edgesInScope(
   return { scope: { ends, wholeIds: [...whole] }, edges: rows };
 }
 
-/** The ends of the edges that any entity has lost since a revision, and of those that these entities have gained. */
+/**
+ * The ends of the edges that any entity has lost since a revision, and of those that these entities have gained. It
+ * leaves out the edges that came with one of `joinedIds`, since the index shows them already as those of its twin.
+ */
 export async function endsChangedSince(
   trx: Transaction,
   revision: number,
   sourceIds: readonly number[],
+  joinedIds: readonly number[],
 ): Promise<EdgeEnds[]> {
   // Edges get their ids in the order of their revisions, so an entity's new edges come after the last of its older ones.
   // The planner expects an entity to have few edges, and would sort them all instead of reading the index backwards.
@@ -100,10 +104,11 @@ export async function endsChangedSince(
   const { rows } = await sql<EdgeEnds>`
     select source_id as "sourceId", target_id as "targetId" from edges where valid_to > ${revision}
     union select source_id, target_id from unnest(${integers(sourceIds)}) as asked (id), lateral (
-      select source_id, target_id from edges where source_id = asked.id and id > coalesce((
+      select source_id, target_id, at from edges where source_id = asked.id and id > coalesce((
         select id from edges where source_id = asked.id and valid_from <= ${revision} order by id desc limit 1
       ), 0) offset 0
     ) added
+    where (target_id, at) not in (select id, created_at from entities where id = any(${integers(joinedIds)}))
   `.execute(trx);
   return rows;
 }

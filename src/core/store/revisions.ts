@@ -34,7 +34,10 @@ export function lockCatalog(trx: Transaction): Promise<Moment & Position> {
     .executeTakeFirstOrThrow();
 }
 
-/** Records which entities a write changed, or changed the outgoing edges of. */
+/**
+ * Records which entities a write changed, or changed the outgoing edges of. All of an entity's URNs must be listed,
+ * unless it has only gained partitions that joined their twins. Other servers tell the two cases apart by that.
+ */
 export async function recordRevision(
   trx: Transaction,
   moment: Moment,
