@@ -99,9 +99,10 @@ const texts = new Map(
     .map((file) => [file.replaceAll(sep, '/'), readFileSync(join(root, file), 'utf8')]),
 );
 const imports = [...texts].flatMap(([file, text]) => importsIn(file, text));
-// The core does use PostgreSQL as its database, and RAT's table names, which are Iceberg's, as its own.
-// It also knows how MySQL spells names, whichever tool reports them.
-const KNOWN_TO_CORE = ['postgres', 'rat', 'iceberg', 'mysql'];
+// The core does use PostgreSQL as its database, and RAT's table names as its own.
+const KNOWN_TO_CORE = ['postgres', 'rat'];
+// These say how each platform spells names, whichever tool reports them. A source may be named after its platform.
+const PLATFORM_LISTS = ['core/model/relation.ts', 'core/model/identity/spelling.ts'];
 const sources = new Set(
   [...texts.keys()].map(sourceOf).filter((name) => name && !KNOWN_TO_CORE.includes(name)),
 );
@@ -113,7 +114,7 @@ for (const each of imports) {
 }
 for (const [file, text] of texts) {
   if (!layerOf(file) && !file.startsWith('explorer/')) faults.push(`${file} is in no known folder`);
-  if (!/^(core|db)\//.test(file)) continue;
+  if (!/^(core|db)\//.test(file) || PLATFORM_LISTS.includes(file)) continue;
   for (const source of sources)
     if (source && text.toLowerCase().includes(source)) faults.push(`${file} names the source "${source}"`);
 }

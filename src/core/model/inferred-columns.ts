@@ -2,8 +2,7 @@
 // lineage and `impact` do not rely on them. They follow from other claims and so, like a row count, they make no version:
 // they are the `latest` values of the tree's claim, and go when that claim ends.
 
-import type { JsonObject } from '../../plumbing/json.js';
-import { isList } from '../../plumbing/json.js';
+import { isList, type JsonObject } from '../../plumbing/json.js';
 import type { Claim } from './claim.js';
 import { TREE_FEED } from './feed.js';
 

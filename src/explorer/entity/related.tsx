@@ -15,6 +15,7 @@ graphql(`
     sourceEntity { ...Named location }
     targetEntity { ...Named location }
     upstream { urn }
+    foreignKeys { __typename }
     origins { ...OriginInfo }
   }
 `);
@@ -41,25 +42,30 @@ const BACKWARDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /**
- * Lists an entity's edges. Each direction is paged separately, so that many readers cannot bury its inputs.
+ * Lists an entity's edges. Each direction is paged separately, so that many readers cannot bury its inputs. Foreign
+ * keys are left to the card "Keys and joins".
  */
 export function Related({ entity: { urn, owners, location } }: { entity: Entity }): ReactNode {
   const out = usePages(RELATED, { urn, direction: 'OUT' }, ({ entity }) => entity?.edges);
   const into = usePages(RELATED, { urn, direction: 'IN' }, ({ entity }) => entity?.edges);
-  const leaving = out.items.filter(({ type }) => type !== 'owned_by');
-  const isEmpty = out.first && into.first && leaving.length + into.total === 0 && !out.more;
+  const leaving = out.items.filter((edge) => edge.type !== 'owned_by' && !isJoin(edge));
+  const arriving = into.items.filter((edge) => !isJoin(edge));
+  const [joinsOut, joinsIn] = [out.items.filter(isJoin).length, into.items.filter(isJoin).length];
+  const total = (out.more ? out.total - owners.length - joinsOut : leaving.length) + into.total - joinsIn;
+  const isEmpty = out.first && into.first && total === 0 && !out.more;
+  if (isEmpty && joinsOut + joinsIn > 0) return null;
   const groups = Map.groupBy(
     [
       ...leaving.map((edge) => ({ edge, other: edge.targetEntity })),
-      ...into.items.map((edge) => ({ edge, other: edge.sourceEntity })),
+      ...arriving.map((edge) => ({ edge, other: edge.sourceEntity })),
     ],
     ({ edge, other }) => headingOf(edge, other.urn, other === edge.targetEntity),
   );
-  // One footer serves both lists. Its count leaves out the owners, who have a card of their own.
+  // One footer serves both lists. Its count leaves out the owners and the joins, which have cards of their own.
   const footer: Pages<unknown> = {
     ...([out, into].find(({ error, first }) => error || !first) ?? out),
-    items: [...leaving, ...into.items],
-    total: (out.more ? out.total - owners.length : leaving.length) + into.total,
+    items: [...leaving, ...arriving],
+    total,
     more: (out.more ?? into.more) && (() => [out.more?.(), into.more?.()]),
   };
   return (
@@ -88,6 +94,10 @@ export function Related({ entity: { urn, owners, location } }: { entity: Entity 
       <ListFooter pages={footer} />
     </Card>
   );
+}
+
+function isJoin({ foreignKeys }: RelationFragment): boolean {
+  return foreignKeys.length > 0;
 }
 
 function headingOf({ type, upstream }: RelationFragment, other: string, leaves: boolean): string {

@@ -48,7 +48,7 @@ export function joinsBetween(graph: Graph, source: Entity, target: Entity, meter
   );
 }
 
-/** The entities that a column's foreign keys point at. A key counts only with its edge, which a purge may have erased. */
+/** The entities that a column's foreign keys point at. A key counts only with its `references` edge. */
 export function targetsOf(graph: Graph, column: EntityColumn): string[] {
   const { entity } = column;
   const uses = keysOf(entity).uses.get(column) ?? [];

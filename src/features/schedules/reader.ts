@@ -11,7 +11,7 @@ import type { Job, Message } from './worker.js';
 const SILENCE_MS = 10 * 60_000;
 const HEAP_MB = 2048;
 
-export interface Reading {
+interface ThreadOptions {
   readonly signal: AbortSignal;
   warn(message: string): void;
   readonly silenceMs?: number;
@@ -23,7 +23,7 @@ export interface Reading {
  */
 export async function* readInThread(
   job: Job,
-  { signal, warn, silenceMs = SILENCE_MS }: Reading,
+  { signal, warn, silenceMs = SILENCE_MS }: ThreadOptions,
 ): AsyncGenerator<ParseResult> {
   const hide = (text: string): string => withoutSecrets(text, job.source.secrets);
   // Resolve through package.json's imports, to get the built worker even when this file runs as TypeScript.

@@ -12,8 +12,10 @@ export interface Failure {
   readonly message: string;
 }
 
-/** A connection that only asks how things are defined. Its transactions are not declared read-only, since MariaDB would
- * then hide the columns of a view that uses a sequence. */
+/**
+ * A connection that only asks how things are defined. Its transactions are not declared read-only, since MariaDB would
+ * then hide the columns of a view that uses a sequence.
+ */
 export class Session {
   #isBusy = false;
 

@@ -60,7 +60,7 @@ test('impact sees the columns and tables that a branch drops, in pipelines and i
     "select total from {{ ref('bronze.orders') }}",
   );
   await server.scan();
-  const view = { 'sales.gold.mails': viewOf('1:email', 'select `email` from sales.bronze.orders') };
+  const view = { 'sales.gold.mails': viewOf('1:email', 'select `email` from nessie.sales.bronze.orders') };
   const catalog = await standInCatalog({ 'sales.bronze.orders': tableOf('1:total 2:email 3:note'), ...view });
   await report(catalog.url, 'two');
   const impactOf = async (tables) => {

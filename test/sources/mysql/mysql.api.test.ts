@@ -179,6 +179,20 @@ describe.runIf(onServers)('a live MariaDB database', () => {
     },
   );
 
+  test('no statement writes, or reads a row of data', async () => {
+    const db = await database(SHOP + BEST);
+    const url = new URL(db.url);
+    const link = await linkTo(Number(url.port));
+    const statements = [];
+    // A packet has four bytes of length and order, and then the byte 3 if it is a query.
+    link.onSend = (text) => text.startsWith('\0\x03', 3) && statements.push(text.slice(5).trim());
+    url.port = link.port;
+    await ingest(url.href);
+    const harmless = /^(set session|show|prepare) |^select .* from information_schema\./s;
+    expect(statements.filter((text) => !harmless.test(text))).toEqual([]);
+    expect(statements).toContain('show warnings');
+  });
+
   test('a name with a dot, and a view that uses a sequence, are read like any other', async () => {
     const db = await database(`create table \`a.b\` (x int); create sequence s;
       create view v as select x, nextval(s) as n from \`a.b\``);

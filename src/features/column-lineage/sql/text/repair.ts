@@ -38,6 +38,7 @@ const REPAIRS: readonly Repair[] = [
   driverParameters,
   substitutions,
   modifiers,
+  longTableNames,
   bareAliases,
   targetAliases,
   mergedColumns,
@@ -171,6 +172,25 @@ function modifiers(tokens: Tokens): Tokens {
   const kept = tokens.filter((token, at) => !isModifier(token, at));
   const overriding = kept.findIndex((token, at) => is(token, 'overriding') && is(kept[at + 2], 'value'));
   return overriding < 0 ? kept : kept.toSpliced(overriding, 3);
+}
+
+/**
+ * `FROM lake.shop.silver.orders` becomes `FROM shop.silver.orders`. Iceberg's namespaces nest, but the parser takes only
+ * three parts. In some dialects such a name is rather an array in a column, or a table on another server.
+ */
+function longTableNames(tokens: Tokens, { unnestsImplicitly, parser }: Rules): Tokens {
+  if (unnestsImplicitly || parser === 'tsql') return tokens;
+  // Without a SELECT before it, FROM may be part of a call such as `EXTRACT(year FROM t.a.b.c)`.
+  const select = positionOf(tokens, 'select');
+  const surplus = new Set<Token>();
+  for (const [at, token] of tokens.entries()) {
+    if (at < select || !is(token, 'from', 'join') || is(tokens[at - 1], 'distinct', '.')) continue;
+    const name = dottedAt(tokens, at + 1);
+    const dots = name.filter((part) => is(part, '.'));
+    const end = dots.at(-3);
+    if (end) for (const part of name.slice(0, name.indexOf(end) + 1)) surplus.add(part);
+  }
+  return tokens.filter((token) => !surplus.has(token));
 }
 
 /** `FROM orders old` becomes `FROM orders AS old`. Without `AS`, the parser takes many such words for keywords. */
