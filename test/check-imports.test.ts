@@ -18,6 +18,8 @@ test('imports that go down pass the check', () => {
     'features/search/graphql.ts': "import { a } from '../../server/graphql/builder.js';",
     'features/search/store.ts': "import { sql } from 'kysely'; import { b } from '../edits/edit.js';",
     'sources/index.ts': "import { c } from './dbt/source.js';",
+    'sources/iceberg/source.ts': '',
+    'core/model/identity/spelling.ts': "const platforms = ['iceberg'];",
   });
   expect(status).toBe(0);
 });
@@ -29,7 +31,7 @@ test.each([
   ['SQL belongs in', { 'features/search/graphql.ts': "import { sql } from 'kysely';" }],
   ['know the transports', { 'features/search/search.ts': "import { a } from '../../server/route.js';" }],
   ['know the source "dbt"', { 'features/impact/a.ts': "import { a } from '../../sources/dbt/read.js';" }],
-  ['names the source "dbt"', { 'core/a.ts': 'const isDbt = true;', 'sources/dbt/read.ts': '' }],
+  ['names the source "iceberg"', { 'core/a.ts': 'const isIceberg = true;', 'sources/iceberg/read.ts': '' }],
   ['share only GraphQL', { 'explorer/a.tsx': "import { a } from '../core/model/urn.js';" }],
   ['in no known folder', { 'utils/a.ts': '' }],
   [

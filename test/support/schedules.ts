@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { manifest } from './dbt.js';
 import { scratchTree } from './storage.js';
@@ -17,6 +17,11 @@ export function sourcesFile(sources, files = {}) {
   const listed = sources.map((source) => ({ every: '1h', ...source }));
   const folder = scratchTree({ ...files, 'sources.yaml': stringify({ sources: listed }) });
   return { path: join(folder, 'sources.yaml'), put: (more) => scratchTree(more, folder) };
+}
+
+export function stubEnv(name, value) {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
 }
 
 export async function scheduled(server, name) {

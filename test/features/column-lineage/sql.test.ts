@@ -14,7 +14,10 @@ const CASES = {
     ],
     ['select X from DB.main.A', 'X=a.x'],
     ['select y, z from lake.db.main.a join lake.x.db.main.b on true', 'y=a.y z=b.z'],
-    ['select extract(year from a.x.y.id) as e, y is distinct from a.x.y.id as d from a', 'e=f:a.x.y.id d=f:a.x.y.id,f:a.y'],
+    [
+      'select extract(year from a.x.y.id) as e, y is distinct from a.x.y.id as d from a',
+      'e=f:a.x.y.id d=f:a.x.y.id,f:a.y',
+    ],
     ['from a', 'id=a.id x=a.x y=a.y'],
     ['select * exclude (x) replace (y + id as y) rename (id as k) from a', 'k=a.id y=f:a.id,f:a.y'],
     ['select b.*, y from a join b on a.id = b.id', 'id=b.id x=b.x z=b.z y=a.y rows=~a.id,~b.id'],

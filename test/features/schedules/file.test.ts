@@ -9,6 +9,7 @@ import { readSourcesFile, SOURCE_KEYS } from '../../../src/features/schedules/fi
 import { pauseMs } from '../../../src/features/schedules/scheduler.js';
 import { expand, secretsOf, withoutSecrets } from '../../../src/features/schedules/secrets.js';
 import { metagraph } from '../../support/command.js';
+import { testServer } from '../../support/server.js';
 import { scratchFile } from '../../support/storage.js';
 
 const read = (text, env = {}) => readSourcesFile(scratchFile('sources.yaml', text), env);
@@ -124,11 +125,7 @@ test('check lists each faulty source and only warns of a missing variable, with 
     stdout: '1 source, 0 problems\n',
     stderr: `warning: ${unset}`,
   });
-  expect(await metagraph(['serve', '--sources', path])).toEqual({
-    code: 2,
-    stdout: '',
-    stderr: `metagraph: ${unset}`,
-  });
+  await expect(testServer({ sources: path })).rejects.toThrow(unset.trim());
 
   const faulty = scratchFile(
     'list',

@@ -1,6 +1,8 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: a file of sources writes its variables like that.
 import { expect, test } from 'vitest';
+import { dbtUrn } from '../../support/dbt.js';
 import { serverProcess } from '../../support/process.js';
-import { afterRun, runFeed, sourcesFile } from '../../support/schedules.js';
+import { afterRun, modelsNamed, runFeed, scheduled, sourcesFile, stubEnv } from '../../support/schedules.js';
 import { testServer, testStorage } from '../../support/server.js';
 import { portTo, warehouse } from '../../support/warehouse.js';
 
@@ -33,4 +35,29 @@ test('one server reads a source at a time, and another takes over when that one 
   expect(await afterRun(others[1], 'db')).toEqual(feed);
   await new Promise((resolve) => setTimeout(resolve, 1500));
   expect(readings()).toBe(2);
+});
+
+test('a database and a folder in a bucket are one graph, and one that is gone removes nothing', async () => {
+  const db = await warehouse(`
+    create schema shop; create table shop.m0 (id int); create schema scratch; create table scratch.t ()`);
+  stubEnv('WAREHOUSE_URL', db.url);
+  const storage = await testStorage(true);
+  await storage.put('dbt/target/manifest.json', modelsNamed('shop', ['m0']).replace('"db"', `"${db.name}"`));
+  const file = sourcesFile([
+    { name: 'warehouse', url: '${WAREHOUSE_URL}', exclude: ['scratch.*', 'tpyo'], scope: 'prod' },
+    { name: 'dbt', url: `${storage.flags.pipelines}/dbt/target`, host: 'prod' },
+    { name: 'unknown', url: 's3://no-such-bucket' },
+  ]);
+  const server = await testServer({ sources: file.path }, storage);
+  for (const name of ['warehouse', 'dbt'])
+    expect(await afterRun(server, name)).toMatchObject({ entityCount: 1, lastError: null });
+  expect((await afterRun(server, 'unknown')).lastError).toMatch(/^s3:\/\/no-such-bucket .*does not exist/);
+  expect((await server.entity(db.urn('shop.m0', 'prod'))).urn).toBe(dbtUrn('model.shop.m0'));
+  expect((await server.gql(runFeed('warehouse'))).runFeed.warnings).toEqual([
+    { reason: 'the pattern "tpyo" matches no schema or table' },
+  ]);
+
+  await storage.remove('dbt/');
+  expect((await server.failure(runFeed('dbt'))).message).toContain('no manifest.json');
+  expect(await scheduled(server, 'dbt')).toMatchObject({ entityCount: 1 });
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parseAddress } from '../../../src/sources/iceberg/address.js';
 import {
   fault,
@@ -216,6 +216,8 @@ describe('the walk', () => {
   });
 
   test('gives up on a catalog that goes down half-way, without trying every table', async () => {
+    // This makes the pauses between the attempts as short as they can be.
+    vi.spyOn(Math, 'random').mockReturnValue(0);
     const catalog = await standInCatalog(manyTables(100));
     catalog.intercept = (request) =>
       isLoad(request) && !request.url.pathname.endsWith('/t0') ? fault(502) : undefined;

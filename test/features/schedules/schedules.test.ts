@@ -1,15 +1,13 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: a file of sources writes its variables like that.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { gunzipSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
 import { readInThread } from '../../../src/features/schedules/reader.js';
-import { dbtUrn } from '../../support/dbt.js';
 import { fault, standInCatalog, tableOf } from '../../support/iceberg.js';
 import { range } from '../../support/records.js';
-import { afterRun, modelsNamed, runFeed, scheduled, sourcesFile } from '../../support/schedules.js';
+import { afterRun, modelsNamed, runFeed, scheduled, sourcesFile, stubEnv } from '../../support/schedules.js';
 import { testServer } from '../../support/server.js';
-import { onServers } from '../../support/storage.js';
-import { warehouse } from '../../support/warehouse.js';
 
 const MANIFEST = 'shop/target/manifest.json';
 const models = (count) =>
@@ -17,6 +15,7 @@ const models = (count) =>
     'shop',
     range(count).map((n) => `m${n}`),
   );
+const backupOf = async ({ url }) => (await fetch(`${url}/api/v1/backup`)).arrayBuffer();
 const minutesUntil = (time) => Math.round((Date.parse(time) - Date.now()) / 60_000);
 
 /** A stand-in for a database that has gone wrong. It gives its port, and the connections that it has had. */
@@ -29,11 +28,6 @@ async function faultyDatabase(onConnection = (_) => {}) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   return { port: server.address().port, sockets };
-}
-
-function stubEnv(name, value) {
-  vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
 }
 
 test('a dbt folder is read at the start and on demand, and a bad read removes nothing and says why', async () => {
@@ -73,7 +67,8 @@ test('a restart and a restore keep the schedule, and a purged source is read afr
   const file = sourcesFile([{ name: 'dbt', url: 'shop/target' }], { [MANIFEST]: models(2) });
   const first = await testServer({ sources: file.path });
   const before = await afterRun(first, 'dbt');
-  const backup = await (await fetch(`${first.url}/api/v1/backup`)).arrayBuffer();
+  const backup = await backupOf(first);
+  await first.stop();
 
   const empty = await testServer();
   expect((await empty.http('/api/v1/restore', { method: 'POST', body: backup })).status).toBe(200);
@@ -120,10 +115,9 @@ test("a secret that a driver's error repeats reaches no table, log or reply", as
   expect(await afterRun(server, 'db')).toMatchObject({ lastError: message, lastSucceededAt: null });
   expect(await server.failure(runFeed('db'))).toEqual({ code: 'UNAVAILABLE', message });
   expect((await afterRun(server, 'absent')).lastError).toMatch(/nowhere: there is no such folder/);
-  await server.stop();
-  for (const kept of [server.logs, await server.storage.sql('select * from feeds')]) {
-    expect(JSON.stringify(kept)).toContain('is wrong');
-    expect(JSON.stringify(kept)).not.toMatch(/tr0ub|4dor/i);
+  for (const kept of [JSON.stringify(server.logs), gunzipSync(await backupOf(server)).toString()]) {
+    expect(kept).toContain('is wrong');
+    expect(kept).not.toMatch(/tr0ub|4dor/i);
   }
 });
 
@@ -170,32 +164,4 @@ test('a source that hangs holds up neither the others nor a stop, and stays due'
   const job = { source: { location: url, secrets: [] }, s3: {} };
   const reading = readInThread(job, { signal: new AbortController().signal, silenceMs: 500 });
   await expect(reading.next()).rejects.toThrow('it has sent nothing for 0.5 s');
-});
-
-describe.runIf(onServers)('on PostgreSQL and S3', () => {
-  test('a database and a folder in a bucket are one graph, and one that is gone removes nothing', async () => {
-    const db = await warehouse(`
-      create schema shop; create table shop.m0 (id int); create schema scratch; create table scratch.t ()`);
-    stubEnv('WAREHOUSE_URL', db.url);
-    const { storage, stop } = await testServer();
-    await stop();
-    await storage.put('dbt/target/manifest.json', models(1).replace('"db"', `"${db.name}"`));
-    const file = sourcesFile([
-      { name: 'warehouse', url: '${WAREHOUSE_URL}', exclude: ['scratch.*', 'tpyo'], scope: 'prod' },
-      { name: 'dbt', url: `${storage.flags.pipelines}/dbt/target`, host: 'prod' },
-      { name: 'unknown', url: 's3://no-such-bucket' },
-    ]);
-    const server = await testServer({ sources: file.path }, storage);
-    for (const name of ['warehouse', 'dbt'])
-      expect(await afterRun(server, name)).toMatchObject({ entityCount: 1, lastError: null });
-    expect((await afterRun(server, 'unknown')).lastError).toMatch(/^s3:\/\/no-such-bucket .*does not exist/);
-    expect((await server.entity(db.urn('shop.m0', 'prod'))).urn).toBe(dbtUrn('model.shop.m0'));
-    expect((await server.gql(runFeed('warehouse'))).runFeed.warnings).toEqual([
-      { reason: 'the pattern "tpyo" matches no schema or table' },
-    ]);
-
-    await storage.remove('dbt/');
-    expect((await server.failure(runFeed('dbt'))).message).toContain('no manifest.json');
-    expect(await scheduled(server, 'dbt')).toMatchObject({ entityCount: 1 });
-  });
 });
