@@ -28,7 +28,7 @@ test('a page shows how its table joins to others, in both directions, and links 
     'Keys and joins Primary key region, no Joins to people on orders.buyer = people.id ' +
       'Joined from lines on lines(region, order_no) = orders(region, no)',
   );
-  await textOf(page.card('Related')).toBe('Related referenced by wiki');
+  await textOf(page.card('Related')).toBe('Related Referenced by wiki');
 
   await card.getByRole('link', { name: 'id', exact: true }).click();
   await page.waitForURL(`/entity?urn=${urn('people')}&column=id`);

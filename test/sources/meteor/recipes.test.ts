@@ -132,9 +132,13 @@ test("Snowflake's table is dbt's model, with both tools' dashboards downstream, 
     ];
     return { name, table, arrivals: order.map((at) => inputs[at]) };
   });
-  // Each order has names of its own, so they can all take a step in one request.
-  for (const step of [0, 1, 2, 3])
-    expect(doubtsIn(await server.ingest(runs.map(({ arrivals }) => arrivals[step])))).toEqual([]);
+  // Each order has names of its own, so Meteor's records of one step can share a request.
+  for (const step of [0, 1, 2, 3]) {
+    const inputs = runs.map(({ arrivals }) => arrivals[step]);
+    const manifests = inputs.filter(({ entity }) => !entity).map((input) => [input]);
+    for (const some of [inputs.filter(({ entity }) => entity), ...manifests])
+      expect(doubtsIn(await server.ingest(some))).toEqual([]);
+  }
   for (const { name, table } of runs) {
     const entity = await server.entity(table.entity.urn);
     expect([entity.urn, entity.columns.map(({ dataType }) => dataType)]).toEqual([

@@ -182,7 +182,7 @@ function longTableNames(tokens: Tokens, { unnestsImplicitly, parser }: Rules): T
   if (unnestsImplicitly || parser === 'tsql') return tokens;
   // Without a SELECT before it, FROM may be part of a call such as `EXTRACT(year FROM t.a.b.c)`.
   const select = positionOf(tokens, 'select');
-  const surplus = new Set<Token>();
+  const surplus = new Set<Token | undefined>();
   for (const [at, token] of tokens.entries()) {
     if (at < select || !is(token, 'from', 'join') || is(tokens[at - 1], 'distinct', '.')) continue;
     const name = dottedAt(tokens, at + 1);
@@ -190,7 +190,11 @@ function longTableNames(tokens: Tokens, { unnestsImplicitly, parser }: Rules): T
     const end = dots.at(-3);
     if (end) for (const part of name.slice(0, name.indexOf(end) + 1)) surplus.add(part);
   }
-  return tokens.filter((token) => !surplus.has(token));
+  return tokens.flatMap((token, at) => {
+    if (surplus.has(token)) return [];
+    // What now starts the name needs a space before it.
+    return surplus.has(tokens[at - 1]) ? spliced([token]) : token;
+  });
 }
 
 /** `FROM orders old` becomes `FROM orders AS old`. Without `AS`, the parser takes many such words for keywords. */
