@@ -119,7 +119,7 @@ test.each([
 
 test("Snowflake's table is dbt's model, with both tools' dashboards downstream, in any order", async () => {
   const orders = fc.sample(fc.shuffledSubarray([0, 1, 2, 3], { minLength: 4 }), { seed: 16, numRuns: 6 });
-  const runs = orders.map((order, run) => {
+  for (const [run, order] of orders.entries()) {
     const [name, table] = [`snow${run}`, snowflake('ANALYTICS', `T${run}`)];
     const inputs = [
       project(name, 'snowflake', `analytics.marts.t${run}`),
@@ -130,16 +130,7 @@ test("Snowflake's table is dbt's model, with both tools' dashboards downstream, 
         `urn:snowflake:${scopeOf('snowflake')}.snowflakecomputing.com:${run % 2 ? 443 : -1}:table:ANALYTICS.T${run}`,
       ),
     ];
-    return { name, table, arrivals: order.map((at) => inputs[at]) };
-  });
-  // Each order has names of its own, so Meteor's records of one step can share a request.
-  for (const step of [0, 1, 2, 3]) {
-    const inputs = runs.map(({ arrivals }) => arrivals[step]);
-    const manifests = inputs.filter(({ entity }) => !entity).map((input) => [input]);
-    for (const some of [inputs.filter(({ entity }) => entity), ...manifests])
-      expect(doubtsIn(await server.ingest(some))).toEqual([]);
-  }
-  for (const { name, table } of runs) {
+    for (const at of order) expect(doubtsIn(await server.ingest([inputs[at]]))).toEqual([]);
     const entity = await server.entity(table.entity.urn);
     expect([entity.urn, entity.columns.map(({ dataType }) => dataType)]).toEqual([
       model(name),
