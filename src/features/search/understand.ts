@@ -23,7 +23,7 @@ import { knownAmong, wordsLike, wordsMatching } from './store/words.js';
 const FEW = 3;
 
 /** Counting a term stops here, so all the terms that this many entities have are equally common. */
-const COMMON = 1000;
+const COMMON = 250;
 
 /** The ways to widen a search, in order: split its words, let them match apart, and forgive typos. */
 const STEPS: readonly ((db: Db, terms: Reading) => Reading | Promise<Reading>)[] = [

@@ -54,6 +54,7 @@ function readOwn(
     (parent) => parent !== id,
   );
   const at = manifest.writtenAt;
+  const owner = ownerOf(project, node);
 
   return {
     report: {
@@ -66,6 +67,7 @@ function readOwn(
           ...propertiesOf(kind, node),
           ...definition?.properties,
           ...keyProperties(keys),
+          owner_names: ownerNamesIn(owner),
         }),
         relation,
         sql: raw ? { text: raw, dialect: platform, template: DBT } : definition?.sql,
@@ -75,8 +77,8 @@ function readOwn(
         ...parents.filter((parent) => manifest.nodes.has(parent)).map(edgeTo),
         ...(definition?.writes ?? []).map((table) => edge('generates', table)),
         ...referencedUrns(keys).map((target) => edge(REFERENCES, target)),
-        ...ownersOf(project, node).map((owner) =>
-          edge(OWNED_BY, parseUrn(`urn:dbt:${scope}:user:${owner}`, "its owner's URN")),
+        ...ownersIn(owner).map((written) =>
+          edge(OWNED_BY, parseUrn(`urn:dbt:${scope}:user:${written}`, "its owner's URN")),
         ),
       ],
       dangling: parents.filter((parent) => !manifest.nodes.has(parent)).map(edgeTo),
@@ -168,9 +170,9 @@ function groupOf(node: JsonObject): string | undefined {
   return textOrUndefined(node.group ?? objectIn(node.config).group);
 }
 
-function ownersOf({ manifest }: Project, node: JsonObject): string[] {
+function ownerOf({ manifest }: Project, node: JsonObject): Json | undefined {
   const stated = [metaOf(node).owner, node.owner, manifest.groups.get(groupOf(node) ?? '')?.owner];
-  return stated.map(ownersIn).find((some) => some.length > 0) ?? [];
+  return stated.find((owner) => ownersIn(owner).length > 0);
 }
 
 /** An address is preferred, since other tools and sign-ins know a person by it. */
@@ -178,4 +180,13 @@ function ownersIn(owner: Json | undefined): string[] {
   if (!isObject(owner)) return textsIn(owner);
   const addresses = textsIn(owner.email);
   return addresses.length > 0 ? addresses : textsIn(owner.name);
+}
+
+/** The name that goes with each address, so that search can find by it what the owner has. */
+function ownerNamesIn(owner: Json | undefined): JsonObject | undefined {
+  const { email, name } = objectIn(owner);
+  const [addresses, known] = [textsIn(email), textOrUndefined(name)];
+  return known && addresses.length > 0
+    ? Object.fromEntries(addresses.map((address) => [address, known]))
+    : undefined;
 }

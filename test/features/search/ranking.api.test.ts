@@ -101,6 +101,19 @@ test("an owner's name finds the owner, and then what they own", async () => {
   expect(await names('dockers', { filter: { statuses: ['ACTIVE'] } })).toEqual(['harbours']);
 });
 
+test('the name that dbt gives with an address finds what that owner has, until an edit replaces the owner', async () => {
+  await load({ 'exposure.shop.tides': { owner: { name: 'Coast Guard', email: 'cg@example.com' } } });
+  expect(await names('coast guard')).toEqual(['tides']);
+  await server.edit({ urn: 'urn:dbt:shop:exposure:exposure.shop.tides', owners: ['pilots'] });
+  expect(await names('coast guard')).toEqual([]);
+});
+
+test('a raw table named by the word is below a finished one with that word, and above one with another form', async () => {
+  await named('parcel_events', 'daily_parcels');
+  await load({ 'source.shop.app.parcels': { source_name: 'app' } });
+  expect(await names('parcels')).toEqual(['daily_parcels', 'parcels', 'parcel_events']);
+});
+
 test('what is shown, documented or built on rises, and what is unfinished or deprecated sinks', async () => {
   await named('yak_a', 'yak_b', 'yak_c', 'yak_d', 'yak_e', 'stg_yak', 'raw_yak', 'yak_tmp');
   await server.edit({ urn: urn('yak_a'), deprecation: 'Use another.' });

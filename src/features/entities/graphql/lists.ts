@@ -34,7 +34,8 @@ export const EntityFilter = builder.inputType('EntityFilter', {
     directlyIn: t.stringList({ description: 'It is in this very folder, and not below it.' }),
     statuses: t.field({
       type: [EntityStatus],
-      description: 'It has one of these statuses; ACTIVE when left out.',
+      description:
+        'It has one of these statuses; ACTIVE when left out, though a search for words then finds placeholder owners too.',
     }),
     health: t.field({ type: [HealthStatus], description: 'Its `Health.own` is one of these.' }),
     documented: t.boolean({ description: 'Whether it has a description.' }),

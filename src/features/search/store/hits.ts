@@ -12,7 +12,7 @@ import type { Db } from '../../../db/tables.js';
 import { LIMITS } from '../../../plumbing/limits.js';
 import { type Count, type Page, type PageRequest, toPage } from '../../../plumbing/page.js';
 import type { Query, Reading } from '../query.js';
-import { any, hasAll, hasFullName, hasUrn, isHit, isPartialHit, isStrongHit } from './match.js';
+import { any, hasFullName, hasTerm, hasUrn, isHit, isPartialHit, isStrongHit } from './match.js';
 import { type Bonuses, scoreOf } from './score.js';
 
 export type Facet = 'types' | 'sources' | 'owners' | 'tags' | 'tagsAnywhere';
@@ -58,10 +58,7 @@ export async function countEach(
   most: number,
 ): Promise<number[]> {
   const counts = terms.map((term) => {
-    const having = matching(db, filter)
-      .where(hasAll([term]))
-      .select('id')
-      .offset(sql.lit(0));
+    const having = matching(db, filter).where(hasTerm(term)).select('id').offset(sql.lit(0));
     return sql`(select count(*)::int from (select from ${having} as having_it limit ${most}) as counted)`;
   });
   const { rows } = await sql<{ counts: number[] }>`select array[${sql.join(counts)}] as counts`.execute(db);

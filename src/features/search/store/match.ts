@@ -5,6 +5,9 @@ import { UNORDERED, WEIGHT } from './vector.js';
 
 type Condition = RawBuilder<SqlBool>;
 
+/** A way to test a row for one term: `has` or `inVector`. */
+type Test = typeof has;
+
 /** The weights of a name, a tag and a column's name. */
 export const LABELS: string = WEIGHT.name + WEIGHT.label;
 
@@ -12,42 +15,61 @@ export const LABELS: string = WEIGHT.name + WEIGHT.label;
 export function isHit(query: Query): Condition {
   const { text, terms, readings, allowsPartial } = query;
   if (terms.length === 0) return text === '' ? sql`true` : sql`name = ${text}`;
-  return inAnyRow(any([...readings.map(hasAll), ...(allowsPartial ? [hasEnough(query)] : [])]));
+  return inAnyRow((test) =>
+    any([hasReading(readings, test), ...(allowsPartial ? [hasEnough(query, test)] : [])]),
+  );
 }
 
 /** Whether a hit has only some of the terms. */
 export function isPartialHit({ readings, allowsPartial }: Query): Condition {
-  return allowsPartial ? sql`not ${inAnyRow(any(readings.map(hasAll)))}` : sql`false`;
+  return allowsPartial ? sql`not ${inAnyRow((test) => hasReading(readings, test))}` : sql`false`;
 }
 
-/** A partitioned entity's vector lacks its partitions' words. `exists` spares most catalogs this second search. */
-function inAnyRow(matches: Condition): Condition {
+/**
+ * Most entities are found by their own vector, in one scan of its index. That vector lacks the words of a wide table's
+ * columns and of a partitioned entity's partitions, so those few entities are searched apart.
+ */
+function inAnyRow(matches: (test: Test) => Condition): Condition {
+  const inOwn = matches(inVector);
   const partitioned = sql`select id from entities where is_partitioned`;
-  return sql`(${matches} or id = any(array(
+  // `exists` spares most catalogs the search of the partitions.
+  return sql`(${inOwn} or id = any(array(
+    select id from entities where sliced_columns is not null and ${matches(has)}
+    union all
     select distinct main_id from entities
-    where exists (${partitioned}) and main_id = any(array(${partitioned})) and ${matches}
+    where exists (${partitioned}) and main_id = any(array(${partitioned})) and ${inOwn}
   )))`;
 }
 
-export function hasAll(reading: Reading): Condition {
-  return all(reading.map((term) => has(phrasesOf(term))));
+/** The same as `has`, in a form that can use the index. */
+export function hasTerm(term: Term): Condition {
+  const matches = inVector(phrasesOf(term));
+  return sql`(${matches} or ${inSlice(matches)})`;
+}
+
+function hasReading(readings: readonly Reading[], test: Test): Condition {
+  return any(readings.map((reading) => hasAll(reading, test)));
+}
+
+export function hasAll(reading: Reading, test: Test = has): Condition {
+  return all(reading.map((term) => test(phrasesOf(term))));
 }
 
 /**
  * A partial hit has the rarest term, or half of all the terms' rarity. Less will do if its name has a term, or if the
  * text has its full name.
  */
-function hasEnough({ text, terms }: Query): Condition {
+function hasEnough({ text, terms }: Query, test: Test): Condition {
   const rarities = terms.map(({ rarity = 0 }) => rarity);
   const half = Math.ceil(rarities.reduce((sum, rarity) => sum + rarity, 0) / 2);
   const needed = Math.min(half, Math.max(...rarities));
-  const shares = terms.map((term) => sql`${sql.lit(term.rarity ?? 0)} * (${has(phrasesOf(term))})::int`);
+  const shares = terms.map((term) => sql`${sql.lit(term.rarity ?? 0)} * (${test(phrasesOf(term))})::int`);
   // The first condition follows from the second, but only it can use the index.
   return all([
-    any(terms.map((term) => has(phrasesOf(term)))),
+    any(terms.map((term) => test(phrasesOf(term)))),
     any([
       sql`${sql.join(shares, sql` + `)} >= ${sql.lit(needed)}`,
-      ...terms.map((term) => has(phrasesOf(term), WEIGHT.name)),
+      ...terms.map((term) => test(phrasesOf(term), WEIGHT.name)),
       hasFullName(text),
     ]),
   ]);
@@ -83,16 +105,22 @@ export function any(conditions: readonly Condition[]): Condition {
 }
 
 /**
- * Whether an entity has one term, in any of these spellings, and with one of these weights if some are given. Nothing
- * else reads the vector, and terms are combined only in SQL.
+ * Whether an entity has one term, in any of these spellings, and with one of these weights if some are given. It suits
+ * rows that have been found already, since it cannot use the index.
  */
 export function has(phrases: readonly Phrase[], weights = ''): Condition {
-  const inVector = sql<SqlBool>`search @@ ${anyOf(phrases, weights)}::tsquery`;
-  if (weights === WEIGHT.name || weights === WEIGHT.description) return inVector;
-  // The words of a wide table's columns are in its slices, each of which has a vector of its own.
-  const inSlice = sql`id = any(array(select distinct entity_id from column_slices where ${inVector}))`;
-  // A test with weights is made for each hit and not through an index, so it skips the other tables at once.
-  return sql`(${inVector} or ${weights ? sql`sliced_columns is not null and ${inSlice}` : inSlice})`;
+  const matches = inVector(phrases, weights);
+  if (weights === WEIGHT.name || weights === WEIGHT.description) return matches;
+  return sql`(${matches} or sliced_columns is not null and ${inSlice(matches)})`;
+}
+
+/** The words of a wide table's columns are in its slices, each of which has a vector of its own. */
+function inSlice(matches: Condition): Condition {
+  return sql`id = any(array(select distinct entity_id from column_slices where ${matches}))`;
+}
+
+function inVector(phrases: readonly Phrase[], weights = ''): Condition {
+  return sql`search @@ ${anyOf(phrases, weights)}::tsquery`;
 }
 
 function anyOf(phrases: readonly Phrase[], weights: string): string {

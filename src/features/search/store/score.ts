@@ -28,6 +28,11 @@ const ASIDE = 150;
 const DOCUMENTED = 80;
 const DEPRECATED = -700;
 const STAGES: Readonly<Record<Stage, number>> = { staging: -200, raw: -300, temporary: -400 };
+/**
+ * One plain word is more often a subject than a name, so an unfinished table of that name earns only this. For `orders`
+ * it puts a raw `orders` below `daily_orders`, and above `order_events`.
+ */
+const UNFINISHED_NAMESAKE = 200;
 /** The longer a name is, the more it says that was not asked for. */
 const NAME_LENGTH = { each: -3, most: 50 } as const;
 
@@ -61,13 +66,13 @@ export function scoreOf(query: Query, bonuses: Bonuses): Points {
 }
 
 function exactness({ text }: Query): Points {
-  // One plain word is more often a subject than a name, so `deal` does not put a raw table of that name first.
-  const mayBeNamed = /^\p{L}+$/u.test(text) ? sql`stage is null` : sql`true`;
-  const isAsLong = sql`octet_length(name) = ${Buffer.byteLength(text)} and ${mayBeNamed}`;
+  const asName = (points: number): number | Points =>
+    /^\p{L}+$/u.test(text) ? firstOf([[sql`stage is null`, points]], UNFINISHED_NAMESAKE) : points;
+  const isAsLong = sql`octet_length(name) = ${Buffer.byteLength(text)}`;
   return firstOf([
     [hasUrn(text), 5 * EXACTNESS],
-    [sql`${isAsLong} and name = ${text}`, 4 * EXACTNESS],
-    [sql`${isAsLong} and ${isNamedInAnyCase(text)}`, 3 * EXACTNESS],
+    [sql`${isAsLong} and name = ${text}`, asName(4 * EXACTNESS)],
+    [sql`${isAsLong} and ${isNamedInAnyCase(text)}`, asName(3 * EXACTNESS)],
     [hasFullName(text, 3), 2 * EXACTNESS],
     [hasFullName(text), EXACTNESS],
   ]);

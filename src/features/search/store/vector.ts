@@ -6,7 +6,9 @@ import { urnHints } from '../../../core/model/urn.js';
 import type { Owners, SearchBatch, SearchIndexer } from '../../../core/store/projection.js';
 import type { Db } from '../../../db/tables.js';
 import { found, groupBy } from '../../../plumbing/collections.js';
+import { isObject } from '../../../plumbing/json.js';
 import { LIMITS } from '../../../plumbing/limits.js';
+import { textOrUndefined } from '../../../plumbing/text.js';
 import { fullNamesOf } from '../full-names.js';
 import { stageOf } from '../stage.js';
 import { spellingsOf } from '../words.js';
@@ -61,7 +63,7 @@ class VectorMaker implements SearchBatch {
   }
 
   /** The words of the entity itself. */
-  #ownRuns({ name, urn, aliases, relations, claims, tags, owners, descriptions }: Merged): Run[] {
+  #ownRuns({ name, urn, aliases, relations, claims, tags, owners, descriptions, properties }: Merged): Run[] {
     const runs: Run[] = [];
     this.#add(runs, WEIGHT.name, name);
     for (const { body } of claims) if (body.name !== name) this.#add(runs, WEIGHT.label, body.name);
@@ -74,8 +76,11 @@ class VectorMaker implements SearchBatch {
         said.add(part);
       }
     }
+    // dbt may give a name with an owner's address, and then only the address is in the owner's URN.
+    const stated = isObject(properties.owner_names) ? properties.owner_names : {};
     for (const owner of owners.urns) {
-      for (const known of new Set([urnHints(owner).name, this.owners.get(owner)?.name]))
+      const inUrn = urnHints(owner).name;
+      for (const known of new Set([inUrn, this.owners.get(owner)?.name, textOrUndefined(stated[inUrn])]))
         this.#add(runs, WEIGHT.other, known);
     }
     for (const tag of tags) this.#add(runs, WEIGHT.label, tag.text);
