@@ -9,9 +9,10 @@ import {
   textOf,
 } from '../support/browser.js';
 import { columns, inFolder, range, table, urn } from '../support/records.js';
-import { sharedServer, testServer, WITH_TOKENS } from '../support/server.js';
+import { sharedServer, WITH_TOKENS } from '../support/server.js';
 
 const server = sharedServer();
+const admin = sharedServer(WITH_TOKENS);
 
 async function opened(name, entity = {}) {
   await server.ingest([table(name, entity)]);
@@ -26,6 +27,12 @@ async function type(page, field, text) {
 test('a description is written in place as Markdown, and dropping the edit shows what lay beneath', async () => {
   const page = await opened('written', { description: 'From the feed.' });
   const card = page.card('Description');
+  // Saving an unchanged text makes no edit.
+  for (const name of ['Edit description', 'Save']) await page.button(name).click();
+  await page.button('Edit description').waitFor();
+  await textOf(card).toContain('From test');
+  expect((await server.entity(urn('written'))).version).toBe('0');
+
   await type(page, 'description', 'In **euros**.');
   await page.button('Save').click();
   await textOf(card.locator('strong')).toBe('euros');
@@ -37,14 +44,6 @@ test('a description is written in place as Markdown, and dropping the edit shows
   expect((await server.entity(urn('written'))).descriptions).toHaveLength(1);
   await page.button('Restore edit of description').click();
   await textOf(card.locator('.markdown')).toBe('In euros.');
-});
-
-test('saving an unchanged text makes no edit', async () => {
-  const page = await opened('unchanged', { description: 'From the feed.' });
-  await page.button('Edit description').click();
-  await page.button('Save').click();
-  await textOf(page.card('Description')).toContain('From test');
-  expect((await server.entity(urn('unchanged'))).version).toBe('0');
 });
 
 test('a column, owners, tags and a deprecation are edited by keyboard', async () => {
@@ -223,7 +222,6 @@ test('a pasted list becomes its items, and cancelling asks only if something wou
 });
 
 test('an editor is warned of an owner that nobody knows, and of being locked out', async () => {
-  const admin = await testServer(WITH_TOKENS);
   await admin.ingest([table('Finance', { urn: urn('f', 'team'), type: 'team' }), table('mine')]);
   const { token } = await admin.as('me@example.com');
   const page = await explorerAt(admin, `/entity?urn=${urn('mine')}`, {
@@ -291,7 +289,6 @@ test('each request that fails says so, and can be tried again', async () => {
 });
 
 test('only who may edit is offered to; others are told whom to ask, and keep what they had typed', async () => {
-  const admin = await testServer(WITH_TOKENS);
   const path = '/entity?urn=urn:rat:a:table:b.c';
   const edit = (input) => admin.edit({ urn: 'urn:rat:a:table:b.c', ...input });
   await edit({
@@ -319,10 +316,10 @@ test('only who may edit is offered to; others are told whom to ask, and keep wha
 
   const editor = await pageOf('editor');
   await type(editor, 'description', 'A long text.');
-  await edit({ owners: ['finance'] });
+  await edit({ owners: ['payroll'] });
   // By key, since the page may already have heard of the new owner and taken the Save button away.
   await editor.keyboard.press('Control+Enter');
-  await textOf(editor.card('Description')).toContain('For a change, ask finance. What you typed is kept.');
+  await textOf(editor.card('Description')).toContain('For a change, ask payroll. What you typed is kept.');
   await editor.reload();
   await textOf(offers(editor)).toBe('Write | Preview | Cancel | ');
 
@@ -401,13 +398,12 @@ test("users' text stays text", async () => {
 });
 
 test('edits that were set aside are listed as text, with their author, until the owner repeats them', async () => {
-  const guarded = await testServer(WITH_TOKENS);
-  const eve = await guarded.as('eve@example.com');
+  const eve = await admin.as('eve@example.com');
   const target = 'urn:rat:n:table:l.ledger';
   await eve.edit({ urn: target, description: '<b>Mine</b>', owners: ['eve@example.com'] });
-  await guarded.storage.put(inFolder('n/l/ledger'), 'owner: finance\ndescription: From the file.');
-  const page = await explorerAt(guarded, `/entity?urn=${target}`);
-  await page.getByLabel('Token').fill(guarded.token);
+  await admin.storage.put(inFolder('n/l/ledger'), 'owner: audit\ndescription: From the file.');
+  const page = await explorerAt(admin, `/entity?urn=${target}`);
+  await page.getByLabel('Token').fill(admin.token);
   await page.keyboard.press('Enter');
   await textOf(page.card('Description')).toContain('From the file.');
 

@@ -13,7 +13,9 @@ const FINANCE = 'urn:github:example:team:finance';
 /** Makes the page's requests of one GraphQL operation fail. Returns a function that lets them through again. */
 async function failing(page, operation) {
   const handler = (route) =>
-    new RegExp(`query ${operation}\\b`).test(route.request().postData()) ? route.abort() : route.fallback();
+    new RegExp(`(query|subscription) ${operation}\\b`).test(route.request().postData())
+      ? route.abort()
+      : route.fallback();
   await page.route('**/graphql', handler);
   return () => page.unroute('**/graphql', handler);
 }
@@ -45,7 +47,7 @@ test('the tree follows the page to a source, database and schema', async () => {
   );
 });
 
-test('a search begins with a shortcut, suggests while typing, and narrows by a facet; back undoes each step', async () => {
+test('a search begins with a shortcut, suggests entities and columns, and narrows by a facet; back undoes each step', async () => {
   const page = await explorerAt(server, '/');
   const heading = page.getByRole('heading', { level: 1 });
   await textOf(heading).toBe('Catalog');
@@ -73,10 +75,7 @@ test('a search begins with a shortcut, suggests while typing, and narrows by a f
   await textOf(heading).toBe('Results for “reven”');
   await page.goBack();
   await textOf(heading).toBe('weekly_sales');
-});
 
-test('a suggestion for a column leads to that column', async () => {
-  const page = await explorerAt(server, '/');
   await page.getByRole('combobox').fill('total_amount');
   await page.getByRole('option', { name: 'total_amount' }).first().click();
   await textOf(page.locator('tr[aria-current=true]')).toMatch(/^total_amount/);
@@ -118,7 +117,7 @@ test('an empty catalog gives a first load from each source, and shows the data w
 });
 
 test('an unknown address is a page for a browser, and JSON for a program', async () => {
-  const page = await explorerAt(server, '/');
+  const page = await explorerAt(server, 'about:blank');
   expect((await page.goto('/no/such/page')).status()).toBe(404);
   await textOf(page.getByRole('heading', { level: 1 })).toBe('There is no such page');
   const asBrowser = { headers: { accept: 'text/html' } };
@@ -157,7 +156,7 @@ test('each request that fails says so, and can be sent again', async () => {
   }
 });
 
-test('suggestions that fail can be asked for again, and a refresh that fails says that the page is out of date', async () => {
+test('suggestions that fail can be asked for again, and a page that cannot refresh says that it is out of date', async () => {
   const page = await explorerAt(server, '/');
   await page.locator('.coverage').first().waitFor();
   const mend = await failing(page, 'Suggest');
@@ -167,9 +166,16 @@ test('suggestions that fail can be asked for again, and a refresh that fails say
   await page.button('Try again').click();
   await textOf(page.getByRole('option').first()).toContain('weekly_sales');
 
-  await failing(page, 'Home');
+  const bar = page.locator('.failure-bar');
+  await failing(page, 'AnyChange');
   await server.ingest([table('newcomer')]);
-  await textOf(page.locator('.failure-bar')).toContain('Part of this page is missing or out of date.');
+  await textOf(bar).toContain('It no longer refreshes itself. The server cannot be reached.');
+  await failing(page, 'Home');
+  await bar.getByRole('button').click();
+  await textOf(bar).toContain('Part of this page is missing or out of date. The server cannot be reached.');
+  await page.unroute('**/graphql');
+  await bar.getByRole('button').click();
+  await textOf(bar).toBe('');
 });
 
 test('a long folder comes a page at a time, and an odd URN has a page', async () => {

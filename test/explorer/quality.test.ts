@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { explorerAt, seriousFindings } from '../support/browser.js';
+import { explorerAt, PHONE, seriousFindings } from '../support/browser.js';
 import { table, urn } from '../support/records.js';
 import { sharedServer } from '../support/server.js';
 
@@ -53,29 +53,32 @@ const VIEWS = [
   [`/lineage?urn=${ORDERS}&node=${ORDERS}&column=total_amount`, '.node-columns'],
 ];
 
-test.each([
-  ['light', 1400, 900],
-  ['dark', 1400, 900],
-  ['light', 360, 740],
-])(
-  'in %s at %i pixels no view has a serious axe-core finding, or is wider than the window',
-  async (colorScheme, width, height) => {
-    const page = await explorerAt(server, '/', { colorScheme, viewport: { width, height } });
-    for (const [path, part, act] of VIEWS) {
-      await page.goto(path);
-      await page.locator(part).first().waitFor();
-      await act?.(page);
-      expect([
-        path,
-        await seriousFindings(page),
-        await page.evaluate('document.documentElement.scrollWidth'),
-      ]).toEqual([path, [], width]);
-    }
+/** The dark theme changes only colours, so only these rules of axe-core can find something new in it. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+
+test.each(VIEWS)(
+  'the view %s has no serious axe-core finding and fits the window: on a phone, on a wide screen and in the dark',
+  async (path, part, act) => {
+    const page = await explorerAt(server, path, { ...PHONE, colorScheme: 'light' });
+    const faults = async () => [
+      await seriousFindings(page),
+      await page.evaluate('document.documentElement.scrollWidth'),
+    ];
+    await page.locator(part).first().waitFor();
+    await act?.(page);
+    expect(await faults()).toEqual([[], PHONE.viewport.width]);
+
+    await page.setViewportSize({ width: 1400, height: 900 });
+    if (!path.startsWith('/lineage')) await page.locator('.tree-row').first().waitFor();
+    expect(await faults()).toEqual([[], 1400]);
+
+    await page.emulateMedia({ colorScheme: 'dark' });
+    expect(await seriousFindings(page, COLOUR_RULES)).toEqual([]);
   },
 );
 
 test('on a phone the tree opens over the page, and closes on the way to another', async () => {
-  const page = await explorerAt(server, '/', { viewport: { width: 360, height: 740 } });
+  const page = await explorerAt(server, '/', PHONE);
   await page.button('Catalog tree').click();
   await page.getByRole('button', { name: 'kafka' }).click();
   await page.getByRole('link', { name: 'order-events' }).click();

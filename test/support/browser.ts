@@ -112,9 +112,11 @@ export function textOf(locator) {
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
 
-export async function seriousFindings(page) {
-  await page.evaluate(AXE);
-  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+/** What axe-core finds by all of its rules, or only by those that are named. */
+export async function seriousFindings(page, runOnly?: string[]) {
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(AXE);
+  const options = JSON.stringify({ resultTypes: ['violations'], runOnly });
+  const { violations } = await page.evaluate(`axe.run(${options})`);
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) =>

@@ -93,12 +93,3 @@ export async function request<Result, Variables>(
   if (!data) throw new ApiError(`the server answered with status ${response.status}`);
   return data;
 }
-
-/** Runs a mutation, and resolves once everything on the page has been fetched again. */
-export async function mutate<Result, Variables>(
-  operation: Operation<Result, Variables>,
-  variables: Variables,
-): Promise<void> {
-  await request(operation, variables);
-  await cache.invalidateQueries();
-}

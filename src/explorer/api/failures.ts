@@ -1,10 +1,17 @@
-// Finds the failed requests that nothing on the page tells of, such as a refresh or a look-up of names.
+// Finds the failed requests that nothing on the page tells of, such as a refresh or the subscription to changes.
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { ApiError, cache } from './client.js';
 
 const shownInPlace: Error[] = [];
 const changes = new EventTarget();
+let lostConnection: { readonly error: Error; readonly reconnect: () => void } | undefined;
+
+/** Notes why the page hears of no changes, or with no argument that it hears of them again. */
+export function setLostConnection(lost?: typeof lostConnection): void {
+  lostConnection = lost;
+  changes.dispatchEvent(new Event('change'));
+}
 
 /** Notes that the component shows this error, with a way to try again. */
 export function useShownInPlace(error: Error | null): void {
@@ -35,15 +42,15 @@ export function useUntoldFailure(): Error | undefined {
     let timer: number | undefined;
     const look = (): void => {
       timer = undefined;
-      setError(
-        cache.getQueryCache().findAll({ type: 'active', predicate: isUntold })[0]?.state.error ?? undefined,
-      );
+      const [untold] = cache.getQueryCache().findAll({ type: 'active', predicate: isUntold });
+      setError(untold?.state.error ?? lostConnection?.error);
     };
     const lookSoon = (): void => {
       timer ??= window.setTimeout(look, SETTLE_MS);
     };
     const unsubscribe = cache.getQueryCache().subscribe(lookSoon);
     changes.addEventListener('change', lookSoon);
+    lookSoon();
     return () => {
       unsubscribe();
       changes.removeEventListener('change', lookSoon);
@@ -55,8 +62,10 @@ export function useUntoldFailure(): Error | undefined {
 
 /** Sends every failed request of the page again, since they mostly fail together. */
 export function retryFailed(): void {
+  lostConnection?.reconnect();
+  // Without the subscription, any part of the page may be out of date.
   cache.refetchQueries(
-    { type: 'active', predicate: ({ state }) => state.error !== null },
+    { type: 'active', predicate: ({ state }) => state.error !== null || lostConnection !== undefined },
     { cancelRefetch: false },
   );
 }

@@ -5,8 +5,8 @@ import type { Pages } from '../api/hooks.js';
 import type { Named } from '../api/names.js';
 import type { Flow } from '../generated/graphql.js';
 import { addressWith } from '../parts/addresses.js';
-import { Facet } from '../parts/facet.js';
-import { number, typeLabel } from '../parts/format.js';
+import { Facet, TypeFacet } from '../parts/facet.js';
+import { number } from '../parts/format.js';
 import { listIn, useParams } from '../parts/params.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { FLOWS, TITLES, WAY } from './address.js';
@@ -52,16 +52,7 @@ export function Filters({ flow, totals, types, owners, ownerPages }: Props): Rea
           </Link>
         ))}
       </div>
-      <Facet
-        title="By type"
-        param="type"
-        values={types.map(({ value, count }) => ({
-          value,
-          count,
-          label: typeLabel(value),
-          icon: <TypeIcon type={value} />,
-        }))}
-      />
+      <TypeFacet title="By type" counts={types} />
       <Facet
         title={flow === 'DOWNSTREAM' ? 'Whom to tell' : 'Whom to ask'}
         param="owner"

@@ -33,7 +33,7 @@ export function TypeFacet({
   counts,
 }: {
   title: string;
-  counts: readonly { value: string; count: number }[];
+  counts: readonly { value: string; count?: number }[];
 }): ReactNode {
   const values = counts.map(({ value, count }) => ({
     value,

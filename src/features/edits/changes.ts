@@ -21,7 +21,7 @@ import { tableOfUrn } from '../../core/model/table-name.js';
 import { badInput, quote, Refusal } from '../../plumbing/errors.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { parseWord, textOrUndefined } from '../../plumbing/text.js';
-import { type HandGivenWords, handGivenWordsIn } from './hidden-words.js';
+import { type TakeBackTest, takeBackTestFor } from './hidden-words.js';
 
 /** A field that is left out is kept. Null or an empty value drops the edit of it. */
 export type FieldEdits = Partial<
@@ -51,7 +51,7 @@ interface ValueChange {
 /** Gives the claims that each edit sets and drops. The entity's present claims are gone through once for all edits. */
 export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (edit: Edit) => PartChanges {
   let spellings: Spellings | undefined;
-  const handGiven = handGivenWordsIn(claims, chosen);
+  const takeBackTest = takeBackTestFor(claims, chosen);
   return (edit) => {
     const columns = (edit.columns ?? []).map((column) => {
       if (column.name.trim() === '') throw badInput("a column's name is empty");
@@ -63,13 +63,13 @@ export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (
     const changes: PartChanges = new Map();
     const edits = { ...edit, owners: ownersIn(edit, claims) };
     for (const field of FIELDS) {
-      for (const { word, values } of valueChanges(field, edits, handGiven))
+      for (const { word, values } of valueChanges(field, edits, takeBackTest))
         changes.set(partOf(field.name, undefined, word), values);
     }
     if (edit.replacesColumns) {
       for (const name of editedColumns(claims)) changes.set(partOf('description', name), null);
     }
-    for (const { column, names } of columns) changeColumn(changes, column, names, handGiven);
+    for (const { column, names } of columns) changeColumn(changes, column, names, takeBackTest);
     return changes;
   };
 }
@@ -170,11 +170,13 @@ function changeColumn(
   changes: PartChanges,
   edit: ColumnEdit,
   spellings: ReadonlySet<string>,
-  handGiven: HandGivenWords,
+  takeBackTest: TakeBackTest,
 ): void {
   const { name } = edit;
   for (const field of COLUMN_FIELDS) {
-    for (const { word, values } of valueChanges(field, edit, (set) => handGiven(set, name))) {
+    for (const { word, values } of valueChanges(field, edit, (set) =>
+      takeBackTest(set, [name, ...spellings]),
+    )) {
       // An edit of `id` replaces an earlier edit of `ID`, if both names find the same column.
       for (const spelling of spellings) changes.set(partOf(field.name, spelling, word), null);
       changes.set(partOf(field.name, name, word), values && { columns: [{ name, ...values }] });
@@ -182,7 +184,7 @@ function changeColumn(
   }
 }
 
-function valueChanges(field: Field, edit: FieldEdits, handGiven: HandGivenWords): ValueChange[] {
+function valueChanges(field: Field, edit: FieldEdits, takeBackTest: TakeBackTest): ValueChange[] {
   switch (field.kind) {
     case 'text': {
       if (edit[field.name] === undefined) return [];
@@ -200,13 +202,13 @@ function valueChanges(field: Field, edit: FieldEdits, handGiven: HandGivenWords)
       const both = removed.find((word) => added.has(word));
       if (both)
         throw badInput(`the ${field.item} ${quote(both)} is in both ${field.add} and ${field.remove}`);
-      // Removing a word that was only added by hand takes that edit back. Hiding it would also hide it from a later file.
-      const takenBack = removed.length > 0 ? handGiven(field) : undefined;
+      // A word that was only added by hand is taken back and not hidden, so that it shows if a file gives it later.
+      const isTakenBack = removed.length > 0 ? takeBackTest(field) : undefined;
       return [
         ...[...added].map((word) => ({ word, values: { [field.name]: [word] } })),
         ...removed.map((word) => ({
           word,
-          values: takenBack?.has(word) ? null : { [field.hidden]: [word] },
+          values: { [field.hidden]: isTakenBack?.(word) ? [] : [word] },
         })),
       ];
     }

@@ -1,7 +1,7 @@
-// Which of the words that files and feeds give are hidden by edits, and which words have nothing beneath them to hide.
+// Which of the words that files and feeds give are hidden by edits, and when removing a word hides nothing.
 
 import type { Claim, SourcedText } from '../../core/model/claim.js';
-import type { SetField } from '../../core/model/fields.js';
+import { partOf, SET_FIELDS, type SetField } from '../../core/model/fields.js';
 import { type Merged, statementOf } from '../../core/model/merge.js';
 import { type ColumnChoice, columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, mergeSet, type Statement } from '../../core/model/merge-fields.js';
@@ -27,21 +27,36 @@ export function hiddenColumnWords(field: SetField, { claims }: Merged): Map<stri
   );
 }
 
-/** The words that only edits give to an entity, or to one of its columns. */
-export type HandGivenWords = (field: SetField, column?: string) => ReadonlySet<string>;
+/**
+ * For one set of an entity or of a column, tells whether removing a word only takes an edit back. That is so if no file
+ * or feed gives the word, and an edit gives it or has been taken back already. `spellings` are the column's names.
+ */
+export type TakeBackTest = (field: SetField, spellings?: readonly string[]) => (word: string) => boolean;
 
-export function handGivenWordsIn(claims: readonly Claim[], chosen?: ColumnChoice): HandGivenWords {
+export function takeBackTestFor(claims: readonly Claim[], chosen?: ColumnChoice): TakeBackTest {
   let findColumn: ((name: string) => Documented | undefined) | undefined;
+  let emptiedParts: ReadonlySet<string> | undefined;
   const statementsOf = (column: string | undefined): readonly Statement[] => {
     if (column === undefined) return claims.map(statementOf);
     findColumn ??= columnFinder(mergeColumns(claims, chosen));
     return findColumn(column)?.statements ?? [];
   };
-  return (field, column) => {
-    const statements = statementsOf(column);
-    const reported = statements.filter(({ origin }) => origin.kind !== 'EDIT');
-    return new Set(missing(mergeSet(field.name, statements), mergeSet(field.name, reported)));
+  return (field, spellings) => {
+    emptiedParts ??= new Set(claims.filter(isTakenBack).map(({ part }) => part));
+    const statements = statementsOf(spellings?.[0]);
+    const wordsIn = (some: readonly Statement[]): Set<string> =>
+      new Set(some.flatMap(({ values }) => values[field.name] ?? []));
+    const given = wordsIn(statements);
+    const reported = wordsIn(statements.filter(({ origin }) => origin.kind !== 'EDIT'));
+    const wasTakenBack = (word: string): boolean =>
+      (spellings ?? [undefined]).some((column) => emptiedParts?.has(partOf(field.name, column, word)));
+    return (word) => !reported.has(word) && (given.has(word) || wasTakenBack(word));
   };
+}
+
+/** Taking a word back leaves an edit that hides nothing, by which a repeat of the same request is recognised. */
+function isTakenBack({ body }: Claim): boolean {
+  return SET_FIELDS.some(({ hidden }) => (body.columns?.[0] ?? body)[hidden]?.length === 0);
 }
 
 function missing(given: readonly SourcedText[], shown: readonly SourcedText[]): string[] {

@@ -20,18 +20,25 @@ test('an edit shows over the changing text of its source, and dropping it shows 
   }
 });
 
-test('a tag that was added and taken back shows when a file gives it, unless a feed gave it too', async () => {
+test('a tag that was added and taken back, even twice, shows when a file gives it; any other stays hidden', async () => {
   const self = 'urn:rat:back:table:silver.orders';
   const given = { tags: ['both'], columns: [{ name: 'id', tags: ['both'] }] };
   await server.ingest([table('orders', { urn: self, properties: given })]);
   const words = ['both', 'pii'];
   await server.edit({ urn: self, addTags: words, columns: [{ name: 'id', addTags: words }] });
-  await server.edit({ urn: self, removeTags: words, columns: [{ name: 'ID', removeTags: words }] });
-  expect(await server.entity(self)).toMatchObject({ tags: [], columns: [{ tags: [] }] });
+  const removeTags = [...words, 'early'];
+  const remove = (name) => server.edit({ urn: self, removeTags, columns: [{ name, removeTags }] });
+  await remove('ID');
+  const { version } = await server.entity(self);
+  await remove('ID');
+  expect(await server.entity(self)).toMatchObject({ version, tags: [], columns: [{ tags: [] }] });
+  await remove('id');
 
-  const body = 'tags: [both, pii]\ncolumns:\n  id:\n    tags: [both, pii]\n';
+  const body = 'tags: [both, early, pii]\ncolumns:\n  id:\n    tags: [both, early, pii]\n';
   await server.http('/api/v1/pipelines/back/silver/orders/meta', { method: 'PUT', body });
   expect(await server.entity(self)).toMatchObject({ tags: ['pii'], columns: [{ tags: ['pii'] }] });
+  await remove('id');
+  expect(await server.entity(self)).toMatchObject({ tags: [], columns: [{ tags: [] }] });
 });
 
 test('tags given by hand outlive ingestion, and can hide those of a feed (DataHub 7006)', async () => {
