@@ -87,7 +87,7 @@ test('a column, owners, tags and a deprecation are edited by keyboard', async ()
     deprecation: 'Use v2.',
   });
   await page.getByRole('link', { name: 'pii' }).click();
-  await textOf(page.locator('tbody tr')).toMatch(/^email text all .* Where we write to\.$/);
+  await textOf(page.locator('tbody tr')).toMatch(/^email text all .* Where we write to\. pii$/);
 });
 
 test("a conflict keeps what was typed and shows the other's text; an edit of another field is none", async () => {
@@ -321,7 +321,7 @@ test('only who may edit is offered to; others are told whom to ask, and keep wha
   await editor.keyboard.press('Control+Enter');
   await textOf(editor.card('Description')).toContain('For a change, ask payroll. What you typed is kept.');
   await editor.reload();
-  await textOf(offers(editor)).toBe('Write | Preview | Cancel | ');
+  await textOf(offers(editor)).toBe('Write | Preview | Cancel | Show the other 1 | ');
 
   await edit({ owners: ['editor@example.com'] });
   await editor.reload();
