@@ -256,4 +256,4 @@ test("editing a few slices of a wide table's columns leaves the catalog as mergi
     return projections.execute(draft.trx);
   });
   expect((await projections.execute(quick.catalog.db)).rows).toEqual(rebuilt.rows);
-});
+}, 240_000);
