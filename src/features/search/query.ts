@@ -57,7 +57,7 @@ export interface ParsedQuery extends Query {
 export function parseQuery(input: string): ParsedQuery {
   const whole = input.trim().slice(0, LIMITS.searchCharacters).toWellFormed();
   // Every URN starts with "urn:", so that text alone matches everything.
-  const text = /^urn:$/i.test(whole) ? '' : whole;
+  const text = /^urn:$/i.test(whole) ? '' : withoutCalls(whole);
   const literal = termsIn(text.replace(/^urn:/i, ''));
   // A word that is part of a name, as in `shop.all`, is never a common one. Nor is any in a text that has no others.
   const named = new Set(
@@ -71,6 +71,15 @@ export function parseQuery(input: string): ParsedQuery {
   if (important.length === 0 || important.length === literal.length)
     return { text, readings: [literal], terms: literal, asides: [] };
   return { text, readings: [important], terms: important, asides: asidesOf(literal, important), literal };
+}
+
+/** A template's call that names a table, as in `{{ ref('orders') }}` or `source("shop", "orders")`. */
+const CALL =
+  /(?:\{\{-? ?)?\b(?:ref|source)\( ?['"]([^'"]+)['"](?:, ?['"]([^'"]+)['"])?[^()]{0,40}\)(?: ?-?\}\})?/g;
+
+/** Puts the table's name in the place of each call. The first of two arguments is a package or a source's group. */
+function withoutCalls(text: string): string {
+  return text.replace(CALL, (_, first, second) => second ?? first);
 }
 
 function termsIn(text: string): Term[] {

@@ -25,6 +25,9 @@ const FEW = 3;
 /** Counting a term stops here, so all the terms that this many entities have are equally common. */
 const COMMON = 250;
 
+/** A typo such as `compnay` finds the forms of what it may have meant, such as `companies`, for this many guesses. */
+const MOST_GUESSES_WITH_FORMS = 5;
+
 /** The ways to widen a search, in order: split its words, let them match apart, and forgive typos. */
 const STEPS: readonly ((db: Db, terms: Reading) => Reading | Promise<Reading>)[] = [
   async (db, terms) => withSplitWords(terms, await knownAmong(db, possibleParts(terms))),
@@ -120,28 +123,37 @@ async function withWordsLike(
 
 /** Gives a function that adds to any of these terms its known forms, and the run-together words that it is inside. */
 async function kinFinder(db: Db, terms: readonly Term[]): Promise<(term: Term) => Term> {
-  const patternsOf = (term: Term): (string | undefined)[] => {
-    const start = startOfForms(wordsOf(term).at(-1) ?? '');
-    return [start && `${start}%`, insidePattern(wordsOf(term).join(''))];
-  };
+  const lastOf = (term: Term): string => wordsOf(term).at(-1) ?? '';
+  const guessedIn = ({ guesses }: Term): string[] =>
+    guesses.flatMap(({ words }) => (words.length === 1 ? words : [])).slice(0, MOST_GUESSES_WITH_FORMS);
+  const formsPattern = (word: string): string | undefined => startOfForms(word)?.concat('%');
+  const inside = (term: Term): string | undefined => insidePattern(wordsOf(term).join(''));
+  const patterns = terms.flatMap((term) => [
+    ...[lastOf(term), ...guessedIn(term)].map(formsPattern),
+    inside(term),
+  ]);
   const known = await wordsMatching(
     db,
-    [...new Set(terms.flatMap(patternsOf))].filter((pattern) => pattern !== undefined),
+    [...new Set(patterns)].filter((pattern) => pattern !== undefined),
   );
-  return (term) => {
-    const words = wordsOf(term);
-    const [starting = [], containing = []] = patternsOf(term).map((pattern) => known.get(pattern ?? ''));
-    const last = words.at(-1) ?? '';
-    const forms = starting.filter((word) => word !== last && areForms(word, last));
-    return {
-      ...term,
-      forms: forms.map((form) => ({ words: words.with(-1, form), isPrefix: false })),
-      guesses: [
-        ...term.guesses,
-        ...containing.map((word) => ({ words: [word], isPrefix: false, isLabel: true as const })),
-      ],
-    };
-  };
+  const formsOf = (word: string): string[] =>
+    known.get(formsPattern(word) ?? '')?.filter((other) => other !== word && areForms(other, word)) ?? [];
+
+  return (term) => ({
+    ...term,
+    forms: formsOf(lastOf(term)).map((form) => ({ words: wordsOf(term).with(-1, form), isPrefix: false })),
+    guesses: [
+      ...term.guesses,
+      ...guessedIn(term)
+        .flatMap(formsOf)
+        .map((form) => ({ words: [form], isPrefix: false })),
+      ...(known.get(inside(term) ?? '') ?? []).map((word) => ({
+        words: [word],
+        isPrefix: false,
+        isLabel: true as const,
+      })),
+    ],
+  });
 }
 
 /** The inverse document frequency of each term, in tenths. One term alone has nothing to be weighed against. */

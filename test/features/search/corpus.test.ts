@@ -53,6 +53,18 @@ describe.runIf(hasShared)('on real dbt projects', () => {
     expect(found.toSorted()).toEqual((await names(words, 100)).toSorted());
   });
 
+  test.each([
+    [`{{ ref('hubspot__deals') }}`, 'hubspot__deals'],
+    ['ref("hubspot", "hubspot__contacts")', 'hubspot__contacts'],
+    [`{{ source('hubspot', 'deal_stage') }}`, 'deal_stage'],
+  ])('the pasted %s finds its table first', async (text, name) => {
+    expect(await names(text, 1)).toEqual([name]);
+  });
+
+  test('a typo finds the other forms of the word that was meant', async () => {
+    expect(await names('compnay')).toContain('hubspot__companies');
+  });
+
   test.each(['dea', 'deal', 'dael'])(
     '%s finds the finished table before the raw and staging ones',
     async (text) => {
