@@ -25,6 +25,14 @@ import {
 } from './tree.js';
 
 const IN_PIPELINE_FOLDER = /^([^/]+\/pipelines\/[^/]+\/[^/]+\/)(.*)$/s;
+const SORTS_BEFORE_SLASH = /[ -.]/;
+
+interface Listed {
+  /** The prefix that it was found under. */
+  readonly under: string;
+  readonly path: string;
+  readonly etag: string;
+}
 
 export class S3Tree implements Tree {
   readonly location: string;
@@ -104,29 +112,43 @@ export class S3Tree implements Tree {
     return namespaces;
   }
 
+  async *#filesUnder(prefixes: readonly string[]): AsyncGenerator<Listed> {
+    const unseen = new Set(prefixes);
+    for await (const file of this.#inOnePass(prefixes)) {
+      unseen.delete(file.under);
+      yield file;
+    }
+    // Amazon lists `a-b/` before `a/`, but SeaweedFS goes folder by folder and lists it after. So with such a name
+    // among them, the pass may have missed a whole folder.
+    if (prefixes.length > 1 && prefixes.some((prefix) => SORTS_BEFORE_SLASH.test(prefix)))
+      for (const prefix of unseen) yield* this.#inOnePass([prefix]);
+  }
+
   /**
    * Lists the files under these prefixes in one pass that skips whatever lies between them. A thousand
    * neighbouring folders cost a few requests, and the table data that shares RAT's bucket is not paged
    * through.
    */
-  async *#filesUnder(prefixes: readonly string[]): AsyncGenerator<{ path: string; etag: string }> {
+  async *#inOnePass(prefixes: readonly string[]): AsyncGenerator<Listed> {
     const wanted = prefixes.map((prefix) => this.#root + prefix).sort(byBytes);
     const shared = sharedFolder(wanted[0] ?? '', wanted.at(-1) ?? '');
     let next = 0;
     let last = '';
     let token: string | undefined;
+    let leaptTo: string | undefined;
     for (let prefix = wanted[next]; prefix !== undefined; prefix = wanted[next]) {
-      // Start after the prefix without its slash, so that the folder's own marker object is listed too.
-      const start = prefix === shared ? undefined : prefix.slice(0, -1);
-      const leaps = start !== undefined && last !== '' && byBytes(start, last) > 0;
-      const from: Partial<ListObjectsV2CommandInput> =
-        token && !leaps ? { ContinuationToken: token } : { StartAfter: start };
+      const start = prefix === shared ? undefined : justBefore(prefix);
+      // Each folder gets one leap at most, since in a store with another order a leap may go backwards.
+      const leaps = start !== undefined && prefix !== leaptTo && (!token || byBytes(start, last) > 0);
+      if (leaps) leaptTo = prefix;
+      const from = leaps ? { StartAfter: start } : { ContinuationToken: token };
       const page = await this.#listPage({ Prefix: shared, ...from });
-      last = page.Contents?.at(-1)?.Key ?? '';
+      last = page.Contents?.at(-1)?.Key ?? last;
       for (const { Key: key = '', ETag: etag = '' } of page.Contents ?? []) {
         while (isPast(key, wanted[next])) next += 1;
         const current = wanted[next];
-        if (current && key.startsWith(current)) yield { path: key.slice(this.#root.length), etag };
+        if (current && key.startsWith(current))
+          yield { under: current.slice(this.#root.length), path: key.slice(this.#root.length), etag };
       }
       token = page.NextContinuationToken;
       if (!token) return;
@@ -236,6 +258,14 @@ function isWrongRegion(error: unknown): boolean {
 /** Compares keys by their UTF-8 bytes, which is the order in which S3 lists them. */
 function byBytes(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
+/**
+ * Where to start so that all of a folder is listed: `a/order` for `a/orders/`. Starting after `a/orders/` would leave out
+ * the folder's marker object, and after `a/orders` SeaweedFS skips the whole folder.
+ */
+function justBefore(folder: string): string | undefined {
+  return folder.replace(/[^/]\/$/u, '') || undefined;
 }
 
 function isPast(key: string, prefix: string | undefined): boolean {
