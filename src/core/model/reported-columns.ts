@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { textOrUndefined } from '../../plumbing/text.js';
+import type { ClaimBody } from './claim.js';
 
 export interface ReportedColumn {
   /** The path, joined with dots. */
@@ -83,4 +84,9 @@ export function reportedTags({ tags, labels, policy_tags, policyTags }: JsonObje
 
 function wordsIn(list: Json | undefined): string[] {
   return isList(list) ? list.flatMap((word) => textOrUndefined(word)?.trim() ?? []) : [];
+}
+
+/** Field ids are only compared within one `table_uuid`, since a table that is made anew gives them out again. */
+export function hasFieldIds({ properties }: ClaimBody): boolean {
+  return properties?.table_uuid !== undefined;
 }

@@ -1,6 +1,8 @@
 import type { Meter } from '../../core/graph/edge-lists.js';
 import { type Claim, type Origin, originOf, type Signed } from '../../core/model/claim.js';
+import { editedColumn } from '../../core/model/column-slices.js';
 import { OWNED_BY } from '../../core/model/owner.js';
+import { hasFieldIds } from '../../core/model/reported-columns.js';
 import { found } from '../../plumbing/collections.js';
 import { giveWay } from '../../plumbing/give-way.js';
 import { isList, isObject, type Json, sameJson } from '../../plumbing/json.js';
@@ -224,11 +226,17 @@ function causesAt(
     const origin = hasBegun ? originOf(version) : originAt(revision, version);
     causes.set(key, { origin, hasBegun, field: version.type && `edges.${version.type}` });
   };
+  // A table with field ids takes its columns' edits along as it renames them. They keep their authors, who did nothing.
+  const mayMoveEdits = after.some(({ claims }) =>
+    claims.some(({ validFrom, body }) => validFrom === revision.revision && hasFieldIds(body)),
+  );
+  const isMoved = (claim: Claim): boolean =>
+    mayMoveEdits && editedColumn(claim) !== undefined && claim.author !== revision.author;
   for (const { claims, edges } of after)
-    for (const version of [...claims, ...edges])
+    for (const version of [...claims.filter((claim) => !isMoved(claim)), ...edges])
       if (version.validFrom === revision.revision) add(version, true);
   for (const { claims, edges } of before)
-    for (const version of [...claims, ...edges])
+    for (const version of [...claims.filter((claim) => !isMoved(claim)), ...edges])
       if (version.validTo === revision.revision) add(version, false);
   return [...causes.values()];
 }

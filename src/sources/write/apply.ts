@@ -2,6 +2,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { feedSlot, LOOSE, propertiesOf, WHOLE } from '../../core/model/claim.js';
 import type { Edge } from '../../core/model/edge.js';
 import { lastRunOf } from '../../core/model/last-run.js';
+import { hasFieldIds } from '../../core/model/reported-columns.js';
 import type { PipelineTables } from '../../core/pipeline-tables.js';
 import { noteReports } from '../../core/store/feeds.js';
 import { seeAgain } from '../../core/store/report-states.js';
@@ -14,7 +15,7 @@ import type { StoredPartialState } from '../store.js';
 import { addBurst, burstsAmong } from './bursts.js';
 import { endEdgesToDropped } from './end-edges.js';
 import { addPart, PartialStates } from './partial-states.js';
-import { followRenames, hasFieldIds } from './renamed-columns.js';
+import { followRenames } from './renamed-columns.js';
 import type { Run } from './run.js';
 import { type Outcome, setClaim } from './set-claim.js';
 import { openSliced } from './sliced.js';
@@ -53,7 +54,7 @@ export async function applyReports(
     const part = partIn(entry);
     if (part) outcomes.push(inBursts.get(entry) ?? addPart(draft, states, part, entry.report));
     else if (repeats.has(entry)) outcomes.push('unchanged');
-    else if (isOnlyEdges(entry.report) || !hasFieldIds(entry.report)) outcomes.push(apply(draft, entry));
+    else if (isOnlyEdges(entry.report) || !hasFieldIds(entry.report.body)) outcomes.push(apply(draft, entry));
     else {
       const report = await followRenames(draft, pipelineTables, entry.feed, entry.report);
       outcomes.push(apply(draft, { ...entry, report }));

@@ -30,11 +30,6 @@ interface Fate {
   readonly wasDropped: boolean;
 }
 
-/** Field ids are only compared within one `table_uuid`, since a table that is made anew gives them out again. */
-export function hasFieldIds({ body }: Report): boolean {
-  return body.properties?.table_uuid !== undefined;
-}
-
 /** Moves the edits of the columns that a report renames, and gives the report to store. Its entity must be open. */
 export async function followRenames(
   draft: Draft,

@@ -152,3 +152,24 @@ test('history tells an edit of a renamed column against the text that its file g
   const changes = await changesOf(server, { urn: table.urn });
   expect(changes.at(-1)).toMatchObject({ field: 'columns.b.description', before: 'A', after: 'edited' });
 });
+
+test('history names the feed for a rename or a drop, and a person only for what they wrote', async () => {
+  const table = await pipelineTable('1:a 2:b 3:c 4:d', 'd: D');
+  await table.describe({ a: 'A', b: 'B', c: 'C' });
+  const changes = async () => {
+    const { changes } = await server.gql(`{ changes(filter: {urn: "${table.urn}"}, first: 100) {
+      nodes { field isWritten origin { kind name } }
+    } }`);
+    return changes.nodes;
+  };
+  const edited = await changes();
+  await table.alter('1:x 2:a 5:c 4:y');
+  const all = await changes();
+  const altered = all.slice(0, -edited.length);
+  expect(altered.map(({ field }) => field)).toEqual(
+    expect.arrayContaining(['columns.b', 'columns.x.description', 'columns.c (former).description']),
+  );
+  for (const change of altered)
+    expect(change).toMatchObject({ isWritten: false, origin: { kind: 'FEED', name: table.name } });
+  expect(all[altered.length]).toMatchObject({ isWritten: true, origin: { kind: 'EDIT' } });
+});
