@@ -114,7 +114,7 @@ test("inherited text is marked, and is not offered as the column's own", async (
   await page.getByRole('link', { name: 'Overview' }).click();
   const row = page.getByRole('row', { name: 'amount' });
   await textOf(row).toContain('With VAT. Inherited from raw.cents');
-  await textOf(page.card('Columns')).toContain('0 of 2 described');
+  await textOf(page.card('Columns')).toContain('0 of 2 described, 1 inherited');
 
   await page.button('Edit description of amount').click();
   expect(await row.getByRole('textbox').inputValue()).toBe('');

@@ -43,10 +43,12 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
     );
   }
   const usual = usualOrigin(columns);
+  const inheriting = bare.filter(({ descriptions }) => descriptions.length > 0).length;
   const aside = (
     <>
       <span className="muted">
         {number(columns.length - bare.length)} of {number(columns.length)} described
+        {inheriting > 0 && `, ${number(inheriting)} inherited`}
       </span>
       {(bare.length > 0 || onlyBare) && bare.length < columns.length && (
         <button type="button" className="link" onClick={() => setOnlyBare(!onlyBare)}>
