@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { freePort } from '../../scripts/services.js';
+import { SOURCES } from '../../src/sources/index.js';
 import { ndjson } from '../support/client.js';
 import { metagraph } from '../support/command.js';
 import { serverProcess } from '../support/process.js';
@@ -107,4 +108,10 @@ test('serve loads its files before it prints its address, and stops cleanly', as
   expect((await started.entity(urn('loaded'))).status).toBe('ACTIVE');
   expect(await started.kill('SIGTERM')).toBe(0);
   expect(JSON.parse(await started.stderr).msg).toBe(`${path}: line 2: entity.urn is missing`);
+});
+
+test("ingest's help names every kind of URL that it reads", async () => {
+  const { stdout } = await run(['ingest', '--help']);
+  const schemes = SOURCES.flatMap(({ url }) => url?.schemes ?? []);
+  expect(new Set(stdout.match(/[\w+]+(?=:\/\/[ ,])/g))).toEqual(new Set(schemes));
 });

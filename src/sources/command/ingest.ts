@@ -14,11 +14,22 @@ interface IngestFlags extends ClientFlags, InputFlags {
   readonly dryRun?: boolean;
 }
 
+// This is written out, because loading the sources would slow the start of every command. A test keeps it complete.
+const URL_HELP = `
+URLs:                               default scope   default feed
+  postgres://, postgresql://        HOST            postgres:HOST/DATABASE
+  mysql://, mariadb://              HOST            mysql:HOST/DATABASE
+  iceberg+https://, iceberg+http:// CATALOG         iceberg:CATALOG
+  rat+https://, rat+http://         (not used)      rat:HOST/PATH
+
+CATALOG is the URL's host and path, then its warehouse, prefix or branch.
+RAT's URL gives the runs and test results of its pipelines.`;
+
 export const ingestCommand: Command = clientCommand('ingest')
   .description('send records, a dbt project, OpenLineage events or a database to a running server')
   .argument(
     '<input...>',
-    "files, gzipped or not; - for standard input; dbt's target folder; or postgres://..., mysql://...",
+    "files, gzipped or not; - for standard input; dbt's target folder; or a URL, as below",
   )
   .option('--feed <name>', 'the feed that reports them (default: named for the source, project or database)')
   .option('--scope <name>', SCOPE_HELP)
@@ -36,6 +47,7 @@ export const ingestCommand: Command = clientCommand('ingest')
     "remove even if a full report is empty or lacks most of the feed, and take dbt's files even if older",
   )
   .option('--dry-run', 'say what would happen, and store nothing')
+  .addHelpText('after', URL_HELP)
   .action(async (inputs: string[], flags: IngestFlags) => {
     const { host, force, dryRun } = flags;
     const dropped = parsePropertyNames(flags.dropProperty ?? []);

@@ -23,7 +23,7 @@ export interface Input extends InputFlags {
   readonly bar?: SingleBar;
 }
 
-export const SCOPE_HELP = "the scope in the URNs (default: the dbt project's name, or the database's host)";
+export const SCOPE_HELP = "the scope in the URNs (default: the dbt project's name, or taken from the URL)";
 
 export function patternOption(name: keyof Patterns): Option {
   const effect = name === 'include' ? 'read only' : 'leave out';
