@@ -1,5 +1,5 @@
 // SeaweedFS lists a bucket folder by folder, where Amazon and MinIO go by the keys' bytes.
-import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
+import { CreateBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import pLimit from 'p-limit';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { MINIO_KEYS, startSeaweed } from '../../scripts/services.js';
@@ -10,16 +10,21 @@ test('every pipeline is listed on SeaweedFS, whichever are asked for', { timeout
   const seaweed = await startSeaweed({ within: inject('temporary') });
   onTestFinished(() => seaweed.stop());
   const config = { endpoint: seaweed.s3, region: 'us-east-1', credentials: MINIO_KEYS, forcePathStyle: true };
-  await new S3Client(config).send(new CreateBucketCommand({ Bucket: 'pipes' }));
+  const client = new S3Client(config);
+  onTestFinished(() => client.destroy());
+  await client.send(new CreateBucketCommand({ Bucket: 'pipes' }));
+  // A new bucket's first write can take longer than the tree would wait.
+  const put = (path: string) =>
+    client.send(new PutObjectCommand({ Bucket: 'pipes', Key: `tree/${path}`, Body: '' }));
   const tree = await S3Tree.open('s3://pipes/tree', config);
   onTestFinished(() => tree.close());
 
   const folders = ['cosmos', 'shop', 'shop-eu'].flatMap((namespace) =>
     ['a', 'order', 'orders', 'orders-v2'].map((name) => `${namespace}/pipelines/silver/${name}/`),
   );
-  for (const folder of folders) await tree.write(`${folder}pipeline.sql`, Buffer.from('select 1'));
+  for (const folder of folders) await put(`${folder}pipeline.sql`);
   const empty = 'shop/pipelines/silver/empty/';
-  await tree.makeFolder(empty);
+  await put(empty);
   const all = [...folders, empty].sort();
   const listed = async (asked?: string[]) =>
     [...(await tree.list(new Set(['pipeline.sql']), asked)).folders.keys()].sort();
@@ -32,7 +37,7 @@ test('every pipeline is listed on SeaweedFS, whichever are asked for', { timeout
   }
 
   // More than a page of table data lies between the namespaces that the two orders disagree about.
-  await pLimit(20).map(range(1100), (n) => tree.write(`shop-eu/data/${n}.parquet`, new Uint8Array()));
+  await pLimit(20).map(range(1100), (n) => put(`shop-eu/data/${n}.parquet`));
   expect(await listed()).toEqual(all);
   const apart = all.filter((folder) => !folder.includes('-'));
   expect(await listed(apart)).toEqual(apart);
