@@ -5,10 +5,9 @@ import * as boundedWork from './0003-bounded-work.js';
 import * as sortedLists from './0004-sorted-lists.js';
 import * as searchSignals from './0005-search-signals.js';
 import * as columnSlices from './0006-column-slices.js';
-import * as pipelineKeys from './0007-pipeline-keys.js';
-import * as schedules from './0008-schedules.js';
-import * as health from './0009-health.js';
-import * as webhooks from './0010-webhooks.js';
+import * as schedules from './0007-schedules.js';
+import * as health from './0008-health.js';
+import * as webhooks from './0009-webhooks.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
 export const migrations: Readonly<Record<string, Migration>> = {
@@ -18,8 +17,7 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0004-sorted-lists': sortedLists,
   '0005-search-signals': searchSignals,
   '0006-column-slices': columnSlices,
-  '0007-pipeline-keys': pipelineKeys,
-  '0008-schedules': schedules,
-  '0009-health': health,
-  '0010-webhooks': webhooks,
+  '0007-schedules': schedules,
+  '0008-health': health,
+  '0009-webhooks': webhooks,
 };

@@ -9,7 +9,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       add last_succeeded_at timestamptz,
       add failed_runs integer not null default 0;
 
-    -- Topics, and tables that are named without their schema, have new match keys, so ask for a rebuild.
+    -- Pipeline tables, topics, and tables that are named without their schema, have new match keys, so ask for a rebuild.
     update catalog set rebuild_step = 0, rebuilt_through = 0 where exists (select from entities);
   `.execute(db);
 }
