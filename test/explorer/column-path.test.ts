@@ -24,6 +24,9 @@ const links = (page, kind = '.lit') => arrowsOn(page, kind);
 test("a column's path is drawn both ways, with the rest dimmed and what is unknown marked", async () => {
   const page = await explorerAt(server, `/entity?urn=${urn('clean')}`);
   await page.getByRole('link', { name: 'Path of amount' }).click();
+  await links(page).toHaveLength(3);
+  await textOf(page.getByRole('combobox', { name: 'Upstream' }).locator(':checked')).toBe('Path + 1 step');
+  await page.getByRole('link', { name: 'Show upstream joins and filters (2 columns)' }).click();
   await links(page).toEqual([
     'clean.amount flows into mart.total',
     'raw.cents flows into staged.cents',
@@ -42,7 +45,7 @@ test("a column's path is drawn both ways, with the rest dimmed and what is unkno
     /Whom to tell finance 1 1 column, 2 entities .* mart 1 column · No owner total board finance May be affected$/,
   );
 
-  await page.getByRole('link', { name: 'Hide joins and filters' }).click();
+  await page.getByRole('link', { name: 'Hide upstream joins and filters' }).click();
   await links(page).toHaveLength(3);
   await page.button('Hide the path').click();
   await textOf(page.locator('.node strong')).toBe('clean | staged | mart | notes');
@@ -82,7 +85,7 @@ test('the job that copies a column is on its path, and each count follows the ot
 });
 
 test("a column is chosen in any node's panel, and the address keeps it", async () => {
-  const page = await explorerAt(server, `/lineage?urn=${urn('clean')}&links=values`);
+  const page = await explorerAt(server, `/lineage?urn=${urn('clean')}`);
   await page.locator('.node-body', { hasText: 'notes' }).click();
   await page.button('Path of note').click();
   await page.reload();
@@ -126,7 +129,7 @@ test("inherited text is marked, and is not offered as the column's own", async (
 });
 
 onHubspot((hubspot) => {
-  test('a join key affects every table that it reaches, even while joins are hidden', async () => {
+  test('a join key affects every table that it reaches, and its path is legible on a phone too', async () => {
     const path = `/lineage?urn=${hubspotUrn('model.hubspot.stg_hubspot__deal')}&column=deal_pipeline_id`;
     const page = await explorerAt(hubspot, `${path}&downstream=all`, LAPTOP);
     await textOf(page.card('Path of deal_pipeline_id')).toContain('92 columns, 3 entities');
@@ -142,8 +145,21 @@ onHubspot((hubspot) => {
         .count(),
     ).toBe(37);
 
-    await page.getByRole('link', { name: 'Hide joins and filters' }).click();
-    await textOf(page.locator('.on-path', { hasText: 'deal_stages' })).toContain('By a join or filter');
-    await namesOn(page, '.dimmed').toBe('hubspot__tickets');
+    await page.setViewportSize({ width: 390, height: 844 });
+    await nodesInSight(page, 9).toBe(7);
+    await page.locator('.node-body[title=stg_hubspot__deal]').press('ArrowUp');
+    expect(await page.locator('.node-body:focus').getAttribute('title')).toBe('stg_hubspot__deal_tmp');
+  });
+
+  test('upstream, a path opens on where the values come from, and greys out no table that a join reaches', async () => {
+    const path = `/lineage?urn=${hubspotUrn('model.hubspot.hubspot__contacts')}&column=total_opens`;
+    const page = await explorerAt(hubspot, path, LAPTOP);
+    await nodesInSight(page, 11).toBe(9);
+    await textOf(page.locator('.on-path', { hasText: 'merge_adjust' })).toContain('By a join or filter');
+    await page.button('Draw all 42 upstream').click();
+    await nodesInSight(page).toBe(43);
+    expect(await page.locator('.dimmed').count()).toBe(0);
+    await page.button('Hide the path').click();
+    await nodesInSight(page, 10).toBe(43);
   });
 });

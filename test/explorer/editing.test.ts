@@ -55,12 +55,12 @@ test('a column, owners, tags and a deprecation are edited by keyboard', async ()
   };
   const edit = async (field, text) => {
     await page.button(`Edit ${field}`).press('Enter');
-    await page.locator('.editor :is(input, textarea):focus').pressSequentially(text);
+    await page.keyboard.type(text);
   };
   const isBackOn = (field) => page.locator(`[aria-label="Edit ${field}"]:focus`).waitFor();
 
   await page.getByRole('row', { name: 'email' }).getByText('Add a description').click();
-  await page.locator('textarea:focus').fill('Where we write to.');
+  await page.keyboard.type('Where we write to.');
   await press('Enter');
   await isBackOn('description of email');
   await edit('tags of email', 'pii');
@@ -202,9 +202,9 @@ test('a pasted list becomes its items, and cancelling asks only if something wou
   await page.button('Save').click();
   await textOf(page.locator('.owners li')).toBe([...'abcd'].map((one) => `${one}@example.com`).join(' | '));
 
-  await paste('tags', 'one\r\ntwo words\tthree');
+  await paste('tags', 'one\r\ntwo words\tthree, One');
   // This is how a phone's keyboard types: it does not say which keys were pressed.
-  await page.keyboard.insertText('four,five');
+  await page.keyboard.insertText('four,five,FOUR');
   const asked = [];
   page.on('dialog', (dialog) => asked.push(dialog.message()) && dialog.dismiss());
   await page.button('Cancel').click();
@@ -232,6 +232,7 @@ test('an editor is warned of an owner that nobody knows, and of being locked out
   await page.keyboard.press('Enter');
   await textOf(page.getByRole('alert')).toMatch(/^No team or user is called “finanse”.* not be able to edit/);
   expect(await seriousFindings(page)).toEqual([]);
+  expect(await page.button('Save').count()).toBe(0);
   await page.button('Use Finance instead').press('Enter');
   await page.keyboard.press('Enter');
   await textOf(page.getByRole('alert')).toMatch(/^You are not one of these owners/);

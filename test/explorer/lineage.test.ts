@@ -32,6 +32,12 @@ test('the canvas runs left to right, expands a node at a time, and gives the det
   await namesOn(page).toBe('clean | raw | mart');
   await page.button('Show 1 more downstream of mart').press('Enter');
   await namesOn(page).toBe('clean | raw | mart | report');
+  const [expander, node] = await Promise.all(
+    [page.button('Hide downstream of mart'), page.locator('.node-body[title=mart]')].map((one) =>
+      one.boundingBox(),
+    ),
+  );
+  expect(expander.y).toBeGreaterThan(node.y + node.height / 2);
   const lefts = await drawn(page).evaluateAll((all) =>
     all.map((one) => [one.getBoundingClientRect().x, one.textContent]),
   );
@@ -142,7 +148,7 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
   const twin = (name, reads) => table('sales', { urn: urn(name), reads, properties: { schema: name } });
   await server.ingest([
     table('orders', { reads: ['legacy'] }),
-    table('load', { type: 'job', reads: ['orders'] }),
+    table('load', { type: 'job', reads: ['orders'], owners: ['ops', 'urn:dbt:shop:user:ops'] }),
     table('nightly', { type: 'job', reads: ['orders'], properties: failed }),
     twin('eu', ['load']),
     twin('us', ['nightly']),
@@ -156,6 +162,9 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
     'test / prod orders Deprecated | test / prod legacy Removed | test / prod nightly Failing',
   );
   await textOf(page.locator('.steps li')).toMatch(/nightly .* Failing \| sales .*eu .* \| sales .*us /);
+  await textOf(page.locator('.steps li', { hasText: 'load' })).toMatch(
+    /ops \((team|user)\), ops \((team|user)\)/,
+  );
   await page.getByLabel('Fold jobs').check();
   await arrowsOn(page).toEqual([
     'legacy flows into orders',

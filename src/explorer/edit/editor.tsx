@@ -27,7 +27,7 @@ interface Attempt {
   readonly isSure?: boolean;
 }
 
-export default function Editor({ entity, field, draft, onChange }: Props): ReactNode {
+export function Editor({ entity, field, draft, onChange }: Props): ReactNode {
   const text = finished(field, draft.text);
   const { forget } = useDropped();
   const close = (): void => onChange(null);
@@ -114,7 +114,7 @@ export default function Editor({ entity, field, draft, onChange }: Props): React
         </Notice>
       )}
       <div className="row">
-        {entity.viewerCanEdit && (
+        {entity.viewerCanEdit && !(error instanceof OwnerDoubt) && (
           <button type="submit" className="button primary" aria-disabled={isPending}>
             {isPending ? 'Saving…' : 'Save'}
           </button>
@@ -132,6 +132,11 @@ interface WarningProps {
   readonly onSure: () => void;
 }
 
+function focusInput(within: Element | null): void {
+  within?.closest('form')?.querySelector('input')?.focus();
+}
+
+/** It replaces the Save button, whose focus goes to the input so that a repeated key cannot confirm. */
 function OwnerWarning({ doubt, text, onChange, onSure }: WarningProps): ReactNode {
   const replace = (typo: string, urn: string): void =>
     onChange(
@@ -140,7 +145,7 @@ function OwnerWarning({ doubt, text, onChange, onSure }: WarningProps): ReactNod
         .join(''),
     );
   return (
-    <div className="owner-warning" role="alert">
+    <div className="owner-warning" role="alert" ref={focusInput}>
       <Notice tone="warning">
         {doubt.unknown.map(({ written, nearest }) => (
           <p key={written}>
@@ -150,7 +155,7 @@ function OwnerWarning({ doubt, text, onChange, onSure }: WarningProps): ReactNod
                 type="button"
                 className="link"
                 onClick={({ currentTarget }) => {
-                  currentTarget.form?.querySelector('input')?.focus();
+                  focusInput(currentTarget);
                   replace(written, nearest.urn);
                 }}
               >

@@ -68,11 +68,23 @@ export function partsOfList(text: string): { items: string[]; typed: string } {
   return { items: itemsOf(text.slice(0, cut)), typed: text.slice(cut) };
 }
 
+/** Whether a list has an item already. Tags that differ only in case are one, as they are to filters. */
+export function hasItem({ kind }: Field, items: readonly string[], item: string): boolean {
+  return items.some((each) => (kind === 'tags' ? each.toLowerCase() === item.toLowerCase() : each === item));
+}
+
+/** Adds the items that the list lacks. Those that it has all stay, since dropping one would be an edit. */
+export function withItems(field: Field, items: readonly string[], more: readonly string[]): string[] {
+  const all = [...items];
+  for (const item of more) if (!hasItem(field, all, item)) all.push(item);
+  return all;
+}
+
 /** The text that a draft would save. */
 export function finished(field: Field, text: string): string {
   if (!isList(field)) return text;
   const { items, typed } = partsOfList(text);
-  return [...new Set([...items, ...itemsIn(typed)])].join('\n');
+  return withItems(field, items, itemsIn(typed)).join('\n');
 }
 
 function ranked([winner, ...others]: readonly SourcedFragment[] = []): Sources {

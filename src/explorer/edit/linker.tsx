@@ -48,13 +48,7 @@ function canBeSame(one: string, other: string): boolean {
 }
 
 /** A form for finding another entity that is the same as this one, and linking the two. */
-export default function Linker({
-  entity: { urn, type },
-  onDone,
-}: {
-  entity: Named;
-  onDone: () => void;
-}): ReactNode {
+export function Linker({ entity: { urn, type }, onDone }: { entity: Named; onDone: () => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState<string>();
   const text = useDebounced(typed.trim());

@@ -8,7 +8,7 @@ import { graphql } from '../generated/gql.js';
 import { OWNER_TYPES } from '../parts/addresses.js';
 import { Waiting } from '../parts/states.js';
 import { useDebounced } from '../parts/use-debounced.js';
-import { type Field, itemsIn, partsOfList, writtenOwner } from './fields.js';
+import { type Field, hasItem, itemsIn, partsOfList, withItems, writtenOwner } from './fields.js';
 import { focusAtEnd, type InputProps } from './text-input.js';
 
 const CHOICES = graphql(`
@@ -32,8 +32,9 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
   const set = (next: readonly string[], rest: string): void => {
     if (!isLocked) onChange(`${next.join('\n')}\n${rest}`);
   };
+  const add = (more: readonly string[], rest = ''): void => set(withItems(field, items, more), rest);
   const suggested = useChoices(field, typed);
-  const choices = suggested.choices.filter(({ value }) => !items.includes(value));
+  const choices = suggested.choices.filter(({ value }) => !hasItem(field, items, value));
   const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
   const ownerOf = useNames(items.filter(isUrn));
   const labelOf = (item: string): string => (isUrn(item) ? ownerOf(item).name : item);
@@ -45,8 +46,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
     inputValue: typed,
     selectedItem: null,
     onStateChange({ type, selectedItem }) {
-      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur)
-        set([...items, selectedItem.value], '');
+      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur) add([selectedItem.value]);
     },
   });
   const isOpen = box.isOpen && choices.length > 0;
@@ -57,12 +57,12 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
     if (saves && active) {
       event.preventDefault();
       // Render at once, so that the form holds the chosen item when it is submitted.
-      flushSync(() => set([...items, active.value], ''));
+      flushSync(() => add([active.value]));
       input.current?.form?.requestSubmit();
     } else if (!saves && typed.trim() && event.key === 'Enter') {
       event.preventDefault();
       // Add the item here, since with fast typing Downshift would report its choice only after the next key.
-      set([...items, ...(active ? [active.value] : itemsIn(typed))], '');
+      add(active ? [active.value] : itemsIn(typed));
     }
     // Keep Enter from Downshift. Keep Escape from it too when no list is open, so that the form gets it.
     if (event.key === 'Enter' || (!isOpen && event.key === 'Escape'))
@@ -72,7 +72,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
   // A comma is looked for in the text and not among the keys, since a phone's keyboard does not say which was pressed.
   const onType = (value: string): void => {
     const cut = Math.max(value.lastIndexOf(','), value.lastIndexOf(';')) + 1;
-    set([...items, ...itemsIn(value.slice(0, cut))], value.slice(cut).trimStart());
+    add(itemsIn(value.slice(0, cut)), value.slice(cut).trimStart());
   };
   // The clipboard is read here, since an input turns the line breaks of a pasted list into spaces.
   const onPaste = (event: ClipboardEvent<HTMLInputElement>): void => {
@@ -84,7 +84,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
     const pasted = itemsIn(whole);
     if (pasted[0] === whole.trim()) return;
     event.preventDefault();
-    set([...items, ...pasted], '');
+    add(pasted);
   };
 
   return (

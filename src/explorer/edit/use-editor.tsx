@@ -1,11 +1,10 @@
 import { Pencil } from 'lucide-react';
-import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useRef } from 'react';
 import type { Entity } from '../entity/entity.js';
-import { Loading } from '../parts/states.js';
+// The editor is loaded with the page, since keys that are pressed while a script loads would be lost.
+import { Editor } from './editor.js';
 import { type Field, isList } from './fields.js';
 import { useDraft } from './use-draft.js';
-
-const Editor = lazy(() => import('./editor.js'));
 
 export interface Editing {
   /** The editor to show in place of the value, or null if the value is not being edited. */
@@ -32,11 +31,7 @@ export function useEditor(entity: Entity, field: Field): Editing {
     setDraft({ before, text: isList(field) ? `${before}\n` : before });
   };
   return {
-    editor: draft && (
-      <Suspense fallback={<Loading />}>
-        <Editor entity={entity} field={field} draft={draft} onChange={setDraft} />
-      </Suspense>
-    ),
+    editor: draft && <Editor entity={entity} field={field} draft={draft} onChange={setDraft} />,
     opener: entity.viewerCanEdit
       ? { type: 'button', ref: button, onClick: start, 'aria-label': `Edit ${field.label}` }
       : undefined,

@@ -1,14 +1,12 @@
 import { Link2, Unlink } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { request } from '../api/client.js';
+import { Linker } from '../edit/linker.js';
 import { useWrite, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import { Card } from '../parts/card.js';
-import { Loading } from '../parts/states.js';
 import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
-
-const Linker = lazy(() => import('../edit/linker.js'));
 
 const UNLINK = graphql(`
   mutation Unlink($urn: String!, $sameAs: String!) {
@@ -68,11 +66,7 @@ export function Aliases({ entity }: { entity: Entity }): ReactNode {
           </ul>
         )}
         <WriteFailure {...unlinking} />
-        {viewerCanEdit && isLinking && (
-          <Suspense fallback={<Loading />}>
-            <Linker entity={entity} onDone={stopLinking} />
-          </Suspense>
-        )}
+        {viewerCanEdit && isLinking && <Linker entity={entity} onDone={stopLinking} />}
       </div>
     </Card>
   );

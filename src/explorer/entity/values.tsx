@@ -1,5 +1,7 @@
 // The cards for an entity's description, owners, tags and deprecation.
+
 import type { ReactNode } from 'react';
+import { ownersToldApart } from '../api/names.js';
 import { DEPRECATION, DESCRIPTION, OWNERS, TAGS } from '../edit/fields.js';
 import { EditButton, useEditor } from '../edit/use-editor.js';
 import { Card } from '../parts/card.js';
@@ -38,7 +40,7 @@ export function Owners({ entity }: { entity: Entity }): ReactNode {
         <>
           {entity.owners.length === 0 && <p className="muted">Nobody owns it yet.</p>}
           <ul className="owners">
-            {entity.owners.map((owner) => (
+            {ownersToldApart(entity.owners).map((owner) => (
               <li key={owner.urn}>
                 <OwnerLink owner={owner} />
               </li>

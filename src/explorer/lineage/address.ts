@@ -42,7 +42,7 @@ export interface State extends Scope {
   readonly listed?: Side;
   /** The column whose path is highlighted. */
   readonly traced?: ColumnAddress;
-  /** Whether the path goes through joins and filters too. */
+  /** Whether the path goes upstream through joins and filters too. Downstream it always does. */
   readonly followsRows: boolean;
   readonly hidesList: boolean;
   /** The past day that is asked for, as in `2026-03-01`. */
@@ -68,7 +68,7 @@ export function stateIn(params: URLSearchParams): State {
     chosen: listedFlow ? undefined : node,
     listed: node && listedFlow ? { urn: node, flow: listedFlow } : undefined,
     traced: column ? { urn: params.get('of') ?? root, column } : undefined,
-    followsRows: !params.has('links', 'values'),
+    followsRows: params.has('links', 'all'),
     hidesList: params.has('panel', 'hidden'),
     day,
     asOf: isDate ? new Date(`${day}T23:59:59.999`).toISOString() : undefined,

@@ -36,7 +36,7 @@ interface Camera {
 export function useCamera(
   frame: RefObject<HTMLElement | null>,
   room: Size,
-  boxes: Picture['boxes'],
+  { boxes, style }: Picture,
   chosen: string | undefined,
 ): Camera {
   const { getViewport, setViewport, setCenter, screenToFlowPosition } = useReactFlow();
@@ -108,7 +108,7 @@ export function useCamera(
       const id = event.target instanceof Element && idAt(event.target);
       if (!way || !id || event.altKey || event.metaKey) return;
       event.preventDefault();
-      const next = nextBox(boxes, id, way);
+      const next = nextBox(boxes, id, way, style?.isDownward);
       if (next) nodeButton(next)?.focus({ preventScroll: true });
     },
   };

@@ -21,11 +21,8 @@ import { marksOf, standsOut } from './marks.js';
 import { type EntityNode, NODE_TYPES, type RestNode } from './nodes.js';
 import { bestFor, linesThrough, type Picture, pictureOf, type Style } from './picture.js';
 import { useDrawing } from './use-drawing.js';
-import { usePath } from './use-path.js';
+import { usePaths } from './use-path.js';
 import { useView } from './view.js';
-
-/** On a phone, nodes are narrow enough for an entity, its inputs and its readers to fit side by side. */
-const IS_COMPACT = matchMedia('(width <= 46rem)').matches;
 
 const { fontFamily } = getComputedStyle(document.body);
 /** The fonts that nodes.css gives to each kind of line. */
@@ -43,19 +40,22 @@ function widthOf(text: string, kind: keyof typeof FONTS): number {
   return RULER.measureText(text).width;
 }
 
-/** A roomy style, and a narrow one for a picture that is too wide for its frame. */
-const STYLES: readonly Style[] = IS_COMPACT
-  ? [{ wrapsAt: 12, margins: 24, gap: 30, aspect: 0.8, widthOf }]
-  : [
-      { wrapsAt: 26, margins: 46, gap: 64, aspect: 1.4, widthOf },
-      { wrapsAt: 16, margins: 44, gap: 40, aspect: 1.4, widthOf },
-    ];
-/** Laying out a larger drawing twice would take too long. */
+/** From the roomiest to the narrowest. Narrow nodes are taller, so the frame's shape decides which reads best. */
+const STYLES: readonly Style[] = [
+  { wrapsAt: 26, gap: 64 },
+  { wrapsAt: 16, gap: 40 },
+  { wrapsAt: 16, gap: 26, isDense: true },
+  { wrapsAt: 14, gap: 26, isDense: true },
+  { wrapsAt: 12, gap: 26, isDense: true },
+  { wrapsAt: 26, gap: 32, isDownward: true },
+  { wrapsAt: 14, gap: 26, isDownward: true, isDense: true },
+].map((style) => ({ ...style, aspect: 1.4, widthOf }));
+/** Laying out a larger drawing in every style would take too long. */
 const MOST_TO_TRY_STYLES = 100;
 
 const NOTHING: Picture = { faces: [], rests: [], boxes: new Map(), lines: [] };
-const HEAD = { type: MarkerType.ArrowClosed, width: 14, height: 14 } as const;
-const LIT_HEAD = { type: MarkerType.ArrowClosed, width: 11, height: 11, color: 'var(--accent)' } as const;
+const HEAD = { type: MarkerType.ArrowClosed, width: 20, height: 20 } as const;
+const LIT_HEAD = { type: MarkerType.ArrowClosed, width: 15, height: 15, color: 'var(--accent)' } as const;
 
 export default function Canvas(): ReactNode {
   // Names are measured to size their nodes, which needs the font that they will be shown in.
@@ -70,16 +70,18 @@ export default function Canvas(): ReactNode {
 function Flow(): ReactNode {
   const view = useView();
   const { root, chosen, foldsJobs } = view;
-  const [shown, whole] = [usePath(view, view.followsRows), usePath(view, true)];
-  const [path, widest] = [shown.data, whole.data];
-  const isTracing = shown.isLoading || whole.isLoading;
-  const drawn = useDrawing(view, path?.seed, !isTracing);
+  const paths = usePaths(view);
+  const { widest, [view.followsRows ? 'widest' : 'usual']: path } = paths.data ?? {};
+  const drawn = useDrawing(view, path?.seed, !paths.isLoading);
   const { drawing, isLoading } = drawn;
-  const failed = [drawn, shown, whole].find(({ error }) => error);
+  const failed = [drawn, paths].find(({ error }) => error);
   // Only the choice of a folded job changes the layout, so no other choice may make it run again.
   const unfolded =
     foldsJobs && drawing?.entities.some(({ urn, type }) => urn === chosen && type === 'job') && chosen;
 
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useSize(frame);
+  const isTall = room.height > room.width;
   const pictures = useMemo(() => {
     if (!drawing) return [];
     // A job with a mark that stands out stays a node, so that a failed run is never folded out of sight.
@@ -87,20 +89,22 @@ function Flow(): ReactNode {
       drawing,
       (job) => foldsJobs && job.urn !== root && job.urn !== unfolded && !marksOf(job).some(standsOut),
     );
-    const styles = folded.entities.length > MOST_TO_TRY_STYLES ? STYLES.slice(0, 1) : STYLES;
+    const styles =
+      folded.entities.length > MOST_TO_TRY_STYLES
+        ? STYLES.slice(0, 1)
+        : STYLES.filter(({ isDownward }) => isTall || !isDownward);
     return styles.map((style) => pictureOf(folded, style, path && widest ? { path, widest } : undefined));
-  }, [drawing, foldsJobs, root, unfolded, path, widest]);
-  const frame = useRef<HTMLDivElement>(null);
-  const room = useSize(frame);
+  }, [drawing, foldsJobs, root, unfolded, path, widest, isTall]);
   const picture = bestFor(room, pictures) ?? NOTHING;
   const nodes = useMemo(() => nodesOf(picture), [picture]);
   const edges = useMemo(() => edgesOf(picture, path ? undefined : chosen), [picture, path, chosen]);
 
-  const camera = useCamera(frame, room, picture.boxes, chosen);
+  const camera = useCamera(frame, room, picture, chosen);
   return (
     <section
       className="canvas"
-      data-compact={IS_COMPACT}
+      data-dense={picture.style?.isDense}
+      data-downward={picture.style?.isDownward}
       aria-label="Lineage canvas"
       aria-busy={isLoading}
       onFocus={camera.onFocus}

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Pages } from '../api/hooks.js';
-import type { Named } from '../api/names.js';
+import { type Named, ownersToldApart } from '../api/names.js';
 import type { Flow } from '../generated/graphql.js';
 import { addressWith } from '../parts/addresses.js';
 import { Facet, TypeFacet } from '../parts/facet.js';
@@ -56,9 +56,9 @@ export function Filters({ flow, totals, types, owners, ownerPages }: Props): Rea
       <Facet
         title={flow === 'DOWNSTREAM' ? 'Whom to tell' : 'Whom to ask'}
         param="owner"
-        values={owners.map(({ owner: { urn, name, type }, count }) => ({
+        values={ownersToldApart(owners.map(({ owner }) => owner)).map(({ urn, name, type }, at) => ({
           value: urn,
-          count,
+          count: owners[at]?.count,
           label: name,
           icon: <TypeIcon type={type} />,
         }))}

@@ -1,4 +1,5 @@
-// Places boxes from left to right along their arrows, and finds each arrow a way between the boxes.
+// Places boxes from left to right along their arrows, and finds each arrow a way between the boxes. A picture
+// that runs downward is laid out in the same way, with x and y swapped.
 import { Graph, layout } from '@dagrejs/dagre';
 import type { Arrow } from './walk.js';
 
@@ -21,9 +22,12 @@ export interface Route {
 }
 
 export interface Layout {
-  /** The boxes of one column are all as wide as its widest. */
+  /** From left to right, the boxes of one column are all as wide as its widest. */
   readonly boxes: ReadonlyMap<string, Box>;
-  /** `depths` are how far below the tops of its two boxes the arrow leaves and arrives. */
+  /**
+   * `depths` are how far below the tops of its two boxes the arrow leaves and arrives. In a downward picture,
+   * a deeper arrow is further to the right.
+   */
   route(arrow: Arrow, depths: readonly [number, number]): Route;
 }
 
@@ -34,10 +38,14 @@ export interface Options {
   readonly aspect: number;
   /** Put every box as far left as it can be, so that sources and each layer built on them form columns. */
   readonly linesUpSources: boolean;
+  /** The arrows run from top to bottom. */
+  readonly isDownward?: boolean;
 }
 
 /** An arrow that points backwards runs this much lower, to stay clear of the forward arrow. */
 const BACK = 10;
+/** An arrow ends with a straight stretch of this length, for its head. */
+const HEAD = 6;
 
 /** The room above and below a box, and for an arrow that passes between the boxes of a packed column. */
 const SPACE = { box: 8, lane: 3 } as const;
@@ -57,8 +65,9 @@ interface Slot {
 export function arrange(
   sizes: ReadonlyMap<string, Size>,
   all: readonly Arrow[],
-  { gap, aspect, linesUpSources }: Options,
+  { gap, aspect, linesUpSources, isDownward }: Options,
 ): Layout {
+  const turn = isDownward ? swapped : (box: Box): Box => box;
   const arrows = all.filter(({ from, to }) => from !== to);
   const lengths = fanLengths(arrows);
   // Dagre's longest-path ranker lines up the ends of the arrows, so it is given the graph from right to left.
@@ -69,7 +78,7 @@ export function arrange(
     nodesep: SPACE.box,
     edgesep: SPACE.box,
   });
-  for (const [id, { width, height }] of sizes) graph.setNode(id, { width, height });
+  for (const [id, size] of sizes) graph.setNode(id, { ...turn({ x: 0, y: 0, ...size }) });
   // Add the edges in reverse, since dagre stacks siblings from the bottom up.
   for (const arrow of arrows.toReversed())
     graph.setEdge(arrow.to, arrow.from, { minlen: lengths.get(arrow) ?? 1 });
@@ -84,9 +93,13 @@ export function arrange(
     return column ? [{ ...column, y, height: 0 }] : [];
   };
   const boxes = new Map(
-    [...sizes].flatMap(([id, { height }]) =>
-      across(graph.node(id)).map((box): [string, Box] => [id, { ...box, y: box.y - height / 2, height }]),
-    ),
+    [...sizes.keys()].flatMap((id) => {
+      const slot = graph.node(id);
+      return across(slot).map(({ x, y, width }): [string, Box] => [
+        id,
+        turn({ x, y: y - slot.height / 2, width: isDownward ? slot.width : width, height: slot.height }),
+      ]);
+    }),
   );
   return {
     boxes,
@@ -94,11 +107,21 @@ export function arrange(
       const [start, end] = [boxes.get(from), boxes.get(to)];
       if (!start || !end) throw new Error(`an arrow from ${from} to ${to} was not laid out`);
       if (from === to) return loop(start);
+      const drop = turn(end).x < turn(start).x ? BACK : 0;
+      const port = (id: string, box: Box, depth: number): Port => {
+        // The corners are left to the expanders.
+        const offset = isDownward ? box.width * (0.25 + depth / box.height / 2) : depth;
+        const own = { ...turn(box), y: turn(box).y + offset + drop };
+        return { own, column: { ...own, ...columns.get(Math.round(graph.node(id).x)) } };
+      };
       const lanes = lanesOf({ from, to }).flatMap(across);
-      const drop = end.x < start.x ? BACK : 0;
-      return through({ ...start, y: start.y + leaves + drop }, lanes, { ...end, y: end.y + arrives + drop });
+      return through(port(from, start, leaves), lanes, port(to, end, arrives), turn);
     },
   };
+}
+
+function swapped({ x, y, width, height }: Box): Box {
+  return { x: y, y: x, width: height, height: width };
 }
 
 /** For each arrow of a large fan, how many columns it spans. Hundreds of boxes in one would be a thin line. */
@@ -160,21 +183,30 @@ function loop({ x, y, width }: Box): Route {
   };
 }
 
+/** A box and its column, which may be wider, at the height where an arrow meets them. */
+interface Port {
+  readonly own: Box;
+  readonly column: Box;
+}
+
 /** Runs straight along the lane that dagre keeps free in each column, and bends only between columns. */
-function through(start: Box, lanes: readonly Box[], end: Box): Route {
-  const [entry, exit] = end.x > start.x ? [0, 1] : [1, 0];
-  let at = { x: start.x + exit * start.width, y: start.y };
-  let path = `M${at.x},${at.y}`;
+function through(start: Port, lanes: readonly Box[], end: Port, turn: (box: Box) => Box): Route {
+  const way = Math.sign(end.own.x - start.own.x);
+  const entry = ({ x, width }: Box): number => (way > 0 ? x : x + width);
+  const exit = ({ x, width }: Box): number => (way > 0 ? x + width : x);
+  const point = (x: number, y: number): Point => turn({ x, y, width: 0, height: 0 });
+  const xy = (x: number, y: number): string => `${point(x, y).x},${point(x, y).y}`;
+  let last = start.column;
+  let path = `M${xy(exit(start.own), last.y)}`;
   const bends: Point[] = [];
-  for (const next of [...lanes, end]) {
-    const x = next.x + entry * next.width;
-    const bend = { x: (at.x + x) / 2, y: (at.y + next.y) / 2 };
-    bends.push(bend);
-    path += ` C${bend.x},${at.y} ${bend.x},${next.y} ${x},${next.y}`;
-    at = { x: next.x + exit * next.width, y: next.y };
-    if (next !== end) path += ` H${at.x}`;
+  for (const next of [...lanes, end.column]) {
+    const x = entry(next) - (next === end.column ? way * HEAD : 0);
+    const bend = (exit(last) + x) / 2;
+    bends.push(point(bend, (last.y + next.y) / 2));
+    path += ` L${xy(exit(last), last.y)} C${xy(bend, last.y)} ${xy(bend, next.y)} ${xy(x, next.y)}`;
+    last = next;
   }
-  return { path, middle: bends[0] ?? start };
+  return { path: `${path} L${xy(entry(end.own), last.y)}`, middle: bends[0] ?? start.own };
 }
 
 export function boundsOf(boxes: readonly Box[]): Box {
@@ -187,8 +219,18 @@ export function boundsOf(boxes: readonly Box[]): Box {
   };
 }
 
-/** The nearest box in a direction, such as `{ x: 1, y: 0 }` for right. Up and down stay within a column. */
-export function nextBox(boxes: Layout['boxes'], id: string, way: Point): string | undefined {
+/** The nearest box in a direction, such as `{ x: 1, y: 0 }` for right. A move across the arrows stays in its column. */
+export function nextBox(
+  boxes: Layout['boxes'],
+  id: string,
+  way: Point,
+  isDownward = false,
+): string | undefined {
+  if (isDownward)
+    return nextBox(new Map([...boxes].map(([each, box]) => [each, swapped(box)])), id, {
+      x: way.y,
+      y: way.x,
+    });
   const from = boxes.get(id);
   if (!from) return undefined;
   const offsets = [...boxes].map(([other, { x, y, height }]) => ({

@@ -1,8 +1,10 @@
 // The side panels that a click on the canvas opens.
+
 import { Waypoints, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
+import { ownersToldApart } from '../api/names.js';
 import { type Column, ENTITY } from '../entity/entity.js';
 import { HealthBanners } from '../health/causes.js';
 import { address, pageOf } from '../parts/addresses.js';
@@ -77,7 +79,7 @@ export function EntityPanel({ urn }: { urn: string }): ReactNode {
         <p className="muted">No description yet.</p>
       )}
       <div className="row">
-        {owners.map((owner) => (
+        {ownersToldApart(owners).map((owner) => (
           <OwnerLink key={owner.urn} owner={owner} />
         ))}
       </div>

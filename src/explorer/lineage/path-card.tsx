@@ -12,7 +12,7 @@ import { distinctions } from './names.js';
 import { CloseButton } from './panels.js';
 import { type Path, passing, type Stop, tally } from './path.js';
 import { EntityRow } from './steps.js';
-import { usePath } from './use-path.js';
+import { type Paths, usePaths } from './use-path.js';
 import { useView } from './view.js';
 
 const STOPS_AT_ONCE = 25;
@@ -22,7 +22,8 @@ const COLUMNS_AT_FIRST = 6;
 export function PathCard({ column }: { column: string }): ReactNode {
   const view = useView();
   const { followsRows, trace } = view;
-  const query = usePath(view, followsRows);
+  const query = usePaths(view);
+  const joined = query.data ? onlyJoined(query.data) : '';
   return (
     <Card
       title={`Path of ${column}`}
@@ -31,23 +32,40 @@ export function PathCard({ column }: { column: string }): ReactNode {
       <div className="stack tight">
         <div className="row legend">
           <span>Carries its values</span>
-          <Link
+          <span
             className="indirect"
-            href={addressWith({ links: followsRows ? 'values' : undefined })}
             title="A column in a join or a filter decides which rows there are, so it affects every column"
           >
-            {followsRows ? 'Hide' : 'Show'} joins and filters
-          </Link>
+            Join or filter
+          </span>
         </div>
+        {joined && (
+          <Link href={addressWith({ links: followsRows ? undefined : 'all' })}>
+            {followsRows ? 'Hide' : 'Show'} upstream joins and filters ({joined})
+          </Link>
+        )}
         {query.data === undefined && <Waiting {...query} />}
         {query.data === null && <Notice tone="warning">There is no such column.</Notice>}
-        {query.data && <List path={query.data} />}
+        {query.data && <List path={query.data[followsRows ? 'widest' : 'usual']} hasJoins={joined !== ''} />}
       </div>
     </Card>
   );
 }
 
-function List({ path }: { path: Path }): ReactNode {
+function columnCount(stops: readonly Stop[]): number {
+  return stops.reduce((sum, stop) => sum + stop.columns.length, 0);
+}
+
+/** Counts what upstream joins and filters add to the path. It is empty if they add nothing. */
+function onlyJoined({ usual, widest }: Paths): string {
+  const columns = columnCount(widest.stops) - columnCount(usual.stops);
+  const entities = widest.stops.length - usual.stops.length;
+  return [columns > 0 && counted(columns, 'column'), entities > 0 && counted(entities, 'entity')]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function List({ path, hasJoins }: { path: Path; hasJoins: boolean }): ReactNode {
   const { UPSTREAM = [], DOWNSTREAM = [] } = Object.groupBy(path.stops, ({ flow }) => flow);
   const totals = { UPSTREAM: UPSTREAM.length, DOWNSTREAM: DOWNSTREAM.length };
   const { flow, types, owners } = useChoice(totals);
@@ -61,7 +79,6 @@ function List({ path }: { path: Path }): ReactNode {
   const [most, setMost] = useState(STOPS_AT_ONCE);
   const distinct = distinctions(stops.map(({ entity }) => entity));
   const unknown = stops.filter(({ isUnknown }) => isUnknown).length;
-  const columns = stops.reduce((sum, stop) => sum + stop.columns.length, 0);
   return (
     <>
       <Filters
@@ -71,11 +88,15 @@ function List({ path }: { path: Path }): ReactNode {
         owners={ownerCounts.map(([owner, count]) => ({ owner, count }))}
       />
       {all.length === 0 ? (
-        <p className="muted">No source has reported anything {WAY[flow]} of this column.</p>
+        <p className="muted">
+          {flow === 'UPSTREAM' && hasJoins
+            ? 'Only joins and filters are upstream of this column.'
+            : `No source has reported anything ${WAY[flow]} of this column.`}
+        </p>
       ) : (
         <div className="row spread">
           <h3>
-            {counted(columns, 'column')}, {(types || owners) && `${number(stops.length)} of `}
+            {counted(columnCount(stops), 'column')}, {(types || owners) && `${number(stops.length)} of `}
             {counted(all.length, 'entity')}
           </h3>
           <DownloadButton

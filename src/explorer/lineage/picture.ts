@@ -13,11 +13,11 @@ const LINE = { name: 16, small: 13, column: 20 } as const;
 const PADDING = 10;
 const MOST_ROWS = 8;
 
-export interface Style extends Pick<Options, 'gap' | 'aspect'> {
+export interface Style extends Pick<Options, 'gap' | 'aspect' | 'isDownward'> {
   /** The number of characters after which a name wraps. */
   readonly wrapsAt: number;
-  /** The width of a node beside its text. */
-  readonly margins: number;
+  /** A node shows its type as a coloured edge, which takes less room than an icon. */
+  readonly isDense?: boolean;
 
   widthOf(text: string, kind: keyof typeof LINE): number;
 }
@@ -48,6 +48,7 @@ export interface Picture {
   /** By URN, or for a rest by the id of its side. */
   readonly boxes: ReadonlyMap<string, Box>;
   readonly lines: readonly Line[];
+  readonly style?: Style;
 }
 
 export interface Highlight {
@@ -126,7 +127,7 @@ export function pictureOf(drawing: Drawing, style: Style, highlight?: Highlight)
       className: carriesValues ? 'lit' : 'lit indirect',
     });
   }
-  return { faces, rests, boxes, lines: [...entityLines, ...columnLines.values()] };
+  return { faces, rests, boxes, lines: [...entityLines, ...columnLines.values()], style };
 }
 
 function facesOf(entities: readonly Drawn[], { wrapsAt }: Style, highlight?: Highlight): Face[] {
@@ -183,8 +184,11 @@ function standingOf(stops: readonly Stop[], hasColumns: boolean): Face['standing
 const WIDEST_ROW = 320;
 const ROW_MARGINS = 22;
 const MARK_SIGN = 13;
+/** The width of a node beside its text. */
+const MARGINS = { withIcon: 44, dense: 18 } as const;
 
-function sizeOf(face: Face, { widthOf, margins }: Style): Size {
+function sizeOf(face: Face, { widthOf, isDense }: Style): Size {
+  const margins = isDense ? MARGINS.dense : MARGINS.withIcon;
   const texts = [
     ...[...face.place, ...face.prefix].map((line) => widthOf(line, 'small')),
     ...face.name.map((line) => widthOf(line, 'name')),
@@ -206,7 +210,7 @@ export function bestFor(room: Size, pictures: readonly Picture[]): Picture | und
     const { width, height } = boundsOf([...boxes.values()]);
     return Math.min(1, room.width / width, room.height / height);
   });
-  return pictures[zooms.findIndex((zoom) => zoom >= 0.93 * Math.max(...zooms))];
+  return pictures[zooms.findIndex((zoom) => zoom >= 0.95 * Math.max(...zooms))];
 }
 
 /** The ids of the arrows on every way into and out of one node. */

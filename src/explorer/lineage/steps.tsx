@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type Pages, usePages } from '../api/hooks.js';
+import { ownersToldApart } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { StepFragment, StepsQuery, StepsQueryVariables } from '../generated/graphql.js';
 import { Badge, POLLED } from '../health/mark.js';
@@ -8,6 +9,7 @@ import { address } from '../parts/addresses.js';
 import { counted } from '../parts/format.js';
 import { ListFooter } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
+import { Wrapped } from '../parts/wrapped.js';
 import { type Mark, marksOf } from './marks.js';
 import { distinctions } from './names.js';
 import { useView } from './view.js';
@@ -74,7 +76,10 @@ interface RowProps {
 /** An entity in a list beside the canvas. Its link starts the lineage from there. */
 export function EntityRow({ entity, distinction, marks, note, children }: RowProps): ReactNode {
   const { day } = useView();
-  const owners = entity.owners.map(({ name }) => name).join(', ') || 'No owner';
+  const owners =
+    ownersToldApart(entity.owners)
+      .map(({ name }) => name)
+      .join(', ') || 'No owner';
   return (
     <li>
       <Link
@@ -83,7 +88,7 @@ export function EntityRow({ entity, distinction, marks, note, children }: RowPro
         title={entity.urn}
       >
         <TypeIcon type={entity.type} />
-        {entity.name}
+        <Wrapped name={entity.name} />
       </Link>{' '}
       <div className="row">
         <span className="muted">{[distinction, note, owners].filter(Boolean).join(' · ')}</span>{' '}

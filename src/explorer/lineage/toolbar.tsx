@@ -61,8 +61,14 @@ export function Toolbar({ hasGraph }: { hasGraph: boolean }): ReactNode {
   );
 }
 
+/** A column's path is drawn whole, whatever the depth. */
+function depthLabel(steps: number, hasPath: boolean): string {
+  if (steps === 0) return hasPath ? 'Path only' : 'Hidden';
+  return `${hasPath ? 'Path + ' : ''}${counted(steps, 'step')}`;
+}
+
 function DepthPicker({ flow, extent }: { flow: Flow; extent?: ExtentFragment | null }): ReactNode {
-  const { depths, setDepth } = useView();
+  const { depths, setDepth, traced } = useView();
   const depth = depths[flow] ?? 1;
   const farthest = Math.min(extent?.farthest.nodes[0]?.distance ?? 1, MOST_DEPTHS_OFFERED);
   const offered = new Set([...Array(farthest + 1).keys(), depth === 'all' ? 1 : depth]);
@@ -74,7 +80,7 @@ function DepthPicker({ flow, extent }: { flow: Flow; extent?: ExtentFragment | n
         <select value={depth} onChange={({ target }) => setDepth(flow, depthIn(target.value))}>
           {[...offered].map((steps) => (
             <option key={steps} value={steps}>
-              {steps === 0 ? 'Hidden' : counted(steps, 'step')}
+              {depthLabel(steps, traced !== undefined)}
             </option>
           ))}
           <option value="all">All steps</option>

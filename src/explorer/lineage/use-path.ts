@@ -2,7 +2,7 @@ import { skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { request } from '../api/client.js';
 import { graphql } from '../generated/gql.js';
 import type { ColumnFlowKind, DrawnFragment, Flow } from '../generated/graphql.js';
-import { type ColumnAddress, FLOWS, type State } from './address.js';
+import type { ColumnAddress, State } from './address.js';
 import { type Path, pathOf, type Trace } from './path.js';
 
 graphql(`
@@ -46,18 +46,30 @@ interface Asked extends ColumnAddress {
   readonly kinds?: ColumnFlowKind[];
 }
 
-/** The whole path of the chosen column. Its data is null if there is no such column. */
-export function usePath({ traced, asOf }: State, followsRows: boolean): UseQueryResult<Path | null> {
-  const kinds: Asked['kinds'] = followsRows ? undefined : ['COPY', 'COMPUTED'];
+export interface Paths {
+  /** Where the column's values come from, and everything that it affects. */
+  readonly usual: Path;
+  /** This also has the upstream columns that only decide which rows there are. */
+  readonly widest: Path;
+}
+
+/** The paths of the chosen column. The data is null if there is no such column. */
+export function usePaths({ traced, asOf }: State): UseQueryResult<Paths | null> {
   return useQuery({
-    queryKey: ['path', traced, asOf, kinds],
-    queryFn: traced ? ({ signal }) => fetchPath({ ...traced, asOf, kinds }, signal) : skipToken,
+    queryKey: ['path', traced, asOf],
+    queryFn: traced ? ({ signal }) => fetchPaths({ ...traced, asOf }, signal) : skipToken,
   });
 }
 
-async function fetchPath(asked: Asked, signal: AbortSignal): Promise<Path | null> {
-  const [up, down] = await Promise.all(FLOWS.map((flow) => fetchTrace(asked, flow, signal)));
-  return up && down ? pathOf(up.home, up.column, [up, down]) : null;
+async function fetchPaths(asked: Asked, signal: AbortSignal): Promise<Paths | null> {
+  const [values, up, down] = await Promise.all([
+    fetchTrace({ ...asked, kinds: ['COPY', 'COMPUTED'] }, 'UPSTREAM', signal),
+    fetchTrace(asked, 'UPSTREAM', signal),
+    fetchTrace(asked, 'DOWNSTREAM', signal),
+  ]);
+  if (!values || !up || !down) return null;
+  const { home, column } = up;
+  return { usual: pathOf(home, column, [values, down]), widest: pathOf(home, column, [up, down]) };
 }
 
 /** Pages through the three lists of one direction together. */

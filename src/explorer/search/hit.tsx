@@ -1,6 +1,7 @@
 import { Columns3 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { ownersToldApart } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { HitFragment } from '../generated/graphql.js';
 import { HealthMarks } from '../health/mark.js';
@@ -48,7 +49,9 @@ export function Hit({
             </span>
           )}
           {partial && <PartialBadge />}
-          <span className="muted clip">{entity.location.join(' / ')}</span>
+          <span className="muted clip location">
+            <bdi>{entity.location.join(' / ')}</bdi>
+          </span>
         </div>
         {entity.description && (
           <p>
@@ -56,9 +59,11 @@ export function Hit({
           </p>
         )}
         <div className="row">
-          {entity.owners.slice(0, most).map((owner) => (
-            <OwnerLink key={owner.urn} owner={owner} />
-          ))}
+          {ownersToldApart(entity.owners)
+            .slice(0, most)
+            .map((owner) => (
+              <OwnerLink key={owner.urn} owner={owner} />
+            ))}
           {entity.tags.slice(0, most).map((tag) => (
             <TagLink key={tag} tag={tag} />
           ))}

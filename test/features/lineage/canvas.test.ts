@@ -151,7 +151,7 @@ test('entities with one name are told apart by place, by type, or else by URN', 
   expect(labels(['urn:x:eu:t', 'table'], ['urn:x:us:t', 'table'])).toEqual(['eu', 'us']);
 });
 
-const style = { wrapsAt: 24, margins: 40, gap: 40, aspect: 1.4, widthOf: (text) => 7.3 * text.length };
+const style = { wrapsAt: 24, gap: 40, aspect: 1.4, widthOf: (text) => 7.3 * text.length };
 const isApart = (a, b) =>
   a.x + a.width <= b.x || b.x + b.width <= a.x || a.y + a.height <= b.y || b.y + b.height <= a.y;
 const overlapping = (boxes) => boxes.filter((a) => boxes.some((b) => a !== b && !isApart(a, b)));
@@ -174,9 +174,9 @@ test('no two nodes overlap, whatever the graph', async () => {
   );
 
   await fc.assert(
-    fc.asyncProperty(edges, fc.constantFrom('2', 'all'), async (all, depth) => {
+    fc.asyncProperty(edges, fc.constantFrom('2', 'all'), fc.boolean(), async (all, depth, isDownward) => {
       const drawing = await drawAt(`urn=t0&upstream=${depth}&downstream=all`, graphOf(all));
-      const boxes = [...pictureOf(drawing, style).boxes.values()];
+      const boxes = [...pictureOf(drawing, { ...style, isDownward }).boxes.values()];
       expect(boxes).toHaveLength(drawing.entities.length + drawing.rests.length);
       expect(overlapping(boxes)).toEqual([]);
     }),
