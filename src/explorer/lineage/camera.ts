@@ -23,6 +23,8 @@ const ARROW_KEYS: ReadonlyMap<string, Point> = new Map([
 ]);
 /** The room round the nodes for their expanders. */
 const MARGIN = 18;
+/** The corner at the bottom right that the zoom buttons cover. */
+const BUTTONS: Size = { width: 92, height: 50 };
 
 interface Camera {
   fit(): void;
@@ -45,10 +47,17 @@ export function useCamera(
   const viewportFor = (shown: readonly Box[], least: number): ReturnType<typeof getViewport> => {
     const { x, y, width, height } = boundsOf(shown);
     const bounds = { x: x - MARGIN, y, width: width + 2 * MARGIN, height };
-    return getViewportForBounds(bounds, room.width, room.height, least, ZOOM.fitted, {
-      x: '6px',
-      y: '14px',
-    });
+    const above = (bottom: number): ReturnType<typeof getViewport> =>
+      getViewportForBounds(bounds, room.width, room.height, least, ZOOM.fitted, {
+        x: '6px',
+        top: '14px',
+        bottom: `${bottom}px`,
+      });
+    const full = above(14);
+    const isCovered = (box: Box): boolean =>
+      full.x + full.zoom * (box.x + box.width) > room.width - BUTTONS.width &&
+      full.y + full.zoom * (box.y + box.height) > room.height - BUTTONS.height;
+    return shown.some(isCovered) ? above(BUTTONS.height) : full;
   };
   const fit = (duration = 0): void => {
     if (boxes.size > 0) setViewport(viewportFor([...boxes.values()], ZOOM.least), { duration });

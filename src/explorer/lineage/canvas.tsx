@@ -71,7 +71,8 @@ function Flow(): ReactNode {
   const view = useView();
   const { root, chosen, foldsJobs } = view;
   const paths = usePaths(view);
-  const { widest, [view.followsRows ? 'widest' : 'usual']: path } = paths.data ?? {};
+  const { usual, widest } = paths.data ?? {};
+  const path = view.followsRows ? widest : usual;
   const drawn = useDrawing(view, path?.seed, !paths.isLoading);
   const { drawing, isLoading } = drawn;
   const failed = [drawn, paths].find(({ error }) => error);

@@ -41,7 +41,7 @@ export function PathCard({ column }: { column: string }): ReactNode {
         </div>
         {joined && (
           <Link href={addressWith({ links: followsRows ? undefined : 'all' })}>
-            {followsRows ? 'Hide' : 'Show'} upstream joins and filters ({joined})
+            {followsRows ? 'Hide' : 'Show'} upstream joins and filters <br />({joined})
           </Link>
         )}
         {query.data === undefined && <Waiting {...query} />}
