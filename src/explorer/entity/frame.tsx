@@ -3,7 +3,8 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
-import { HealthMarksOf } from '../health/mark.js';
+import { graphql } from '../generated/gql.js';
+import { HealthMarks, POLLED } from '../health/mark.js';
 import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
@@ -112,4 +113,14 @@ function Tabs({ entity: { urn, type }, shown }: { entity: Entity; shown?: Entity
       {tab('/history', 'History')}
     </nav>
   );
+}
+
+const JUDGEMENT = graphql(`
+  query Judgement($urn: String!) { entity(urn: $urn) { ...Judged } }
+`);
+
+/** The marks of an entity whose health the page has not fetched. */
+function HealthMarksOf({ urn }: { urn: string }): ReactNode {
+  const entity = useData(JUDGEMENT, { urn }, POLLED).data?.entity;
+  return entity && <HealthMarks health={entity.health} />;
 }

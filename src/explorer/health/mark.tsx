@@ -9,7 +9,6 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { HealthStatus, JudgedFragment } from '../generated/graphql.js';
 
@@ -56,14 +55,4 @@ export function LookIcon({ look: { Icon, tone } }: { look: Look }): ReactNode {
 
 export function HealthMarks({ health }: JudgedFragment): ReactNode {
   return looksOf(health).map((look) => <Badge key={look.label} look={look} />);
-}
-
-const JUDGEMENT = graphql(`
-  query Judgement($urn: String!) { entity(urn: $urn) { ...Judged } }
-`);
-
-/** The marks of an entity whose health the page has not fetched. */
-export function HealthMarksOf({ urn }: { urn: string }): ReactNode {
-  const entity = useData(JUDGEMENT, { urn }, POLLED).data?.entity;
-  return entity && <HealthMarks health={entity.health} />;
 }

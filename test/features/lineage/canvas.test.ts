@@ -21,6 +21,7 @@ function graphOf(pairs) {
     location: [],
     aliases: [],
     deprecation: null,
+    health: { own: 'UNKNOWN', upstream: 'UNKNOWN' },
     UPSTREAM: { totalCount: leaving(urn, 'UPSTREAM').length },
     DOWNSTREAM: { totalCount: leaving(urn, 'DOWNSTREAM').length },
   });
