@@ -148,7 +148,7 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
   const twin = (name, reads) => table('sales', { urn: urn(name), reads, properties: { schema: name } });
   await server.ingest([
     table('orders', { reads: ['legacy'] }),
-    table('load', { type: 'job', reads: ['orders'], owners: ['ops', 'urn:dbt:shop:user:ops'] }),
+    table('load', { type: 'job', reads: ['orders'] }),
     table('nightly', { type: 'job', reads: ['orders'], properties: failed }),
     twin('eu', ['load']),
     twin('us', ['nightly']),
@@ -156,6 +156,7 @@ test('nodes show a failed run, deprecation and removal, and only an unmarked job
   await server.ingest([table('legacy'), table('kept')], '?feed=old&full=true');
   await server.ingest([table('kept')], '?feed=old&full=true');
   await server.edit({ urn: urn('orders'), deprecation: 'Use sales.' });
+  await server.edit({ urn: urn('load'), owners: ['ops', 'urn:dbt:shop:user:ops'] });
 
   const page = await explorerAt(server, `/lineage?urn=${urn('orders')}`);
   await textOf(page.locator('.node-body:has(.mark)')).toBe(
