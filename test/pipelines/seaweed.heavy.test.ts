@@ -15,7 +15,9 @@ test('every pipeline is listed on SeaweedFS, whichever are asked for', { timeout
   await client.send(new CreateBucketCommand({ Bucket: 'pipes' }));
   // A new bucket's first write can take longer than the tree would wait.
   const put = (path: string) =>
-    client.send(new PutObjectCommand({ Bucket: 'pipes', Key: `tree/${path}`, Body: '' }));
+    client.send(
+      new PutObjectCommand({ Bucket: 'pipes', Key: `tree/${path}`, Body: Buffer.alloc(0), ContentLength: 0 }),
+    );
   const tree = await S3Tree.open('s3://pipes/tree', config);
   onTestFinished(() => tree.close());
 
