@@ -88,6 +88,7 @@ export function Provenance({ entity, field, implied, isBrief }: Props): ReactNod
             type="button"
             className="link"
             aria-label={`${isEdit ? 'Drop' : 'Restore'} edit of ${field.label}`}
+            aria-disabled={saving.isPending}
             onClick={() => saving.run(isEdit ? '' : (dropped ?? ''))}
           >
             {isEdit ? 'Drop edit' : 'Restore edit'}
