@@ -7,6 +7,7 @@ import { createRoot } from 'react-dom/client';
 import { cache } from './api/client.js';
 import { stayLive } from './api/live.js';
 import { useChallenge } from './session/session.js';
+import { ErrorBoundary } from './shell/error-boundary.js';
 import { Shell } from './shell/shell.js';
 
 const SignIn = lazy(() => import('./session/sign-in.js'));
@@ -16,9 +17,11 @@ function SignInGate({ children }: { children: ReactNode }): ReactNode {
   const challenge = useChallenge();
   if (!challenge && location.pathname !== '/signed-in') return children;
   return (
-    <Suspense>
-      <SignIn challenge={challenge} />
-    </Suspense>
+    <ErrorBoundary>
+      <Suspense>
+        <SignIn challenge={challenge} />
+      </Suspense>
+    </ErrorBoundary>
   );
 }
 

@@ -42,6 +42,17 @@ test('a pasted token signs in, and what was typed outlasts its revocation, for i
   expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('mg_');
 });
 
+test('a sign-in page whose script does not arrive says so, and can be reloaded', async () => {
+  const server = await testServer(WITH_TOKENS);
+  const { page } = await pageOn(server.url);
+  await page.route('**/assets/sign-in-*.js', (route) => route.abort());
+  await page.goto(PAGE);
+  await textOf(page.getByRole('heading')).toBe('This page could not be shown');
+  await page.unroute('**/assets/sign-in-*.js');
+  await page.getByRole('link', { name: 'Reload it' }).click();
+  await textOf(page.getByRole('heading')).toBe('Sign in to Metagraph');
+});
+
 test('a tab follows a sign-out and a sign-in in another, and signing out asks before it discards a draft', async () => {
   const server = await testServer(WITH_TOKENS);
   await server.ingest([table('orders')]);

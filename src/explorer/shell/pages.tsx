@@ -1,8 +1,9 @@
-import { Component, lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Link, Route, Switch } from 'wouter';
 import { HomePage } from '../home/home-page.js';
 import { Loading, MessagePage } from '../parts/states.js';
 import { SearchPage } from '../search/search-page.js';
+import { ErrorBoundary } from './error-boundary.js';
 
 const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
@@ -11,26 +12,9 @@ const HistoryPage = lazy(() => import('../history/history-page.js'));
 const WebhooksPage = lazy(() => import('../webhooks/webhooks-page.js'));
 const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
 
-/**
- * The router and its error boundary. Only a class can catch a page's failure, such as a script that did not
- * load.
- */
-export class Pages extends Component<object, { error?: unknown }> {
-  override state: { error?: unknown } = {};
-
-  static getDerivedStateFromError(error: unknown): { error: unknown } {
-    return { error };
-  }
-
-  override render(): ReactNode {
-    if (this.state.error) {
-      return (
-        <MessagePage title="This page could not be shown">
-          {String(this.state.error)}. <a href={location.href}>Reload it</a>; what you typed is kept.
-        </MessagePage>
-      );
-    }
-    return (
+export function Pages(): ReactNode {
+  return (
+    <ErrorBoundary>
       <Suspense fallback={<Loading />}>
         <Switch>
           <Route path="/" component={HomePage} />
@@ -48,6 +32,6 @@ export class Pages extends Component<object, { error?: unknown }> {
           </Route>
         </Switch>
       </Suspense>
-    );
-  }
+    </ErrorBoundary>
+  );
 }
