@@ -16,7 +16,7 @@ test("the home page shows a source's schedule and error, and lets only an admin 
 
   const page = await homeOf(server);
   const row = page.card('Feeds').locator('tbody tr');
-  await textOf(row).toMatch(/no such folder No success yet, next run in \d+ \w+ Run now 0 never Has errors$/);
+  await textOf(row).toMatch(/no such folder No success yet, next run in \d+ \w+ Run now – never Has errors$/);
   await page.button('Run now: dbt').click();
   await textOf(row.getByRole('status')).toBe('The run failed');
 
@@ -24,7 +24,7 @@ test("the home page shows a source's schedule and error, and lets only an admin 
   await page.button('Run now: dbt').click();
   const schedule = 'dbt Last success just now, next run in 3 hours';
   await textOf(row).toBe(`${schedule} Run now 2 created, 0 updated, 0 removed 2 just now Fresh`);
-  await textOf(page.locator('.page-head p')).toContain('2 entities from 1 feed');
+  await textOf(page.locator('.page-head p')).toContain('2 entities in all');
   expect(await seriousFindings(page)).toEqual([]);
 
   const editors = await homeOf(await server.as('editor@example.com'));

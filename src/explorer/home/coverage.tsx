@@ -146,16 +146,3 @@ function CoverageTable({ by, rows }: { by: 'Owner' | 'Source'; rows: readonly Ro
     </Card>
   );
 }
-
-const FEED_SIZES = graphql(`
-  query FeedSizes {
-    coverage(by: FEED) { key entities }
-  }
-`);
-
-/** How many entities a feed reports. `Feed.entityCount` would count a linked entity once for each of its URNs. */
-export function FeedSize({ feed }: { feed: string }): ReactNode {
-  const { data } = useData(FEED_SIZES, {});
-  const size = data?.coverage.find(({ key }) => key === feed)?.entities;
-  return size ? <Link href={address('/search', { feed })}>{number(size)}</Link> : data && 0;
-}

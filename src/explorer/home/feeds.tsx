@@ -1,13 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { ApiError, cache, request } from '../api/client.js';
+import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { FeedStateFragment } from '../generated/graphql.js';
+import { address } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { fromNow, number, secondsSince } from '../parts/format.js';
 import { Time } from '../parts/time.js';
-import { FeedSize } from './coverage.js';
 
 graphql(`
   fragment FeedState on Feed { name entityCount lastReportedAt lastError lastSucceededAt nextRunAt }
@@ -89,6 +91,27 @@ export function Feeds({
         </tbody>
       </table>
     </Card>
+  );
+}
+
+const FEED_SIZES = graphql(`
+  query FeedSizes {
+    coverage(by: FEED) { key entities }
+  }
+`);
+
+/** How many entities a feed reports. `Feed.entityCount` would count a linked entity once for each of its URNs. */
+function FeedSize({ feed }: { feed: string }): ReactNode {
+  const { data } = useData(FEED_SIZES, {});
+  const size = data?.coverage.find(({ key }) => key === feed)?.entities;
+  if (size) return <Link href={address('/search', { feed })}>{number(size)}</Link>;
+  // A zero would look like a fault in a feed that sends only the results of checks and runs.
+  return (
+    data && (
+      <span className="muted" title="This feed reports no entities of its own">
+        –
+      </span>
+    )
   );
 }
 

@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { FailingNow } from '../health/failing-now.js';
+import { POLLED } from '../health/mark.js';
 import { address, OWNER_TYPES } from '../parts/addresses.js';
 import { counted, number, pluralOf, typeLabel } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -24,7 +25,8 @@ const HOME = graphql(`
 
 export function HomePage(): ReactNode {
   useTitle(undefined);
-  const query = useData(HOME, {});
+  // A feed's run that fails or changes nothing makes no revision, so live updates do not bring it.
+  const query = useData(HOME, {}, POLLED);
   const isAdding = useParams().has('add');
   if (!query.data)
     return (
