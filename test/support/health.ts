@@ -13,11 +13,12 @@ export const check = (table, status, second, more = {}) => ({
 const HEALTH = `query ($urn: String!) { entity(urn: $urn) {
   health { own upstream causes(first: 1000) { nodes { name } } }
   checks { id name description kind column { name } status at message results { status at } }
+  failedRun { at }
   runs(first: 1000) { nodes { status at job { name } } }
 } }`;
 
 export async function healthOf(server, asked: string) {
-  const { health, checks, runs } = (await server.gql(HEALTH, { urn: asked })).entity;
+  const { health, checks, runs, failedRun } = (await server.gql(HEALTH, { urn: asked })).entity;
   return {
     own: health.own,
     upstream: health.upstream,
@@ -25,5 +26,6 @@ export async function healthOf(server, asked: string) {
     checks,
     statuses: Object.fromEntries(checks.map(({ name, status }) => [name, status])),
     runs: runs.nodes,
+    failedRun,
   };
 }

@@ -12,7 +12,7 @@ graphql(`
     location
     owners { ...Named }
     checks { id name kind status at message }
-    runs(first: 30) { nodes { status at job { ...Named } } }
+    failedRun { at job { ...Named } }
     written: edges(types: ["generates"], first: 10) { nodes { targetEntity { owners { ...Named } } } }
   }
 `);
@@ -24,13 +24,12 @@ const VERBS: Partial<Record<CheckStatus, string>> = {
 };
 const MOST_CHECKS = 3;
 
-/** The failed run and the worst checks. A run that is still going leaves the one before it standing. */
-export function Faults({ entity: { checks, runs } }: { entity: FaultyFragment }): ReactNode {
-  const run = runs.nodes.find(({ status }) => status !== 'RUNNING');
+/** The failed run and the worst checks. */
+export function Faults({ entity: { checks, failedRun: run } }: { entity: FaultyFragment }): ReactNode {
   const faulty = checks.filter(({ status }) => status in VERBS);
   return (
     <ul className="faults">
-      {run?.status === 'FAILED' && (
+      {run && (
         <li>
           {run.job ? (
             <>

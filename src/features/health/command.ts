@@ -12,7 +12,7 @@ const QUERY = `
     }
   }
   fragment Examined on Entity {
-    urn name owners { urn } checks { name status at message } runs(first: 10) { nodes { status at } }
+    urn name owners { urn } checks { name status at message } failedRun { at }
   }
 `;
 

@@ -15,7 +15,7 @@ import {
   merged,
 } from '../../server/graphql/refs.js';
 import { CACHE_ID, HealthStatus } from '../../server/graphql/value-types.js';
-import { checksOf, type EntityCheck, type EntityRun, runsOf } from './read.js';
+import { checksOf, type EntityCheck, type EntityRun, failedRunIn, runsOf } from './read.js';
 
 const BY_URN = new Paging(20, ['string']);
 const NEWEST_FIRST = new Paging(20, ['number', 'string']);
@@ -176,6 +176,12 @@ builder.objectFields(EntityRef, (t) => ({
       const runs = await loadersOf(context).runs.load(urn);
       return pageOf(runs, ({ at, status }) => [-Date.parse(at), status], NEWEST_FIRST.request(args));
     },
+  }),
+  failedRun: t.field({
+    type: RunRef,
+    nullable: true,
+    description: 'The one of its `runs` that makes it FAILING; null if none does.',
+    resolve: async ({ urn }, _, context) => failedRunIn(await loadersOf(context).runs.load(urn)),
   }),
   lastRun: t.field({
     type: RunRef,

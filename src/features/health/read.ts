@@ -10,7 +10,7 @@ import {
   mergeChecks,
 } from '../../core/model/health/checks.js';
 import { HEALTH_OF_CHECK, HEALTH_STATUSES, judgeCheck } from '../../core/model/health/judge.js';
-import { type ReportedRun, recentRuns } from '../../core/model/health/runs.js';
+import { type ReportedRun, recentRuns, standingOf } from '../../core/model/health/runs.js';
 import { checksOfUrns } from '../../core/store/checks.js';
 import { runsOfUrns } from '../../core/store/runs.js';
 import { groupBy, uniqueBy } from '../../plumbing/collections.js';
@@ -122,3 +122,10 @@ export async function runsOf(
 }
 
 const STEPS_TO_READ_RUNS = 50 * STEPS_IN_UNIT;
+
+/** Takes what `runsOf` gives for an entity, and finds the run that makes it fail, if there is one. */
+export function failedRunIn(runs: readonly EntityRun[] = []): EntityRun | undefined {
+  return standingOf(runs).verdict?.status === 'FAILED'
+    ? runs.find(({ status }) => status === 'FAILED')
+    : undefined;
+}

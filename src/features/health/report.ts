@@ -2,7 +2,6 @@
 
 import type { CheckStatus } from '../../core/model/health/checks.js';
 import type { HealthStatus } from '../../core/model/health/judge.js';
-import type { RunStatus } from '../../core/model/last-run.js';
 import { writtenOwner } from '../../core/model/owner.js';
 
 /** These have the shape of the GraphQL answer. */
@@ -16,7 +15,7 @@ export interface Examined {
     readonly at?: string | null;
     readonly message?: string | null;
   }[];
-  readonly runs: { readonly nodes: readonly { readonly status: RunStatus; readonly at: string }[] };
+  readonly failedRun?: { readonly at: string } | null;
 }
 
 export interface HealthReport extends Examined {
@@ -55,10 +54,9 @@ function ownersOf({ owners }: Examined): string {
     : 'with no owner';
 }
 
-function faultsOf({ checks, runs }: Examined): string[] {
-  const run = runs.nodes.find(({ status }) => status !== 'RUNNING');
+function faultsOf({ checks, failedRun }: Examined): string[] {
   return [
-    ...(run?.status === 'FAILED' ? [`  FAILED: the run at ${run.at}`] : []),
+    ...(failedRun ? [`  FAILED: the run at ${failedRun.at}`] : []),
     ...checks
       .filter(({ status }) => status !== 'PASSED' && status !== 'UNKNOWN')
       .map(

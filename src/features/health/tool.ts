@@ -2,7 +2,7 @@ import { readEntities, readEntity } from '../../core/read/entities.js';
 import { found } from '../../plumbing/collections.js';
 import { compareText } from '../../plumbing/text.js';
 import { excerpt, limitOf, type Tool, tool, URN } from '../../server/mcp/tool.js';
-import { checksOf, runsOf } from './read.js';
+import { checksOf, failedRunIn, runsOf } from './read.js';
 import { type Examined, linesOf } from './report.js';
 
 export const healthTool: Tool = tool({
@@ -30,7 +30,7 @@ export const healthTool: Tool = tool({
             ...check,
             message: check.message && excerpt(check.message, 'see GraphQL'),
           })) ?? [],
-        runs: { nodes: runs[at] ?? [] },
+        failedRun: failedRunIn(runs[at]),
       }),
     );
     const health = { own, upstream, causes: { totalCount: causes.length, nodes } };

@@ -5,7 +5,7 @@ import type { Meter } from '../../core/graph/edge-lists.js';
 import type { HealthStatus } from '../../core/model/health/judge.js';
 import { isObject } from '../../plumbing/json.js';
 import { compareKeys } from '../../plumbing/page.js';
-import { checksOf, type EntityCheck, type EntityRun, runsOf } from '../health/read.js';
+import { checksOf, type EntityCheck, type EntityRun, failedRunIn, runsOf } from '../health/read.js';
 import type { Change } from '../history/compare.js';
 import { pageReader } from '../history/page-reader.js';
 import { scanChanges } from '../history/scan.js';
@@ -105,9 +105,8 @@ async function describeFailing(catalog: Catalog, ids: readonly number[]): Promis
   const urns = listed.map(({ urn }) => urn);
   const [checks, runs] = [await checksOf(catalog, urns, UNCOUNTED), await runsOf(catalog, urns, UNCOUNTED)];
   const items = listed.map((entity, at) => {
-    const run = runs[at]?.find(({ status }) => status !== 'RUNNING');
     const failed = checks[at]?.filter(({ status }) => status === 'FAILED' || status === 'ERRORED') ?? [];
-    return { ...entity, checks: failed, run: run?.status === 'FAILED' ? run : undefined };
+    return { ...entity, checks: failed, run: failedRunIn(runs[at]) };
   });
   return { items, count: all.length };
 }

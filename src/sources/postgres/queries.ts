@@ -80,7 +80,12 @@ const FOREIGN_KEYS = `
   from pg_constraint where conrelid = c.oid and contype = 'f' and conparentid = 0
   order by conname`;
 
-export async function describeTables(client: pg.Client, tables: readonly TableId[]): Promise<TableDetails[]> {
+/** Printing a view waits for the locks on its tables, so only the views that are `wanted` get their definition. */
+export async function describeTables(
+  client: pg.Client,
+  tables: readonly TableId[],
+  wanted: readonly TableId[],
+): Promise<TableDetails[]> {
   const { rows } = await client.query<TableDetails>(
     `select c.oid, n.nspname as schema, c.relname as name,
       case c.relkind
@@ -88,13 +93,13 @@ export async function describeTables(client: pg.Client, tables: readonly TableId
         when 'v' then 'view' when 'm' then 'materialized view'
       end as kind,
       obj_description(c.oid, 'pg_class') as comment,
-      case when c.relkind in ('v', 'm') then pg_get_viewdef(c.oid) end as definition,
+      case when c.relkind in ('v', 'm') and c.oid = any($2::oid[]) then pg_get_viewdef(c.oid) end as definition,
       (${COLUMNS}) as columns, (${GRANTS}) as grants,
       (${PRIMARY_KEY}) as "primaryKey", array(${FOREIGN_KEYS}) as "foreignKeys"
     from pg_class c join pg_namespace n on n.oid = c.relnamespace
     where c.oid = any($1::oid[])
     order by n.nspname, c.relname`,
-    [tables.map((table) => table.oid)],
+    [tables, wanted].map((some) => some.map((table) => table.oid)),
   );
   return rows;
 }

@@ -9,7 +9,7 @@ import type { Reading, Remote } from '../source.js';
 import { readDependencies } from './dependencies.js';
 import { InputFinder } from './inputs.js';
 import { type Place, POSTGRES } from './names.js';
-import { describeTables, listTables, type TableDetails } from './queries.js';
+import { describeTables, listTables, type TableDetails, type TableId } from './queries.js';
 
 const OLDEST_VERSION = 12;
 const TABLES_AT_ONCE = 200;
@@ -58,10 +58,11 @@ async function readRecords(
   { filter, progress }: Reading,
 ): Promise<object[]> {
   const tables = await listTables(client);
+  const isWanted = ({ schema, name }: TableId): boolean => filter.takes([schema, name]);
   const described: TableDetails[] = [];
   await client.query('savepoint unlocked');
   for (const some of chunks(tables, TABLES_AT_ONCE)) {
-    described.push(...(await describeTables(client, some)));
+    described.push(...(await describeTables(client, some, some.filter(isWanted))));
     // Printing a view locks the tables that it reads. Release those locks now, or they could fill the server's lock
     // table.
     await client.query('rollback to unlocked');
@@ -69,9 +70,7 @@ async function readRecords(
   }
   // Excluded tables are described too, since the others may read them.
   const finder = new InputFinder(place, described, await readDependencies(client));
-  return described
-    .filter(({ schema, name }) => filter.takes([schema, name]))
-    .map((table) => recordOf(table, place.database, finder));
+  return described.filter(isWanted).map((table) => recordOf(table, place.database, finder));
 }
 
 function recordOf(table: TableDetails, database: string, finder: InputFinder): object {

@@ -156,8 +156,11 @@ describe('runs', () => {
     await server.ingest([run('b', '1', 'FAIL', 1), run('b', '2', 'START', 2), run('first', '1', 'START', 1)]);
     await server.ingest([run('c', '1', 'FAIL', 1, { facets }), run('c', '2', 'RUNNING', 2, { facets })]);
 
-    const owns = await Promise.all(['b', 'first', 'c'].map(async (job) => (await ofOutput(job)).own));
-    expect(owns).toEqual(['FAILING', 'UNKNOWN', 'HEALTHY']);
+    expect(await Promise.all(['b', 'first', 'c'].map(ofOutput))).toMatchObject([
+      { own: 'FAILING', failedRun: { at: time(1) } },
+      { own: 'UNKNOWN', failedRun: null },
+      { own: 'HEALTHY', failedRun: null },
+    ]);
   });
 
   test('a job that reads what it writes is still a cause', async () => {

@@ -206,6 +206,17 @@ describe.runIf(onServers)('a live PostgreSQL database', () => {
     expect((await server.entity(db.urn('t10'))).description).toBeNull();
   });
 
+  test('a lock that only an excluded view waits for does not stop the reading', async () => {
+    const db = await warehouse(
+      'create table kept (id int); create schema scratch; create table scratch.busy (id int); create view scratch.v as select * from scratch.busy',
+    );
+    await db.sql('begin; lock table scratch.busy');
+    const { code } = await server.run(['ingest', db.url, '--exclude', 'scratch']);
+    await db.sql('rollback');
+
+    expect([code, (await server.entity(db.urn('kept'))).status]).toEqual([0, 'ACTIVE']);
+  });
+
   test('a role with no rights sees the same, and its password reaches neither the server nor the output', async () => {
     const role = `r${randomUUID().slice(0, 8)}`;
     const db = await warehouse(`${SHOP} create role ${role} login password 'hunter/2'`);
