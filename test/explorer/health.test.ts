@@ -85,8 +85,8 @@ test("each count on the home page and on an owner's page opens a list of that si
       await page.goBack();
     }
   }
-  await page.getByText('2 spoilt by a failure upstream').press('Enter');
-  await textOf(page.locator('.spoilt li')).toBe('orders | revenue');
+  await textOf(page.locator('.spoilt > ul.row > li')).toBe('orders | revenue');
+  await textOf(page.locator('.spoilt')).toMatch(/2 spoilt by a failure upstream.*Because of.*failed/s);
 });
 
 test('hits are marked and filtered, and one without results has no mark', async () => {

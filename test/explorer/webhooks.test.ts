@@ -26,7 +26,7 @@ test("an admin makes a webhook from an owner's page, tests it, sees it fail and 
   const receiver = await endpoint();
   const page = await signedIn(server, `/owner?urn=${FINANCE}`);
   await page.getByRole('link', { name: 'Add a webhook' }).press('Enter');
-  await textOf(page.card('New webhook')).toContain('That covers 1 entity today.');
+  await textOf(page.card('New webhook')).toContain('That covers 1 entity today');
   await page.keyboard.type('nonsense\n');
   await textOf(page.getByRole('alert')).toMatch(/url/i);
   await expectSound(page);
@@ -66,7 +66,7 @@ test('a webhook can be about a folder, tags or one entity', async () => {
     },
     async Tags() {
       await page.getByLabel('Any of these tags').fill('pii, gold,');
-      await textOf(page.card('New webhook')).toContain('That covers nothing today.');
+      await textOf(page.card('New webhook')).toContain('That covers nothing today');
     },
     async 'One entity'() {
       await page.getByLabel('Find an entity').fill('orders');

@@ -47,11 +47,14 @@ export function FailingNow({ owner }: { owner?: string }): ReactNode {
   );
   return (
     <Card title="Failing now" aside={aside}>
+      {owner && <Spoilt owner={owner} />}
       {!data && <Waiting {...query} />}
       {data && (
         <>
           <div className="row health-counts">
-            {!present.includes('FAILING') && <span>Nothing {owner && 'of theirs'} is known to fail.</span>}
+            {!present.includes('FAILING') && (
+              <span>{owner ? 'None of their own checks or runs' : 'Nothing'} is known to fail.</span>
+            )}
             {present.map((status) => (
               <Link key={status} href={listOf(status)}>
                 <LookIcon look={HEALTH_LOOKS[status]} /> {number(data[status].totalCount)} {WORDS[status]}
@@ -66,7 +69,6 @@ export function FailingNow({ owner }: { owner?: string }): ReactNode {
           )}
         </>
       )}
-      {owner && <Spoilt owner={owner} />}
     </Card>
   );
 }
@@ -87,7 +89,7 @@ function Spoilt({ owner }: { owner: string }): ReactNode {
   const spoilt = pages.items.filter(({ health }) => health.upstream === 'FAILING');
   if (spoilt.length === 0 && !pages.more) return null;
   return (
-    <details className="spoilt">
+    <details className="spoilt" open>
       <summary>
         <LookIcon look={SPOILT} /> {number(spoilt.length)} spoilt by a failure upstream
         {pages.more && `, among the first ${number(pages.items.length)} that they own`}
@@ -100,6 +102,33 @@ function Spoilt({ owner }: { owner: string }): ReactNode {
         ))}
       </ul>
       <ListFooter pages={pages} />
+      <CausesOf urns={spoilt.map(({ urn }) => urn)} />
     </details>
+  );
+}
+
+const MOST_TRACED = 20;
+
+const CAUSES_OF = graphql(`
+  query CausesOf($urns: [String!]) {
+    entities(filter: { urns: $urns }) { nodes { health { causes(first: 3) { totalCount nodes { ...Faulty } } } } }
+  }
+`);
+
+/** Finding causes takes a walk for each entity, so only the first few are traced. Most will share theirs. */
+function CausesOf({ urns }: { urns: readonly string[] }): ReactNode {
+  const query = useData(CAUSES_OF, { urns: urns.slice(0, MOST_TRACED) }, POLLED);
+  if (!query.data) return <Waiting {...query} />;
+  const lists = query.data.entities.nodes.map(({ health }) => health.causes);
+  const causes = new Map(lists.flatMap(({ nodes }) => nodes).map((cause) => [cause.urn, cause]));
+  const isPartial =
+    urns.length > MOST_TRACED || lists.some(({ totalCount, nodes }) => totalCount > nodes.length);
+  return (
+    causes.size > 0 && (
+      <>
+        <p className="muted">{isPartial ? 'Some of the causes' : 'Because of'}</p>
+        <FaultyList entities={[...causes.values()]} />
+      </>
+    )
   );
 }

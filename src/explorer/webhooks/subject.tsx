@@ -178,7 +178,8 @@ function Reach({ subject }: { subject: Subject }): ReactNode {
   const count = useData(REACH, { filter: filterFor(subject) }, { keepsLast: true }).data?.entities.totalCount;
   return (
     <p role="status" className="muted">
-      {count !== undefined && `That covers ${count === 0 ? 'nothing' : counted(count, 'entity')} today.`}
+      {count !== undefined &&
+        `That covers ${count === 0 ? 'nothing' : counted(count, 'entity')} today, not counting what is upstream.`}
     </p>
   );
 }

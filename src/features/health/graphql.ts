@@ -81,7 +81,7 @@ const CheckStatus = builder.enumType('CheckStatus', {
 });
 
 const CheckResultRef = builder.objectRef<CheckResult>('CheckResult').implement({
-  description: 'What one run of a check found.',
+  description: 'What one run of a check found, or that the data has grown too old since.',
   fields: (t) => ({
     status: t.expose('status', { type: CheckStatus, description: 'How it stood then.' }),
     at: t.field({ type: 'DateTime', description: 'When it ran.', resolve: ({ at }) => new Date(at) }),

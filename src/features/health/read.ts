@@ -14,7 +14,7 @@ import { type ReportedRun, recentRuns, standingOf } from '../../core/model/healt
 import { checksOfUrns } from '../../core/store/checks.js';
 import { runsOfUrns } from '../../core/store/runs.js';
 import { groupBy, uniqueBy } from '../../plumbing/collections.js';
-import { STEPS_IN_UNIT } from '../../plumbing/limits.js';
+import { LIMITS, STEPS_IN_UNIT } from '../../plumbing/limits.js';
 import { compareKeys, encodeKey, type Key } from '../../plumbing/page.js';
 import { durationText } from '../../plumbing/time.js';
 
@@ -55,8 +55,13 @@ export async function checksOf(
     const reports = (members[position] ?? []).flatMap((member) => stored.get(member) ?? []);
     const checks = mergeChecks(reports).map((check): EntityCheck => {
       const { main, definition, results } = check;
-      const { status, loadedAt } = judgeCheck(check, runs, now);
+      const { status, loadedAt, since } = judgeCheck(check, runs, now);
       const id = encodeKey(['Check', main.urn, main.feed, main.key]);
+      // Data that has grown too old since the last result is shown as one more result.
+      const stale =
+        since && since > (results[0]?.at ?? '') && status !== 'UNKNOWN'
+          ? [{ status, at: since, message: 'The data grew too old.' }]
+          : [];
       const message = loadedAt ? ageOf(definition, loadedAt) : results[0]?.message;
       return {
         ...definition,
@@ -64,7 +69,7 @@ export async function checksOf(
         urn,
         feed: main.feed,
         status,
-        results,
+        results: [...stale, ...results].slice(0, LIMITS.keptResults),
         message,
         at: results[0]?.at ?? loadedAt,
       };

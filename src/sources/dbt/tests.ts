@@ -150,5 +150,5 @@ function freshnessOf(source: JsonObject): Freshness | undefined {
 function millisecondsIn(limit: Json | undefined): number | undefined {
   const { count, period } = objectIn(limit);
   const unit = PERIOD_MS.get(period);
-  return typeof count === 'number' && unit ? count * unit : undefined;
+  return typeof count === 'number' && count >= 0 && unit ? count * unit : undefined;
 }

@@ -77,6 +77,7 @@ describe('a record of a result', () => {
 
     if (wasInTime) expect(upstream).toBe('WARNING');
     expect(await of('reader')).toMatchObject({ upstream: 'FAILING', causes: ['ageing'] });
+    expect((await of('ageing')).checks[0].results[0].status).toBe('FAILED');
   });
 
   test('a full report ends the checks that it lacks, and leaves those of other feeds', async () => {

@@ -11,6 +11,8 @@ export interface Judgement<Status> {
   readonly status: Status;
   /** When the passing of time alone will change it, in milliseconds. */
   readonly until?: number;
+  /** When the passing of time gave it this status, if it did. */
+  readonly since?: string;
 }
 
 export interface CheckJudgement extends Judgement<CheckStatus> {
@@ -37,9 +39,9 @@ export function judgeCheck({ definition, results }: Check, runs: RunStanding, no
 export function judgeAge(freshness: Freshness, loadedAt: number, now: number): Judgement<ResultStatus> {
   const { warnAfterMs = Infinity, errorAfterMs = Infinity } = freshness;
   const [warnAt, failAt] = [loadedAt + warnAfterMs, loadedAt + errorAfterMs];
-  if (now > failAt) return { status: 'FAILED' };
+  if (now > failAt) return { status: 'FAILED', since: new Date(failAt).toISOString() };
   return now > warnAt
-    ? { status: 'WARNED', until: failAt }
+    ? { status: 'WARNED', until: failAt, since: new Date(warnAt).toISOString() }
     : { status: 'PASSED', until: Math.min(warnAt, failAt) };
 }
 
