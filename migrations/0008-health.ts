@@ -29,8 +29,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index runs_changed on runs (changed_at);
     create index runs_of_feed on runs (feed);
 
-    -- A file that has a "freshness" is read again, since that key used to be ignored.
-    update pipeline_folders set stamps = '{}' where meta_content ilike '%freshness%';
+    -- A file with a key that used to be unknown is read again, since that key may be "freshness".
+    update pipeline_folders set stamps = '{}' where problems::text like '%the unknown key%';
 
     -- A rebuild starts each history of runs with the last run that is known.
     update catalog set rebuild_step = 0, rebuilt_through = 0 where exists (select from entities);

@@ -267,17 +267,27 @@ test('each request that fails says so, and can be tried again', async () => {
   await server.edit({ urn: urn('flaky'), description: 'Mine.' });
   const page = await explorerAt(server, `/entity?urn=${urn('flaky')}`);
   let failing = 'no request';
-  await page.route('**/graphql', (route) =>
-    route.request().postData().includes(failing) ? route.abort() : route.fallback(),
+  // The request fails until the button is pressed, or a refresh of the page could mend it first.
+  await page.evaluate(() =>
+    addEventListener(
+      'click',
+      ({ target }) => Object.assign(window, { isRetried: target.textContent === 'Try again' }),
+      true,
+    ),
   );
+  await page.route('**/graphql', async (route) => {
+    const fails =
+      route.request().postData().includes(failing) && !(await page.evaluate(() => window.isRetried));
+    return fails ? route.abort() : route.fallback();
+  });
   const retry = async (operation, act, place) => {
     failing = operation;
     await act();
     const alert = place.getByRole('alert');
     await textOf(alert).toContain('The server cannot be reached');
-    failing = 'no request';
     await alert.getByRole('button', { name: 'Try again' }).click();
     await alert.waitFor({ state: 'detached' });
+    failing = 'no request';
   };
   await retry(
     'mutation Save',

@@ -363,7 +363,10 @@ test(
   async () => {
     const server = await cappedServer();
     const properties = {
-      columns: range(2000).map((n) => ({ name: `c${n}`, description: `${n} `.repeat(200) })),
+      columns: range(2000).map((n) => ({
+        name: `c${n}`,
+        description: `${String(n).padEnd(59, 'x')} `.repeat(15),
+      })),
     };
     for (const n of range(150)) await server.ingest([table(`wide${n}`, { properties })]);
     const page = (field) => server.send(`{ entities(first: 1000) { nodes { ${field} } } }`);

@@ -16,6 +16,7 @@ export interface Defaults {
 /** The URNs of one catalog's tables and views. */
 export class Names {
   #byFoldedName?: Map<string, string[][]>;
+  #topNamespaces?: Set<string | undefined>;
 
   constructor(
     private readonly scope: string,
@@ -38,8 +39,15 @@ export class Names {
         ? [inDefault]
         : [written, ...(mayNameCatalog ? [written.slice(1)] : []), inDefault];
     const known = meanings.map((path) => this.#find(path)).find((path) => path !== undefined);
-    const namesCatalog = !!catalog && mayNameCatalog && written.length > 2;
+    // A table that has been dropped must keep its URN, or its readers would seem to have moved on to another.
+    const skipsToNamespace = !this.#hasTopNamespace(written[0]) && this.#hasTopNamespace(written[1]);
+    const namesCatalog = mayNameCatalog && written.length > 2 && (!!catalog || skipsToNamespace);
     return this.urnOf(known ?? (written.length === 1 ? inDefault : written.slice(namesCatalog ? 1 : 0)));
+  }
+
+  #hasTopNamespace(name = ''): boolean {
+    this.#topNamespaces ??= new Set(this.listed.map(({ namespace }) => namespace[0]?.toLowerCase()));
+    return this.#topNamespaces.has(name.toLowerCase());
   }
 
   #find(path: readonly string[]): readonly string[] | undefined {
