@@ -12,8 +12,9 @@ const TABLES_IN_NAMESPACE = 100;
 const COLUMNS = 20;
 const LATENCY_MS = 5;
 const READER = join(import.meta.dirname, 'iceberg-reader.js');
+// This reads /proc, since the `maxRSS` of a new process starts from that of its parent.
 const PRINT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  'data:text/javascript,import{readFileSync}from"node:fs";process.on("exit",()=>console.error(/VmHWM:[^0-9]*([0-9]+)/.exec(readFileSync("/proc/self/status","utf8"))[1]))';
 
 interface Runs {
   readonly times: number[];
