@@ -61,6 +61,21 @@ export function WriteFailure({ error, retry }: Pick<Write<never>, 'error' | 'ret
   return error && <Waiting error={error} refetch={retry} />;
 }
 
+interface WriteButtonProps {
+  readonly write: Write<void>;
+  readonly className: string;
+  readonly children: ReactNode;
+}
+
+/** Starts a write that takes no input. It is only marked as disabled meanwhile, so that it keeps the keyboard's focus. */
+export function WriteButton({ write, className, children }: WriteButtonProps): ReactNode {
+  return (
+    <button type="button" className={className} aria-disabled={write.isPending} onClick={() => write.run()}>
+      {children}
+    </button>
+  );
+}
+
 /** A form's Cancel button. During a write it only stops the wait, since the write may be past recall. */
 export function CancelButton({ write, onCancel }: { write: Write<never>; onCancel: () => void }): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { request } from '../api/client.js';
-import { useWrite, WriteFailure } from '../edit/use-write.js';
+import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import { counted } from '../parts/format.js';
 import { Markdown } from '../parts/markdown.js';
@@ -121,14 +121,9 @@ function Drift({
         </table>
         {canEdit && (
           <div className="row">
-            <button
-              type="button"
-              className="button"
-              aria-disabled={promotion.isPending}
-              onClick={() => promotion.run()}
-            >
+            <WriteButton className="button" write={promotion}>
               Move the edits into the file
-            </button>
+            </WriteButton>
             <span className="muted">
               If the tree is deployed from git, run <code>metagraph drift --write</code> there instead.
             </span>

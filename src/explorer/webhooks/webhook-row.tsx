@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
 import { useNames } from '../api/names.js';
-import { useWrite, WriteFailure } from '../edit/use-write.js';
+import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
 import type { WebhookStateFragment } from '../generated/graphql.js';
 import { counted, fromNow } from '../parts/format.js';
@@ -43,14 +43,9 @@ export function WebhookRow({
       <div className="row">
         <h3 className="clip">{host}</h3> <span className="badge">{FORMATS[format].label}</span>
         <div className="row actions">
-          <button
-            type="button"
-            className="button small"
-            aria-disabled={testing.isPending}
-            onClick={() => testing.run()}
-          >
+          <WriteButton className="button small" write={testing}>
             Send a test
-          </button>
+          </WriteButton>
           <button
             type="button"
             className="button small"
@@ -64,14 +59,9 @@ export function WebhookRow({
       {isAsking && (
         <div className="notice" data-tone="warning">
           <div>Its URL, its secret and any waiting messages will be lost.</div>
-          <button
-            type="button"
-            className="button small"
-            aria-disabled={deleting.isPending}
-            onClick={() => deleting.run()}
-          >
+          <WriteButton className="button small" write={deleting}>
             Delete for good
-          </button>
+          </WriteButton>
         </div>
       )}
       <dl>
