@@ -27,7 +27,7 @@ const loadersOf = perRequest(({ catalog, budget }) => ({
 
 const caughtUp = perRequest(({ catalog }) => catalog.health.catchUp());
 
-/** Results have no history, so there are no verdicts on a past time. */
+/** Gives nothing for a query with `asOf`: only recent results are kept, so health at a past time is not known. */
 function verdictsOf({ catalog }: Context): Verdicts | undefined {
   return catalog.present ? undefined : catalog.health.verdicts;
 }

@@ -1,4 +1,4 @@
-// An entity's checks and runs with their histories, which the index does not hold.
+// An entity's checks and runs with their recent results. These are read from the database, not from memory.
 
 import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
@@ -36,7 +36,7 @@ export interface EntityRun extends ReportedRun {
   readonly feed?: string;
 }
 
-/** The checks of each of these entities, the worst first. Results have no history, so there are none in the past. */
+/** The checks of each of these entities, the worst first. A catalog that shows a past time has none. */
 export async function checksOf(
   catalog: Catalog,
   urns: readonly string[],
@@ -78,6 +78,7 @@ export async function checksOf(
   });
 }
 
+/** What reading one stored check costs a request's budget. */
 const STEPS_TO_READ_CHECK = 10 * STEPS_IN_UNIT;
 
 function worstFirst({ status, column = '', name, id }: EntityCheck): Key {
@@ -126,6 +127,7 @@ export async function runsOf(
   });
 }
 
+/** What reading the stored runs of one URN costs a request's budget. */
 const STEPS_TO_READ_RUNS = 50 * STEPS_IN_UNIT;
 
 /** Takes what `runsOf` gives for an entity, and finds the run that makes it fail, if there is one. */

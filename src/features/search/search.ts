@@ -5,7 +5,7 @@ import type { EntityFilter } from '../../core/store/entity-lists.js';
 import type { Db } from '../../db/tables.js';
 import { type Count, type Key, type Page, type PageRequest, toPage } from '../../plumbing/page.js';
 import { stepsToFilter } from '../entities/filter-work.js';
-import { basisIn, placeIn, writtenBasis } from './cursor.js';
+import { type Basis, basisIn, placeIn, writtenBasis } from './cursor.js';
 import { parseQuery, type Query } from './query.js';
 import { BY_RANK, countFacets, type Facet, listHits, type RankedHit } from './store/hits.js';
 import type { Bonuses } from './store/score.js';
@@ -52,9 +52,8 @@ export async function search(
   return { ...hits, items, facet: facetsOf(db, query, filter) };
 }
 
-interface Ranked {
+interface Ranked extends Pick<Basis, 'earners'> {
   readonly hits: Page<RankedHit>;
-  readonly earners: readonly (readonly number[])[];
 }
 
 async function laterPage(
