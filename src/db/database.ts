@@ -25,6 +25,8 @@ export function createPool(config: pg.PoolConfig): pg.Pool {
   // Revisions and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
   // With `pipeline`, the driver sends a statement without waiting for the last one's reply. overlapped.ts needs that.
+  // It is safe only inside a transaction. Outside one, PgBouncer takes the first reply for the end of our turn, and may
+  // pass the rest of the second statement to another backend.
   const pool = new pg.Pool({ ...config, types, pipeline: true });
   // A lost connection fails its query, and the pool replaces it. Without these listeners it would also end the process.
   pool.on('error', () => {});

@@ -21,6 +21,9 @@ const CHORES: Chores = {
 
 const CONNECT_MS = 5000;
 
+/** Until new rows have been analysed, the planner would spend half a second compiling each small read. */
+const SET_UP = 'set jit = off';
+
 export async function openPostgres(connector: Connector, onQuery?: QueryListener): Promise<Database> {
   try {
     const client = await connector.connect({
@@ -36,13 +39,8 @@ export async function openPostgres(connector: Connector, onQuery?: QueryListener
   }
   const { connectionTimeoutMillis = CONNECT_MS } = connector.config();
   const config = { ...connector.poolConfig(), connectionTimeoutMillis };
-  const open = (max: number): Pick<Database, 'db' | 'write'> => {
-    // Until new rows have been analysed, the planner would spend half a second compiling each small read.
-    const pool = createPool({ ...config, max }).on('connect', (client) =>
-      client.query('set jit = off').catch(() => {}),
-    );
-    return connect(new Watchdog(pool, connector), onQuery);
-  };
+  const open = (max: number): Pick<Database, 'db' | 'write'> =>
+    connect(new Watchdog(createPool({ ...config, max }), connector, SET_UP), onQuery);
   const { db, write } = open(10);
   const upkeep = startUpkeep(db, CHORES);
   const reserved = open(2).db;

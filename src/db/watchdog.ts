@@ -33,6 +33,7 @@ export class Watchdog implements PostgresPool {
   readonly #inUse = new Set<Watched>();
   /** The tags of the connections that were given up, kept until their backends have been ended. */
   readonly #abandoned: string[] = [];
+  readonly #setUp = new WeakSet<pg.PoolClient>();
   readonly #prefix = `${OURS}${randomBytes(6).toString('hex')} `;
   readonly #timer = setInterval(() => this.#tick(), 1000).unref();
   #count = 0;
@@ -41,6 +42,8 @@ export class Watchdog implements PostgresPool {
   constructor(
     private readonly pool: pg.Pool,
     private readonly connector: Connector,
+    /** The statement that each new connection runs first. */
+    private readonly setUpStatement: string,
   ) {}
 
   async connect(): Promise<PostgresPoolClient> {
@@ -76,6 +79,14 @@ export class Watchdog implements PostgresPool {
     function query(text: unknown, values: readonly unknown[] = []): unknown {
       if (typeof text !== 'string') throw new Error('the watchdog cannot watch a cursor');
       return send(text, values);
+    }
+    if (!this.#setUp.has(client)) {
+      // The reply must be awaited: see `createPool` for why nothing may follow it before then.
+      await send(this.setUpStatement, []).catch((error) => {
+        release(true);
+        throw error;
+      });
+      this.#setUp.add(client);
     }
     return { query, release };
   }

@@ -26,14 +26,6 @@ async function answersOf(server) {
   return { all: entities, found, rest: await readEverything(server) };
 }
 
-/** A fault may leave one of the pooler's connections broken until its next use. A client is then told to try again. */
-function answersOnceAvailable(server) {
-  return answersOf(server).catch((error) => {
-    if (!JSON.stringify(error.actual ?? '').includes('UNAVAILABLE')) throw error;
-    return answersOf(server);
-  });
-}
-
 /** Kills the servers, and expects their last answers to equal those of a new, reindexed server. Returns the entities. */
 export async function expectAsRebuilt(servers, start) {
   // Scan first, because a file may have reached the tree even though its write was refused.
@@ -41,7 +33,7 @@ export async function expectAsRebuilt(servers, start) {
   const revisionOf = async (server) =>
     (await server.http('/graphql?query={__typename}')).headers.get('metagraph-revision');
   await expect.poll(async () => new Set(await Promise.all(servers.map(revisionOf))).size, PATIENTLY).toBe(1);
-  const answers = await Promise.all(servers.map(answersOnceAvailable));
+  const answers = await Promise.all(servers.map(answersOf));
   for (const server of servers) {
     await server.kill('SIGKILL');
     expect(
