@@ -38,7 +38,7 @@ export async function benchSearch(bench: Bench): Promise<Comparison[]> {
         (each[0]?.[way] ?? []).map((_, round) => each.reduce((sum, one) => sum + (one[way][round] ?? 0), 0));
       const bare = { baseline: 'ranked `tsvector` queries', theirs: together('bare') };
       return [
-        { work: `${each.length} searches with their counts`, ours: together('plain'), ...bare, target: 1.5 },
+        { work: `${each.length} searches with their counts`, ours: together('plain'), ...bare, target: 1.2 },
         { work: 'The same with facets', ours: together('faceted'), ...bare, target: 3 },
         ...each.map(({ work, plain, bare }) => ({ work, ours: plain, baseline: 'its query', theirs: bare })),
       ];

@@ -17,11 +17,13 @@ import { type Bonuses, scoreOf } from './score.js';
 
 export type Facet = 'types' | 'sources' | 'owners' | 'tags' | 'tagsAnywhere';
 
+type Hits = ReturnType<typeof matching>;
+
 /**
  * The entities that a search looks among. Most owners are known only from what they own, and so are placeholders. A
  * search for words finds them too, unless it asks for certain statuses.
  */
-function searched(db: Db, query: Query, filter: EntityFilter): ReturnType<typeof matching> {
+function searched(db: Db, query: Query, filter: EntityFilter): Hits {
   if (filter.statuses || query.terms.length === 0) return matching(db, filter).where(isHit(query));
   return matching(db, { ...filter, statuses: ['ACTIVE', 'PLACEHOLDER'] })
     .where(sql<SqlBool>`(status = 'ACTIVE' or type in ('user', 'team'))`)
@@ -72,8 +74,8 @@ export interface RankedHit {
   readonly length: number;
   readonly urn: string;
   readonly isPartial: boolean;
-  /** How many hits there are in all. */
-  readonly total: number;
+  /** How many hits there are in all, if ranking them has counted them. */
+  readonly total: number | null;
 }
 
 export const BY_RANK: RowOrder<RankedHit> = {
@@ -90,19 +92,33 @@ export async function listHits(
   page: PageRequest,
   bonuses: Bonuses = new Map(),
 ): Promise<Page<RankedHit>> {
-  const isRanked = query.terms.length > 0;
-  const hits = searched(db, query, filter)
-    .select(['id', 'urn', isPartialHit(query).as('isPartial')])
-    .select((isRanked ? sql`-${scoreOf(query, bonuses)}` : sql`0`).as('rank'))
-    .select((isRanked ? sql`octet_length(name)` : sql`0`).as('length'))
-    // OFFSET 0 keeps the planner from carrying each search vector along until the hits have been counted.
-    .offset(sql.lit(0));
-  const counted = sql<RankedHit>`(select *, count(*) over () as total from ${hits} as hits)`;
-  const found = await findRows(db.selectFrom(counted.as('counted')).selectAll(), BY_RANK, page);
-  const isWhole = !page.after && !page.before;
-  const total = (): number | Promise<number> =>
-    found.items[0]?.item.total ?? (isWhole ? 0 : countOf(searched(db, query, filter)));
-  return toPage(found, page, total);
+  const hits = searched(db, query, filter);
+  const rows = query.terms.length > 0 ? ranked(hits, query, bonuses) : unranked(hits);
+  const found = await findRows(db.selectFrom(rows.as('rows')).selectAll(), BY_RANK, page);
+  const isEmpty = found.items.length === 0 && !page.after && !page.before;
+  return toPage(found, page, () => found.items[0]?.item.total ?? (isEmpty ? 0 : countOf(hits)));
+}
+
+/**
+ * Scores and counts the hits in one pass. Most hits tie with many others, so it gathers the ids for each score and sorts
+ * those few groups. PostgreSQL then reads the names and URNs of only as many groups as the page needs.
+ */
+function ranked(hits: Hits, query: Query, bonuses: Bonuses): RawBuilder<RankedHit> {
+  // OFFSET 0 keeps the planner from merging a subquery into the one around it, and so from sorting or joining every hit.
+  const scored = hits.select(['id', sql`-${scoreOf(query, bonuses)}`.as('rank')]).offset(sql.lit(0));
+  return sql`(
+    select id, urn, rank, octet_length(name) as length, ${isPartialHit(query)} as "isPartial", total
+    from (
+      select rank, array_agg(id) as ids, sum(count(*)) over ()::int as total
+      from ${scored} as scored group by rank order by rank
+    ) as ties, lateral (select * from entities where id = any(ids) offset 0) as entities
+  )`;
+}
+
+function unranked(hits: Hits): RawBuilder<RankedHit> {
+  return sql`(
+    select *, 0 as rank, 0 as length, false as "isPartial", null as total from ${hits.select(['id', 'urn'])} as hits
+  )`;
 }
 
 /** The most frequent values of each facet, from one pass over the hits. */

@@ -5,7 +5,7 @@ import { UNORDERED, WEIGHT } from './vector.js';
 
 type Condition = RawBuilder<SqlBool>;
 
-/** A way to test a row for one term: `has` or `inVector`. */
+/** A way to test a row for one term: `has` or `inIndex`. */
 type Test = typeof has;
 
 /** The weights of a name, a tag and a column's name. */
@@ -30,7 +30,7 @@ export function isPartialHit({ readings, allowsPartial }: Query): Condition {
  * columns and of a partitioned entity's partitions, so those few entities are searched apart.
  */
 function inAnyRow(matches: (test: Test) => Condition): Condition {
-  const inOwn = matches(inVector);
+  const inOwn = matches(inIndex);
   const partitioned = sql`select id from entities where is_partitioned`;
   // `exists` spares most catalogs the search of the partitions.
   return sql`(${inOwn} or id = any(array(
@@ -43,7 +43,7 @@ function inAnyRow(matches: (test: Test) => Condition): Condition {
 
 /** The same as `has`, in a form that can use the index. */
 export function hasTerm(term: Term): Condition {
-  const matches = inVector(phrasesOf(term));
+  const matches = inIndex(phrasesOf(term));
   return sql`(${matches} or ${inSlice(matches)})`;
 }
 
@@ -111,7 +111,7 @@ export function any(conditions: readonly Condition[]): Condition {
 export function has(phrases: readonly Phrase[], weights = ''): Condition {
   const matches = inVector(phrases, weights);
   if (weights === WEIGHT.name || weights === WEIGHT.description) return matches;
-  return sql`(${matches} or sliced_columns is not null and ${inSlice(matches)})`;
+  return sql`(${matches} or sliced_columns is not null and ${inSlice(inIndex(phrases, weights))})`;
 }
 
 /** The words of a wide table's columns are in its slices, each of which has a vector of its own. */
@@ -120,16 +120,33 @@ function inSlice(matches: Condition): Condition {
 }
 
 function inVector(phrases: readonly Phrase[], weights = ''): Condition {
-  return sql`search @@ ${anyOf(phrases, weights)}::tsquery`;
+  return inAnyWay(phrases, weights, (lexemes) =>
+    lexemes.length === 1 ? lexemes : [lexemes.join(' <-> '), [UNORDERED, ...lexemes].join(' & ')],
+  );
 }
 
-function anyOf(phrases: readonly Phrase[], weights: string): string {
+/**
+ * The same as `inVector`, for finding rows. The index does not know the order of words, and is slower if it is asked
+ * about it. So it is asked only for the words, and `is true` keeps the test of their order away from it.
+ */
+function inIndex(phrases: readonly Phrase[], weights = ''): Condition {
+  const exactly = inVector(phrases, weights);
+  if (phrases.every(({ words }) => words.length === 1)) return exactly;
+  return all([sql`(${exactly}) is true`, inAnyWay(phrases, weights, (lexemes) => [lexemes.join(' & ')])]);
+}
+
+/** Whether the vector has any of the phrases. `waysOf` writes one phrase's lexemes as alternatives of a `tsquery`. */
+function inAnyWay(
+  phrases: readonly Phrase[],
+  weights: string,
+  waysOf: (lexemes: string[]) => string[],
+): Condition {
   const ways = phrases.flatMap(({ words, isPrefix, isLabel }) => {
     const lexemes = words.map((word, at) => {
       const flags = (isPrefix && at === words.length - 1 ? '*' : '') + (weights || (isLabel ? LABELS : ''));
       return flags ? `${word}:${flags}` : word;
     });
-    return words.length === 1 ? lexemes : [lexemes.join(' <-> '), [UNORDERED, ...lexemes].join(' & ')];
+    return waysOf(lexemes);
   });
-  return `(${[...new Set(ways)].join(' | ')})`;
+  return sql`search @@ ${[...new Set(ways)].join(' | ')}::tsquery`;
 }
