@@ -39,7 +39,12 @@ export interface EntityFilter {
 
 type EntityQuery = SelectQueryBuilder<Tables, 'entities', object>;
 
-export function matching(db: Db, filter: EntityFilter): EntityQuery {
+/** The entities that a filter keeps. If it names no statuses, `byDefault` chooses among them. */
+export function matching(
+  db: Db,
+  filter: EntityFilter,
+  byDefault: Expression<SqlBool> = sql`status = 'ACTIVE'`,
+): EntityQuery {
   const {
     urns,
     types,
@@ -59,7 +64,7 @@ export function matching(db: Db, filter: EntityFilter): EntityQuery {
     table,
   } = filter;
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
-    anyOf('status', filter.statuses ?? ['ACTIVE']),
+    filter.statuses ? anyOf('status', filter.statuses) : byDefault,
     filter.ids && sql`id = any(${integers(filter.ids)})`,
     filter.exceptIds && sql`id <> all(${integers(filter.exceptIds)})`,
     urns && sql`id = any(array(${mainIds(urns)}))`,

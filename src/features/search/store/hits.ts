@@ -24,10 +24,8 @@ type Hits = ReturnType<typeof matching>;
  * search for words finds them too, unless it asks for certain statuses.
  */
 function searched(db: Db, query: Query, filter: EntityFilter): Hits {
-  if (filter.statuses || query.terms.length === 0) return matching(db, filter).where(isHit(query));
-  return matching(db, { ...filter, statuses: ['ACTIVE', 'PLACEHOLDER'] })
-    .where(sql<SqlBool>`(status = 'ACTIVE' or type in ('user', 'team'))`)
-    .where(isHit(query));
+  const isActiveOrOwner = sql<SqlBool>`(status = 'ACTIVE' or status = 'PLACEHOLDER' and type in ('user', 'team'))`;
+  return matching(db, filter, query.terms.length > 0 ? isActiveOrOwner : undefined).where(isHit(query));
 }
 
 export interface Sampled {
