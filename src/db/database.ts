@@ -7,7 +7,7 @@ import type { Upkeep } from './upkeep.js';
 
 export interface Database {
   readonly db: Db;
-  /** Runs a transaction that can also overlap its statements. The catalog's writer uses it. */
+  /** Runs a transaction that can also send statements without waiting for them. The catalog's writer uses it. */
   readonly write: OverlappingTransaction;
   /** The connections that the follower uses, so that it never waits behind requests. */
   readonly reserved: Db;

@@ -1,26 +1,22 @@
 // In a load, making rows takes about as long as storing them. This lets the server and the database work at once.
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { PostgresPool, PostgresPoolClient } from 'kysely';
-import { codeOf } from '../plumbing/errors.js';
+import type { PostgresCursor, PostgresPool, PostgresPoolClient, PostgresQueryResult } from 'kysely';
 import type { Db, Transaction } from './tables.js';
 
-/** Makes some rows and sends them. The statements that it sends through `db` are part of the transaction. */
-export type Step = (db: Db) => Promise<unknown>;
-
-/** Starts each step without waiting for the replies to the one before, and returns when all have ended. */
-export type Overlap = (steps: readonly Step[]) => Promise<void>;
+/**
+ * Sends a statement as part of a transaction, and returns at once with no rows. The database runs a transaction's
+ * statements in the order in which they were sent, so a later read sees the change. If the statement fails, so does the
+ * transaction.
+ */
+export type Outbox = Db;
 
 export type OverlappingTransaction = <Result>(
-  work: (trx: Transaction, overlap: Overlap) => Promise<Result>,
+  work: (trx: Transaction, outbox: Outbox) => Promise<Result>,
 ) => Promise<Result>;
 
-const TRANSACTION_ABORTED = '25P02';
-
 /**
- * A Kysely transaction holds back each statement until the one before has been answered, whereas a Kysely instance
- * sends it at once. So the transaction runs on an instance of its own, whose pool always gives the same connection,
- * and the steps send their statements through that instance.
+ * The transaction and its outbox are two Kysely instances on one connection. All replies are awaited before the commit
+ * or the rollback is sent, because a pooler gives the connection to another client as soon as the transaction ends.
  */
 export function overlappingTransaction(
   pool: PostgresPool,
@@ -29,31 +25,41 @@ export function overlappingTransaction(
   return async (work) => {
     const client = await pool.connect();
     let isBroken = false;
-    const lent: PostgresPoolClient = {
-      query: client.query.bind(client),
-      release(mustDestroy = false) {
-        isBroken ||= mustDestroy;
-      },
+    const release = (mustDestroy = false): void => {
+      isBroken ||= mustDestroy;
     };
-    const db = kyselyOn({ connect: async () => lent, end: async () => {} });
+    const lend = (query: PostgresPoolClient['query']): Db =>
+      kyselyOn({ connect: async () => ({ query, release }), end: async () => {} });
+    const unawaited = new Unawaited(client);
+    const [db, outbox] = [lend(client.query.bind(client)), lend(unawaited.query.bind(unawaited))];
     try {
-      return await db.transaction().execute((trx) => work(trx, (steps) => runAll(steps, db)));
+      // After a statement of the outbox has failed, `work` only hears that the transaction is aborted. The cause wins.
+      return await db.transaction().execute((trx) => work(trx, outbox).finally(() => unawaited.settle()));
     } finally {
       client.release(isBroken);
     }
   };
 }
 
-async function runAll(steps: readonly Step[], db: Db): Promise<void> {
-  const failures: unknown[] = [];
-  const running: Promise<unknown>[] = [];
-  for (const step of steps) {
-    running.push(step(db).catch((error) => failures.push(error)));
-    await yieldToEventLoop();
+/** Sends statements on a connection, and keeps their replies for later. */
+class Unawaited {
+  readonly #replies: Promise<unknown>[] = [];
+  readonly #failures: unknown[] = [];
+
+  constructor(private readonly client: PostgresPoolClient) {}
+
+  query<Row>(text: string, values: readonly unknown[]): Promise<PostgresQueryResult<Row>>;
+  query<Row>(cursor: PostgresCursor<Row>): PostgresCursor<Row>;
+  query(text: unknown, values: readonly unknown[] = []): unknown {
+    if (typeof text !== 'string') throw new Error('an outbox gives no rows, and so takes no cursor');
+    const reply = this.client.query(text, values);
+    this.#replies.push(reply.catch((error) => this.#failures.push(error)));
+    return Promise.resolve({ rows: [] });
   }
-  // Wait even after a failure: a step that was still running could send a statement after the rollback.
-  await Promise.all(running);
-  if (failures.length === 0) return;
-  // After one statement fails, those behind it fail as "transaction aborted", and their errors may arrive first.
-  throw failures.find((error) => codeOf(error) !== TRANSACTION_ABORTED) ?? failures[0];
+
+  /** Waits for all the replies, and throws the first failure. */
+  async settle(): Promise<void> {
+    await Promise.all(this.#replies);
+    if (this.#failures.length > 0) throw this.#failures[0];
+  }
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { feedSlot, LOOSE } from '../../src/core/model/claim.js';
 import { EdgeDraft } from '../../src/core/write/edge-draft.js';
 import { EntityDraft } from '../../src/core/write/entity-draft.js';
-import { planCommit } from '../../src/core/write/plan.js';
+import { planClaims, planProjections } from '../../src/core/write/plan.js';
 import '../../src/sources/index.js';
 
 const [THEN, NOW] = [new Date('2024-01-01'), new Date('2024-02-01')];
@@ -30,7 +30,7 @@ const stored = (urn, claims, more = {}) => ({
 });
 
 function plan(drafts, { fresh = [], outgoing = [], ...loaded } = {}) {
-  return planCommit({
+  const all = {
     moment: { revision: 7, at: NOW },
     differences: drafts.map((draft) => draft.difference()),
     ids: { get: (urn) => IDS.get(urn), fresh: new Map(fresh.map((urn) => [urn, IDS.get(urn)])) },
@@ -45,7 +45,9 @@ function plan(drafts, { fresh = [], outgoing = [], ...loaded } = {}) {
       owners: new Map(),
       ...loaded,
     },
-  });
+  };
+  const claimPlan = planClaims(all);
+  return { ...claimPlan, ...planProjections(all, claimPlan) };
 }
 
 const statuses = (rows) => rows.map(({ merged }) => [merged.urn, merged.status]);

@@ -9,14 +9,12 @@ async function database() {
   return opened;
 }
 
-test("overlapped steps see the transaction's rows, and are undone with it", async () => {
+test("an outbox's statements run in order within the transaction, and are undone with it", async () => {
   const { db, write } = await database();
   await sql`create table kept (n int)`.execute(db);
-  const written = write(async (trx, overlap) => {
+  const written = write(async (trx, outbox) => {
     await sql`insert into kept values (1)`.execute(trx);
-    await overlap(
-      [10, 100].map((n) => (step) => sql`insert into kept select n + ${n} from kept`.execute(step)),
-    );
+    for (const n of [10, 100]) await sql`insert into kept select n + ${n} from kept`.execute(outbox);
     const { rows } = await sql`select n from kept order by n`.execute(trx);
     throw new Error(rows.map(({ n }) => n).join());
   });
@@ -24,17 +22,18 @@ test("overlapped steps see the transaction's rows, and are undone with it", asyn
   expect((await sql`select n from kept`.execute(db)).rows).toEqual([]);
 });
 
-test('overlapped steps fail with the cause, even if the error of a later step arrives first', async () => {
-  const { write } = await database();
-  let hearOfLater = () => {};
-  const laterIsHeardOf = new Promise((resolve) => {
-    hearOfLater = () => setImmediate(resolve);
+test.each([
+  ['nothing', async () => {}],
+  ['another statement', (_, outbox) => sql`insert into kept values (2)`.execute(outbox)],
+  ['a read', (trx) => sql`select 1`.execute(trx)],
+])('a failure in the outbox fails the transaction with its cause, if %s follows', async (_, follow) => {
+  const { db, write } = await database();
+  await sql`create table kept (n int)`.execute(db);
+  const written = write(async (trx, outbox) => {
+    await sql`insert into kept values (1)`.execute(outbox);
+    await sql`select 1 / 0`.execute(outbox);
+    await follow(trx, outbox);
   });
-  const written = write((_, overlap) =>
-    overlap([
-      (db) => sql`select 1 / 0`.execute(db).finally(() => laterIsHeardOf),
-      (db) => sql`select 1`.execute(db).finally(hearOfLater),
-    ]),
-  );
   await expect(written).rejects.toThrow('division by zero');
+  expect((await sql`select n from kept`.execute(db)).rows).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { anyOf, integers, rowsOf } from '../../db/arrays.js';
-import type { Transaction } from '../../db/tables.js';
+import type { Db, Transaction } from '../../db/tables.js';
 import type { MatchKey } from '../model/identity/match-keys.js';
 import { keysToFollow } from '../model/identity/schemaless.js';
 import type { Moment } from './revisions.js';
@@ -23,11 +23,11 @@ export async function deleteMatchKeys(trx: Transaction, ids: readonly number[]):
   return rows.flatMap(keysToFollow);
 }
 
-export async function insertMatchKeys(trx: Transaction, holders: readonly KeyHolder[]): Promise<void> {
+export async function insertMatchKeys(db: Db, holders: readonly KeyHolder[]): Promise<void> {
   const rows = holders.flatMap(({ id, matchKeys }) =>
     matchKeys.map(({ key, role, host, isLive }) => ({ entity_id: id, key, role, host, is_live: isLive })),
   );
-  if (rows.length > 0) await sql`insert into clues select * from ${rowsOf('clues', rows)}`.execute(trx);
+  if (rows.length > 0) await sql`insert into clues select * from ${rowsOf('clues', rows)}`.execute(db);
 }
 
 /** The entities that hold one of these match keys, or whose URN is one of them, apart from those in `exceptIds`. */

@@ -1,6 +1,7 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
-import type { Step } from '../../db/overlapped.js';
+import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Tables, Transaction } from '../../db/tables.js';
 import { chunks } from '../../plumbing/collections.js';
 import type { JsonObject } from '../../plumbing/json.js';
@@ -60,7 +61,7 @@ export interface SearchBatch {
   vectorOfColumns(columns: readonly Column[]): string;
   /** The other columns of its row that search ranks by. */
   signalsOf(entity: Merged): Partial<Pick<Tables['entities'], 'full_names' | 'stage' | 'is_deprecated'>>;
-  /** Called after the last row, to store whatever else search keeps about the batch. */
+  /** Called after the last row, to store whatever else search keeps about the batch. It must read nothing. */
   finish(db: Db): Promise<void>;
 }
 
@@ -84,30 +85,30 @@ export async function storedOwners(trx: Transaction, urns: readonly string[]): P
   return new Map(rows.map(({ asked, ...main }) => [asked, main]));
 }
 
-/** The steps that write these rows. They are not run here, so that a commit can overlap them with its other steps. */
-export function entityWrites(
+export async function writeEntities(
+  outbox: Outbox,
   { inserted, updated, owners }: EntityRows,
   searchIndexer: SearchIndexer,
-): Step[] {
-  if (inserted.length + updated.length === 0) return [];
+): Promise<void> {
   const search = searchIndexer(owners);
-  // Each step makes its rows after the step before has, so that only one wide table is being worked on at a time.
-  let made = Promise.resolve<Rows>({ rows: [], slices: [] });
-  const stepsOf = (all: readonly Projection[], statement: typeof update): Step[] =>
-    [...chunks(all, ROWS_AT_ONCE)].map((some) => async (db) => {
-      made = made.then(() => asRows(some, search, owners));
-      const { rows, slices } = await made;
-      await statement(rowsOf('entities', rows), some).execute(db);
-      if (all === updated) await deleteSlicesBeyond(db, some, slices);
-      await saveSlices(db, slices);
-      await backdateTables(db, some);
+  const write = async (all: readonly Projection[], statement: typeof update): Promise<void> => {
+    for (const some of chunks(all, ROWS_AT_ONCE)) {
+      // Only a turn of the event loop gets the rest of a long statement sent, and lets other requests in.
+      if (all.length > ROWS_AT_ONCE) await yieldToEventLoop();
+      const { rows, slices } = await asRows(some, search, owners);
+      await statement(rowsOf('entities', rows), some).execute(outbox);
+      if (all === updated) await deleteSlicesBeyond(outbox, some, slices);
+      await saveSlices(outbox, slices);
+      await backdateTables(outbox, some);
       await projectFreshness(
-        db,
+        outbox,
         some.map(({ merged }) => merged).filter(({ table }) => table),
       );
-    });
-  const finish: Step = (db) => made.then(() => search.finish(db));
-  return [...stepsOf(inserted, insertion), ...stepsOf(updated, update), finish];
+    }
+  };
+  await write(inserted, insertion);
+  await write(updated, update);
+  await search.finish(outbox);
 }
 
 function insertion(rows: RawBuilder<unknown>): RawBuilder<unknown> {

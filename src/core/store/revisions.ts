@@ -1,5 +1,6 @@
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { END_IF_FROZEN, PREFER_INDEXES } from '../../db/database.js';
+import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Transaction } from '../../db/tables.js';
 
 /** The revision that a write will have, and its time. */
@@ -39,7 +40,7 @@ export function lockCatalog(trx: Transaction): Promise<Moment & Position> {
  * unless it has only gained partitions that joined their twins. Other servers tell the two cases apart by that.
  */
 export async function recordRevision(
-  trx: Transaction,
+  trx: Transaction | Outbox,
   moment: Moment,
   entityIds: number[],
   author: string | null,

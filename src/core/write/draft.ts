@@ -1,4 +1,4 @@
-import type { Overlap } from '../../db/overlapped.js';
+import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Transaction } from '../../db/tables.js';
 import { found, groupBy } from '../../plumbing/collections.js';
 import {
@@ -37,7 +37,8 @@ export class Draft {
 
   constructor(
     readonly trx: Transaction,
-    readonly overlap: Overlap,
+    /** The same transaction, for statements whose reply is not needed. */
+    readonly outbox: Outbox,
     readonly moment: Moment & Position,
     readonly ids: EntityIds,
     readonly searchIndexer: SearchIndexer,

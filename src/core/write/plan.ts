@@ -52,7 +52,8 @@ export interface Loaded extends Changes {
   readonly owners: Owners;
 }
 
-export interface Plan {
+/** What the sources have said, as rows. */
+export interface ClaimPlan {
   readonly claims: {
     readonly added: readonly ClaimRow[];
     readonly ended: readonly StoredClaim[];
@@ -61,6 +62,10 @@ export interface Plan {
   };
   readonly edges: EdgeChanges;
   readonly reportStates: { readonly saved: readonly ReportState[]; readonly deleted: readonly StoredClaim[] };
+}
+
+/** What follows from the claims. */
+export interface ProjectionPlan {
   readonly entities: EntityRows;
   /** The rows in which only the time changes. */
   readonly touchedIds: readonly number[];
@@ -93,13 +98,26 @@ export interface LinkChanges {
   readonly joinedIds?: readonly number[];
 }
 
-export function planCommit(loaded: Loaded): Plan {
+export function planClaims(loaded: Loaded): ClaimPlan {
   const { differences, ids } = loaded;
-  const edges: EdgeChanges = {
-    added: edgeRows(loaded),
-    ended: edgeDifferences(loaded).flatMap(({ endedEdges }) => endedEdges),
-    seen: edgeDifferences(loaded).flatMap(({ seenEdges }) => seenEdges),
+  const claimRows = (side: 'addedClaims' | 'lateClaims'): ClaimRow[] =>
+    differences.flatMap((difference) =>
+      difference[side].map((claim) => ({ entityId: ids.get(difference.urn), claim })),
+    );
+  const endedClaims = differences.flatMap((difference) => difference.endedClaims);
+  return {
+    claims: { added: claimRows('addedClaims'), ended: endedClaims, late: claimRows('lateClaims') },
+    edges: {
+      added: edgeRows(loaded),
+      ended: edgeDifferences(loaded).flatMap(({ endedEdges }) => endedEdges),
+      seen: edgeDifferences(loaded).flatMap(({ seenEdges }) => seenEdges),
+    },
+    reportStates: { saved: reportStates(loaded), deleted: endedClaims.filter(({ seenAt }) => seenAt) },
   };
+}
+
+export function planProjections(loaded: Loaded, { edges }: ClaimPlan): ProjectionPlan {
+  const { differences, ids } = loaded;
   const updatedNow = updatedUrns(loaded);
   const after = stateAfter(loaded, edges, updatedNow);
   const stored = loaded.stored.map((entity) => asOneEntity(membersOf(entity).map(after)));
@@ -112,16 +130,8 @@ export function planCommit(loaded: Loaded): Plan {
     owners: withProjectedOwners(loaded.owners, [...inserted, ...updated]),
   };
 
-  const claimRows = (side: 'addedClaims' | 'lateClaims'): ClaimRow[] =>
-    differences.flatMap((difference) =>
-      difference[side].map((claim) => ({ entityId: ids.get(difference.urn), claim })),
-    );
-  const endedClaims = differences.flatMap((difference) => difference.endedClaims);
   const judged = membersToJudge(stored, differences, [...edges.added, ...edges.ended]);
   return {
-    claims: { added: claimRows('addedClaims'), ended: endedClaims, late: claimRows('lateClaims') },
-    edges,
-    reportStates: { saved: reportStates(loaded), deleted: endedClaims.filter(({ seenAt }) => seenAt) },
     entities,
     touchedIds: loaded.touched.filter(({ urn }) => updatedNow.has(urn)).map(({ id }) => id),
     changedIds: [...stored.flatMap(membersOf), ...loaded.touched].map(({ id }) => id),

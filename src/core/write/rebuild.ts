@@ -9,7 +9,7 @@ import { parseLastRun } from '../model/last-run.js';
 import { readNodes } from '../store/entities.js';
 import { membersOf, readEntityClaims, readOwnClaims } from '../store/entity-claims.js';
 import { deleteMatchKeys, holdersOf, insertMatchKeys, versionGroupings } from '../store/match-keys.js';
-import { entityWrites, storedOwners } from '../store/projection.js';
+import { storedOwners, writeEntities } from '../store/projection.js';
 import {
   clearFingerprints,
   entitiesAfter,
@@ -40,9 +40,10 @@ const STEPS: readonly Step[] = [
     await insertMatchKeys(trx, (await readOwnClaims(trx, urnsOf(entities))).map(keyHolderOf));
     await clearFingerprints(trx, ids);
   },
-  async function replaceGroups({ trx }, entities) {
+  async function replaceGroups(draft, entities) {
+    const { trx } = draft;
     const withLinked = await readNodes(trx, idsOf(entities));
-    await regroup(trx, [], await holdersOf(trx, urnsOf(withLinked)));
+    await regroup(draft, [], await holdersOf(trx, urnsOf(withLinked)));
   },
   // An entity's row holds the main URNs and the names of its owners, so the owners' own rows come first.
   async function projectOwners(draft, entities) {
@@ -126,11 +127,10 @@ function urnsOf(entities: readonly Identified[]): string[] {
 }
 
 /** Unlike `reproject`, this does not go on to what the entities own, which could make one batch as large as the catalog. */
-async function replaceRows({ trx, overlap, searchIndexer }: Draft, urns: readonly string[]): Promise<void> {
+async function replaceRows({ trx, outbox, searchIndexer }: Draft, urns: readonly string[]): Promise<void> {
   const entities = await readEntityClaims(trx, urns);
   const stored = await storedOwners(trx, [...ownersNamedIn(entities.flatMap(membersOf))]);
   const { rows } = project(entities);
-  await overlap(
-    entityWrites({ inserted: [], updated: rows, owners: withProjectedOwners(stored, rows) }, searchIndexer),
-  );
+  const owners = withProjectedOwners(stored, rows);
+  await writeEntities(outbox, { inserted: [], updated: rows, owners }, searchIndexer);
 }

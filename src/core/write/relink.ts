@@ -21,7 +21,7 @@ import {
   storeLabels,
   versionGroupings,
 } from '../store/match-keys.js';
-import { entityWrites, storedOwners } from '../store/projection.js';
+import { storedOwners, writeEntities } from '../store/projection.js';
 import type { Draft } from './draft.js';
 import type { LinkChanges } from './plan.js';
 import { ownersNamedIn, project, withProjectedOwners } from './project.js';
@@ -45,7 +45,7 @@ interface Regrouped extends KeyHolder {
 /** If no link and no owner's name changes, as in most commits, this only stores the match keys. */
 export async function relink(draft: Draft, links: LinkChanges, planned: IndexUpdate): Promise<Relinked> {
   const { trx, moment } = draft;
-  const regrouped = await regroup(trx, links.fresh, links.rekeyed);
+  const regrouped = await regroup(draft, links.fresh, links.rekeyed);
   const ended = await endUnrightfulEdges(draft, [...links.judgedIds, ...regrouped.map(({ id }) => id)]);
   const regroupedIds = [
     ...regrouped.map(({ id }) => id),
@@ -84,7 +84,7 @@ export async function reproject(
   urns: readonly string[],
   regrouped: readonly Regrouped[] = [],
 ): Promise<void> {
-  const { trx, overlap, searchIndexer } = draft;
+  const { trx, outbox, searchIndexer } = draft;
   const relabelled = regrouped.filter(({ mainId, label }) => mainId !== label);
   const changedOwnerIds = new Set(relabelled.map(({ id }) => id));
   const stale = new Set([...urns, ...relabelled.map(({ urn }) => urn)]);
@@ -101,7 +101,7 @@ export async function reproject(
     const stored = await storedOwners(trx, [...ownersNamedIn(members)]);
     const { rows, movedIds, renamedIds } = project(entities, (urn) => stale.has(urn));
     const owners = withProjectedOwners(stored, rows);
-    await overlap(entityWrites({ inserted: [], updated: rows, owners }, searchIndexer));
+    await writeEntities(outbox, { inserted: [], updated: rows, owners }, searchIndexer);
     for (const id of [...movedIds, ...renamedIds]) changedOwnerIds.add(id);
   }
   await reprojectOwnedBy(draft, [...changedOwnerIds]);
@@ -117,7 +117,7 @@ async function reprojectOwnedBy(draft: Draft, ownerIds: readonly number[]): Prom
  * lead to. Gives the URNs whose group has changed, which the caller must `reproject`.
  */
 export async function regroup(
-  trx: Transaction,
+  { trx, outbox }: Draft,
   fresh: readonly KeyHolder[],
   rekeyed: readonly KeyHolder[],
 ): Promise<Regrouped[]> {
@@ -127,7 +127,7 @@ export async function regroup(
   );
   const changed = [...fresh, ...rekeyed];
   const holders = await withAllConnected(trx, changed, [...oldKeys, ...rekeyed.map(({ urn }) => urn)]);
-  await insertMatchKeys(trx, changed);
+  await insertMatchKeys(outbox, changed);
 
   const matchKeys = [...holders.values()].flatMap(({ urn, matchKeys }) =>
     matchKeys.map((matchKey) => ({ ...matchKey, urn })),

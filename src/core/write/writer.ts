@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { type Database, isOutage } from '../../db/database.js';
-import type { Overlap } from '../../db/overlapped.js';
+import type { Outbox } from '../../db/overlapped.js';
 import type { Transaction } from '../../db/tables.js';
 import type { Follower } from '../follower.js';
 import { Graph } from '../graph/graph.js';
@@ -50,8 +50,8 @@ export class Writer {
       this.database.upkeep.pause();
       let changedIds: readonly number[] = [];
       const { result, moment, update, rows } = await this.database
-        .write(async (trx, overlap) => {
-          const draft = await this.#begin(trx, overlap);
+        .write(async (trx, outbox) => {
+          const draft = await this.#begin(trx, outbox);
           const written = { moment: draft.moment, result: await change(draft), ...(await commit(draft)) };
           changedIds = written.changedIds;
           return written;
@@ -86,8 +86,8 @@ export class Writer {
       const undo = new Error('the dry run is rolled back');
       let result: [Result] | undefined;
       try {
-        return await this.database.write(async (trx, overlap) => {
-          result = [await change(await this.#begin(trx, overlap))];
+        return await this.database.write(async (trx, outbox) => {
+          result = [await change(await this.#begin(trx, outbox))];
           throw undo;
         });
       } catch (error) {
@@ -117,7 +117,7 @@ export class Writer {
     });
   }
 
-  async #begin(trx: Transaction, overlap: Overlap): Promise<Draft> {
+  async #begin(trx: Transaction, outbox: Outbox): Promise<Draft> {
     const moment = await lockCatalog(trx);
     const { graph, position } = this.follower;
     const before = { ...moment, revision: moment.revision - 1 };
@@ -126,7 +126,7 @@ export class Writer {
       ? new EntityIds(trx, graph, position.revision === before.revision)
       : new EntityIds(trx, new Graph(), false);
     this.#claimVersions.keepOnly(moment.generation);
-    return new Draft(trx, overlap, moment, ids, this.searchIndexer, this.#claimVersions);
+    return new Draft(trx, outbox, moment, ids, this.searchIndexer, this.#claimVersions);
   }
 }
 

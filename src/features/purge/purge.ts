@@ -62,7 +62,7 @@ async function rebuild(draft: Draft, ids: readonly number[]): Promise<void> {
   const urns = nodes.map(({ urn }) => urn);
   const holders: KeyHolder[] = [];
   for (const some of chunks(urns, 1000)) holders.push(...(await readOwnClaims(trx, some)).map(keyHolderOf));
-  const regrouped = await regroup(trx, [], holders);
+  const regrouped = await regroup(draft, [], holders);
   await eraseUnnamed(
     trx,
     nodes.map(({ id }) => id),

@@ -35,7 +35,7 @@ export async function applyReports(
   // Supplements do not count as the feed reporting. If they did, `prune` would take a silent feed for a live one,
   // and end all that it has.
   const reporting = entries.filter(({ report }) => !isSupplement(report.partialState) && !report.isAddition);
-  await noteReports(draft.trx, at, new Map(reporting.map(({ feed, run }) => [feed, run.since(at)])));
+  await noteReports(draft.outbox, at, new Map(reporting.map(({ feed, run }) => [feed, run.since(at)])));
   const repeats = await findRepeats(draft, entries);
   const others = entries.filter((entry) => !repeats.has(entry));
   const parts = others.flatMap((entry) => partIn(entry) ?? []);
@@ -100,9 +100,7 @@ async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set
   await draft.ids.lookUp(byUrn.keys());
   const candidates = [...byUrn].flatMap(([urn, [entry, another]]) => {
     const entityId = draft.ids.find(urn);
-    return entry?.fingerprint && !another && !entry.report.partialState && entityId !== undefined
-      ? { entry, entityId }
-      : [];
+    return entry && mayBeRepeat(entry) && !another && entityId !== undefined ? { entry, entityId } : [];
   });
   const seen = await seeAgain(
     draft.trx,
@@ -116,6 +114,11 @@ async function findRepeats(draft: Draft, entries: readonly Entry[]): Promise<Set
   );
   draft.otherRows += seen.size;
   return new Set(candidates.filter(({ entityId }) => seen.has(entityId)).map(({ entry }) => entry));
+}
+
+/** Only a record that is stored as a claim of its own leaves a fingerprint. */
+function mayBeRepeat({ fingerprint, report }: Entry): boolean {
+  return !!fingerprint && !report.partialState && !isOnlyEdges(report);
 }
 
 /** A record without a name says nothing of its entity, so the entity's claims are not even read. */
