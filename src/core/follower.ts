@@ -3,13 +3,20 @@ import { type Database, inSnapshot } from '../db/database.js';
 import type { Transaction } from '../db/tables.js';
 import { chunks, groupBy } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
+import { nextSlice } from '../plumbing/give-way.js';
 import { OneAtATime } from '../plumbing/one-at-a-time.js';
 import { Graph } from './graph/graph.js';
-import { applyUpdate, type IndexUpdate, type Member, setEdges } from './graph/update.js';
+import { applyUpdate, type IndexUpdate, setEdges } from './graph/update.js';
 import { ClaimCache } from './read/cache.js';
 import { allEntityIds, readAliases, readNodes, type StoredNode } from './store/entities.js';
-import { edgesInScope, endsChangedSince, outgoingEdges } from './store/index-edges.js';
-import { changedSince, currentPosition, isKeptSince, type Position } from './store/revisions.js';
+import { edgesInScope, endsChangedSince, type OutgoingEdge, outgoingEdges } from './store/index-edges.js';
+import {
+  changedSince,
+  currentPosition,
+  isKeptSince,
+  originOfRevision,
+  type Position,
+} from './store/revisions.js';
 
 const POLL_MS = 250;
 /** How long a write on another server may go unnoticed. Stated in docs/operating.md. */
@@ -28,6 +35,8 @@ export class Follower {
   readonly #poll = new OneAtATime(() => this.#pollOnce());
   #timer?: NodeJS.Timeout;
   #failing = false;
+  /** The generation that made the revision which the index shows. */
+  #origin?: string;
   /** While changes are being read, `apply` does nothing: the read may be older, and would overwrite what it applied. */
   #isReading = false;
 
@@ -62,6 +71,7 @@ export class Follower {
       return;
     applyUpdate(this.graph, update);
     this.position = position;
+    this.#origin = position.generation;
   }
 
   /** Returns once the index shows this revision, or, if the database does not have it, the database's last one. */
@@ -109,45 +119,80 @@ export class Follower {
     try {
       await inSnapshot(this.database.reserved, async (trx) => {
         const position = await currentPosition(trx);
-        const [graph, ids] = this.leadsTo(position)
+        const origin = await originOfRevision(trx, position.revision);
+        const isSameGeneration = this.leadsTo(position);
+        const isKept = isSameGeneration || (await this.#isStillStored(trx));
+        if (!isKept && this.position.generation)
+          this.log.info('building the graph index again, after a purge, a restore or a loss of writes');
+        const [graph, ids] = isKept
           ? [this.graph, await changedSince(trx, this.position.revision)]
           : [new Graph(), await allEntityIds(trx)];
-        if (graph === this.graph) this.cache.forget(ids);
+        // A failover may have lost run results and row counts even if it lost no revision.
+        if (isSameGeneration) this.cache.forget(ids);
         else this.cache.clear();
         const { revision } = this.position;
-        const isSmall = graph === this.graph && ids.length <= ENTITIES_AT_ONCE;
         // An ended edge that history no longer has could not be found, so then the entities are read whole.
-        if (isSmall && (await isKeptSince(trx, revision)))
+        if (isKept && ids.length <= ENTITIES_AT_ONCE && (await isKeptSince(trx, revision))) {
           applyUpdate(graph, await readUpdate(trx, graph, revision, ids));
-        else await reread(trx, graph, ids);
+        } else {
+          // If this fails half-way, the index has parts of later revisions, which a failover may then lose.
+          this.#origin = undefined;
+          await reread(trx, graph, ids);
+        }
         this.graph = graph;
         this.position = position;
+        this.#origin = origin;
       });
     } finally {
       this.#isReading = false;
     }
   }
+
+  /** Whether the database has the very revision that the index shows, and so also every earlier one. */
+  async #isStillStored(trx: Transaction): Promise<boolean> {
+    const origin = await originOfRevision(trx, this.position.revision);
+    return origin !== undefined && origin === this.#origin;
+  }
 }
 
 /** Reads entities into the index. Reading one twice does no harm, so a failure half-way needs no undoing. */
 async function reread(trx: Transaction, graph: Graph, ids: readonly number[]): Promise<void> {
-  const members = new Map<number, Member>();
+  const owners = new Map<number, StoredNode['owners']>();
+  const mains = new Set<number>();
   // All the nodes are read first, since an edge may lead to a node in a later chunk.
-  for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
-    for (const node of await readNodes(trx, some)) {
+  for await (const nodes of readAhead(ids, (some) => readNodes(trx, some))) {
+    for (const node of nodes) {
       graph.setNode(node);
-      members.set(node.id, { id: node.id, owners: node.owners });
+      if (node.owners) owners.set(node.id, node.owners);
+      mains.add(node.mainId ?? node.id);
     }
   }
-  const mains = [...members.keys()].filter((id) => graph.mainOf(id) === id);
-  for (const some of chunks(mains, ENTITIES_AT_ONCE)) {
+  const withEdges = async (some: readonly number[]): Promise<[number[], OutgoingEdge[]]> => {
     const linked = some.flatMap((id) => graph.membersOf(id));
-    setEdges(
-      graph,
-      linked.flatMap((id) => members.get(id) ?? []),
-      await outgoingEdges(trx, linked),
-    );
+    return [linked, await outgoingEdges(trx, linked)];
+  };
+  for await (const [linked, edges] of readAhead([...mains], withEdges)) {
+    const members = linked.map((id) => ({ id, owners: owners.get(id) ?? null }));
+    setEdges(graph, members, edges);
   }
+}
+
+/** Reads in chunks. The database works on the next chunk while the caller works on the one that it was given. */
+async function* readAhead<Result>(
+  ids: readonly number[],
+  read: (some: readonly number[]) => Promise<Result>,
+): AsyncGenerator<Result> {
+  let earlier: Result[] = [];
+  for (const some of chunks(ids, ENTITIES_AT_ONCE)) {
+    const reading = read(some);
+    // A failure is thrown below. Until then it must not count as unhandled.
+    reading.catch(() => {});
+    // The statement is only sent once this task pauses.
+    await nextSlice();
+    yield* earlier;
+    earlier = [await reading];
+  }
+  yield* earlier;
 }
 
 /** Reads what has changed about these entities since the revision that the index shows, and none of their other edges. */

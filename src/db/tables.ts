@@ -72,6 +72,8 @@ const DECLARED = {
       at: time,
       author: nullable(text),
       entity_ids: column<number[]>('integer[]'),
+      /** Tells it from a revision with the same number that was lost in a failover. */
+      postgres_started_at: generated(nullable(time)),
     },
     backup: { rowsAtOnce: 2000, restore: 'replace' },
     purge: {

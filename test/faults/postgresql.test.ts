@@ -1,21 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { expectAsRebuilt, expectRecovery } from '../support/aftermath.js';
 import { testCluster, testPostgres } from '../support/cluster.js';
 import { range, table, urn } from '../support/records.js';
 import { PATIENTLY, startTraffic } from '../support/traffic.js';
 
+const hasRebuilt = async (server) => (await server.stderr).includes('building the graph index again');
+
 test.each([
   ['fast', true],
   ['immediate', false],
-])('PostgreSQL is restarted in %s mode (PgBouncer: %s)', async (mode, pooled) => {
-  const cluster = await testCluster({ pooled });
-  const traffic = startTraffic(cluster.servers);
-  await traffic.flows();
-  await Promise.all([traffic.isRefused(), cluster.postgres.control('stop', `--mode=${mode}`)]);
-  expect((await cluster.servers[0].http('/readyz')).status).toBe(503);
-  await cluster.postgres.control('start');
-  await expectRecovery(traffic, cluster);
-});
+])(
+  'PostgreSQL is restarted in %s mode (PgBouncer: %s), and every server keeps its index',
+  async (mode, pooled) => {
+    const cluster = await testCluster({ pooled });
+    const traffic = startTraffic(cluster.servers);
+    await traffic.flows();
+    const past = `{ entity(urn: "${urn('hub')}", asOf: "${new Date().toISOString()}") { description } }`;
+    const before = await cluster.servers[0].gql(past);
+    await Promise.all([traffic.isRefused(), cluster.postgres.control('stop', `--mode=${mode}`)]);
+    expect((await cluster.servers[0].http('/readyz')).status).toBe(503);
+    await cluster.postgres.control('start');
+    await expect.poll(() => cluster.servers[0].gql(past), PATIENTLY).toEqual(before);
+    await expectRecovery(traffic, cluster);
+    expect(await Promise.all(cluster.servers.map(hasRebuilt))).toEqual([false, false, false]);
+  },
+);
 
 test('a synchronous standby is promoted', async () => {
   const cluster = await testCluster();
@@ -39,30 +49,41 @@ test('a synchronous standby is promoted', async () => {
 });
 
 test('a standby that lacks the last writes is promoted, and passes their revisions before a server looks', async () => {
-  const { postgres: primary, address, servers, start } = await testCluster({ fileTtl: '3600' });
-  const [busy, level, behind] = servers;
+  const { postgres: primary, address, servers, start } = await testCluster({ size: 4, fileTtl: '3600' });
+  const [busy, level, behind, spared] = servers;
   const write = (server, name) =>
     server.ingest([table(name, { reads: ['hub'] }), table('hub', { description: name })]);
+  const count = (row_count) => spared.ingest([table('counted', { properties: { row_count } })]);
   await write(busy, 'before');
+  await count(1);
   const standby = await testPostgres({ standbyOf: primary });
   await standby.control('promote');
 
-  const cutOff = async (server, name) => {
+  const cutOff = ({ link }) => {
+    link.isSilent = true;
+    link.reset();
+  };
+  const writeLast = async (server, name) => {
     await write(server, name);
     expect((await server.entity(urn('hub'))).description).toBe(name);
-    server.link.isSilent = true;
-    server.link.reset();
+    cutOff(server);
   };
-  await cutOff(behind, 'lost1');
+  // A row count makes no revision, so this server's index stays right, and only its cache has something that is lost.
+  await count(2);
+  // The next poll makes the cache forget the entity once more, so it is read only after that.
+  await sleep(1000);
+  expect((await spared.entity(urn('counted'))).properties.row_count).toBe(2);
+  cutOff(spared);
+  await writeLast(behind, 'lost1');
   await write(busy, 'lost2');
-  await cutOff(level, 'lost3');
+  await writeLast(level, 'lost3');
   address.target = standby.port;
   await primary.control('stop', '--mode=immediate');
   await expect.poll(async () => (await busy.http('/readyz')).status, PATIENTLY).toBe(200);
   await expect.poll(() => write(busy, 'new0'), PATIENTLY).toBeDefined();
   for (const n of range(2)) await write(busy, `new${n + 1}`);
 
-  for (const { link } of [level, behind]) {
+  for (const { link } of [level, behind, spared]) {
     link.isSilent = false;
     link.reset();
   }
@@ -76,9 +97,11 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
     ),
   ).toEqual([
     `before ACTIVE ${urn('hub')}`,
+    'counted ACTIVE ',
     'hub ACTIVE ',
     `late ACTIVE ${urn('lost1')}`,
     'lost1 PLACEHOLDER ',
     ...range(3).map((n) => `new${n} ACTIVE ${urn('hub')}`),
   ]);
+  expect(await Promise.all(servers.map(hasRebuilt))).toEqual([true, true, true, false]);
 });

@@ -45,7 +45,8 @@ export class Graph {
   readonly #names: string[] = [];
   readonly #typeNames = new Map<string, string>();
   readonly #labels: Label[] = [];
-  readonly #labelIds = new Map<string, number>();
+  /** By type and then by source. Joining the two into one key would take longer than storing the edge. */
+  readonly #labelIds = new Map<string, Map<Label['source'], number[]>>();
 
   /** One more than the highest id. */
   get size(): number {
@@ -184,8 +185,13 @@ export class Graph {
   }
 
   labelId(label: Label): number {
-    const key = `${label.type}\0${label.source ?? ''}\0${label.upstream}`;
-    if (!this.#labelIds.has(key)) this.#labelIds.set(key, this.#labels.push(label) - 1);
-    return this.#labelIds.get(key) ?? 0;
+    const { type, source, upstream } = label;
+    const ofType = this.#labelIds.get(type) ?? new Map<Label['source'], number[]>();
+    const alike = ofType.get(source) ?? [];
+    const known = alike.find((id) => this.label(id).upstream === upstream);
+    if (known !== undefined) return known;
+    const id = this.#labels.push(label) - 1;
+    this.#labelIds.set(type, ofType.set(source, [...alike, id]));
+    return id;
   }
 }

@@ -37,12 +37,13 @@ export function setEdges(
 ): void {
   const claims = groupBy(edges, (edge) => graph.mainOf(edge.sourceId));
   for (const { id, owners } of members) {
-    const shown = (claims.get(id) ?? []).flatMap((edge) => {
+    const shown: OutgoingEdge[] = [];
+    for (const edge of claims.get(id) ?? []) {
       const targetId = graph.mainOf(edge.targetId);
-      if (targetId === id && edge.sourceId !== edge.targetId) return [];
-      if (owners && edge.type === OWNED_BY && !owners.includes(graph.urnOf(targetId))) return [];
-      return targetId === edge.targetId ? edge : { ...edge, targetId };
-    });
+      if (targetId === id && edge.sourceId !== edge.targetId) continue;
+      if (owners && edge.type === OWNED_BY && !owners.includes(graph.urnOf(targetId))) continue;
+      shown.push(targetId === edge.targetId ? edge : { ...edge, targetId });
+    }
     graph.setEdges(id, visibleEdges(shown), replacedAt(id));
   }
 }

@@ -16,7 +16,7 @@ function inOrder(a: EdgeSlot, b: EdgeSlot): number {
 }
 
 /**
- * Of the claims on edges that leave one entity, those that clients see, in order of precedence.
+ * Of the claims on edges that leave one entity, those that clients see.
  * Owners are replaced as a whole, so the `owned_by` edges of an edit hide those of the file, which hide the feeds'.
  */
 function visibleClaims<Claimed extends EdgeSlot>(claims: readonly Claimed[]): Claimed[] {
@@ -25,14 +25,17 @@ function visibleClaims<Claimed extends EdgeSlot>(claims: readonly Claimed[]): Cl
     (best, claim) => (claim.type === OWNED_BY ? Math.min(best, rankOf(claim)) : best),
     Number.POSITIVE_INFINITY,
   );
-  return claims.filter((claim) => claim.type !== OWNED_BY || rankOf(claim) === ownerRank).sort(inOrder);
+  return claims.filter((claim) => claim.type !== OWNED_BY || rankOf(claim) === ownerRank);
 }
 
 /** One edge for each type and target among the claims on edges that leave one entity. */
 export function visibleEdges<Claimed extends EdgeSlot & { readonly targetId: number }>(
   claims: readonly Claimed[],
 ): { type: string; targetId: number; source?: string }[] {
-  const groups = groupBy(visibleClaims(claims), ({ type, targetId }) => `${targetId} ${type}`);
+  const visible = visibleClaims(claims);
+  // Most edges have one claim, and so need no sorting.
+  if (new Set(visible.map(({ targetId }) => targetId)).size === visible.length) return visible;
+  const groups = groupBy(visible.sort(inOrder), ({ type, targetId }) => `${targetId} ${type}`);
   return [...groups.values()].flatMap((said) => said.find((claim) => claim.source) ?? said[0] ?? []);
 }
 
@@ -43,7 +46,7 @@ export interface EdgeDetails {
 
 /** Merges the claims on one edge. */
 export function mergeEdge(claims: readonly EdgeClaim[]): EdgeDetails {
-  const visible = visibleClaims(claims);
+  const visible = visibleClaims(claims).sort(inOrder);
   return {
     properties: withUrlSecretsMasked(
       Object.fromEntries(visible.toReversed().flatMap((claim) => Object.entries(claim.properties ?? {}))),

@@ -35,13 +35,29 @@ export const COLUMNS = sql`source_id as "sourceId", target_id as "targetId", typ
 /** For an entity with more URNs than this, reading all its edges is quicker than trying each URN with each other end. */
 const MOST_URNS_PAIRED = 30;
 
-/** All the edges that leave these entities. */
+interface AlikeEdges extends Omit<OutgoingEdge, keyof EdgeEnds> {
+  readonly sourceIds: readonly number[];
+  readonly targetIds: readonly number[];
+}
+
+/**
+ * All the edges that leave these entities. Those that differ only in their ends come in one row, because the driver
+ * takes longer to parse a row than the index takes to store an edge.
+ */
 export async function outgoingEdges(db: Db, sourceIds: readonly number[]): Promise<OutgoingEdge[]> {
   if (sourceIds.length === 0) return [];
-  const { rows } = await sql<OutgoingEdge>`
-    select ${COLUMNS} from edges where ${anyOf('source_id', sourceIds)} and valid_to is null
+  const { rows } = await sql<AlikeEdges>`
+    select type, kind, feed, part, coalesce(source, '') as source,
+      to_json(array_agg(source_id)) as "sourceIds", to_json(array_agg(target_id)) as "targetIds"
+    from edges where ${anyOf('source_id', sourceIds)} and valid_to is null
+    group by type, kind, feed, part, edges.source
   `.execute(db);
-  return rows;
+  const edges: OutgoingEdge[] = [];
+  for (const { type, kind, feed, part, source, sourceIds, targetIds } of rows) {
+    for (const [at, sourceId] of sourceIds.entries())
+      edges.push({ sourceId, targetId: targetIds[at] ?? 0, type, kind, feed, part, source });
+  }
+  return edges;
 }
 
 export async function liveClaimsBetween(db: Db, ends: readonly EdgeEnds[]): Promise<OutgoingEdge[]> {

@@ -1,4 +1,4 @@
-import { type RawBuilder, type SqlBool, sql } from 'kysely';
+import { type AliasedRawBuilder, type RawBuilder, type SqlBool, sql } from 'kysely';
 import { END_IF_FROZEN, PREFER_INDEXES } from '../../db/database.js';
 import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Transaction } from '../../db/tables.js';
@@ -20,10 +20,26 @@ export interface Position {
  * purge changes the stored UUID. A newly started PostgreSQL may be a standby or a snapshot that lacks the last writes.
  * And `pg_restore` makes the tables anew, which changes their OID.
  */
-export const GENERATION =
-  sql<string>`concat_ws(' ', generation, extract(epoch from pg_postmaster_start_time()), tableoid)`.as(
+export const GENERATION = generationWith(sql`pg_postmaster_start_time()`);
+
+function generationWith(startedAt: RawBuilder<unknown>): AliasedRawBuilder<string, 'generation'> {
+  return sql<string>`concat_ws(' ', generation, extract(epoch from ${startedAt}), catalog.tableoid)`.as(
     'generation',
   );
+}
+
+/**
+ * Identifies a stored revision by the generation that made it. The result stays the same when PostgreSQL restarts or
+ * fails over, unless the revision was lost and its number was given out again. A restore or a purge changes it too.
+ */
+export async function originOfRevision(db: Db, revision: number): Promise<string | undefined> {
+  const row = await db
+    .selectFrom(['catalog', 'revisions'])
+    .select(generationWith(sql`postgres_started_at`))
+    .where('revisions.revision', '=', revision)
+    .executeTakeFirst();
+  return row?.generation;
+}
 
 /** Takes the catalog's lock until the transaction ends. Each write's time is later than the one before. */
 export function lockCatalog(trx: Transaction): Promise<Moment & Position> {

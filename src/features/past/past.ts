@@ -47,7 +47,12 @@ class Pasts {
       kept.set(moment.revision, past);
       return past;
     };
-    return kept.get(moment.revision) ?? this.#queue(() => kept.get(moment.revision) ?? make());
+    // The graph may outlast a restart of PostgreSQL, but a past is checked against the generation that it was made in.
+    const find = (): Past | undefined => {
+      const past = kept.get(moment.revision);
+      return past?.generation === position.generation ? past : undefined;
+    };
+    return find() ?? this.#queue(() => find() ?? make());
   }
 }
 
