@@ -73,7 +73,7 @@ const DECLARED = {
       author: nullable(text),
       entity_ids: column<number[]>('integer[]'),
       /** Tells it from a revision with the same number that was lost in a failover. */
-      postgres_started_at: generated(nullable(time)),
+      postgres_started_at: nullable(time),
     },
     backup: { rowsAtOnce: 2000, restore: 'replace' },
     purge: {
