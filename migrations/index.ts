@@ -8,6 +8,7 @@ import * as columnSlices from './0006-column-slices.js';
 import * as schedules from './0007-schedules.js';
 import * as health from './0008-health.js';
 import * as webhooks from './0009-webhooks.js';
+import * as meaning from './0010-meaning.js';
 import * as revisionOrigins from './0013-revision-origins.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
@@ -21,5 +22,6 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0007-schedules': schedules,
   '0008-health': health,
   '0009-webhooks': webhooks,
+  '0010-meaning': meaning,
   '0013-revision-origins': revisionOrigins,
 };

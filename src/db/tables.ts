@@ -3,7 +3,7 @@
 
 import { type Kysely, type Transaction as KyselyTransaction, type RawBuilder, sql } from 'kysely';
 import type { Role } from '../core/model/actor.js';
-import type { ClaimBody, ClaimKind } from '../core/model/claim.js';
+import type { ClaimBody, ClaimKind, Origin } from '../core/model/claim.js';
 import { TREE_FEED } from '../core/model/feed.js';
 import type { CheckDefinition, CheckResult } from '../core/model/health/checks.js';
 import type { ReportedRun, RunStanding } from '../core/model/health/runs.js';
@@ -114,6 +114,12 @@ const DECLARED = {
       column_names: texts,
       /** The keys of each column's tags. */
       column_tags: nullable(jsonb<string[][]>()),
+      /** The URNs of its own terms, and of each column's. Like the next three, they are null where there are none. */
+      terms: nullable(texts),
+      column_terms: nullable(jsonb<string[][]>()),
+      domain: nullable(text),
+      parent: nullable(text),
+      is_certified: nullable(boolean),
       /** The number of a wide table's columns, whose names, tags and words are in `column_slices` instead. */
       sliced_columns: nullable(integer),
       known_as: nullable(texts),
@@ -122,6 +128,8 @@ const DECLARED = {
       full_names: nullable(texts),
       stage: nullable(text),
       is_deprecated: nullable(boolean),
+      /** A term's name and synonyms, in the form by which a search recognises them. */
+      term_labels: nullable(texts),
       properties: nullable(jsonb<JsonObject>()),
       edit_revision: bigint,
       created_at: time,
@@ -142,6 +150,7 @@ const DECLARED = {
       slice: integer,
       column_names: texts,
       column_tags: nullable(jsonb<string[][]>()),
+      column_terms: nullable(jsonb<string[][]>()),
       /** Each spelling of a tag that these columns have, from which the tags in the table's own row are made. */
       tags: texts,
       /** The spellings under which these columns have edits, by which an edit finds their claims. */
@@ -150,6 +159,24 @@ const DECLARED = {
     },
     backup: { rowsAtOnce: 200, restore: 'replace' },
     purge: { ofFreedIds: (ids) => sql`delete from column_slices where entity_id = any(${ids})` },
+  },
+
+  /** Who first gave each note that certifies an entity, and when a column was next dropped or retyped. */
+  certifications: {
+    columns: {
+      entity_id: integer,
+      note: text,
+      kind: column<Origin['kind']>('text'),
+      author: text,
+      at: time,
+      outdated_at: nullable(time),
+    },
+    backup: { rowsAtOnce: 500, restore: 'replace' },
+    purge: {
+      ofUrn: ({ id }) => sql`delete from certifications where entity_id = ${id}`,
+      ofFeed: (feed) => sql`
+        delete from certifications where kind = 'FEED' and author = ${feed} or kind = 'FILE' and ${feed === TREE_FEED}`,
+    },
   },
 
   /** The match keys: what may link each URN with others. */

@@ -33,6 +33,8 @@ import './entities/graphql/entity.js';
 import '../sources/graphql.js';
 import './keys/graphql.js';
 import './lineage/graphql.js';
+import './meaning/graphql/fields.js';
+import './meaning/graphql/make.js';
 import './purge/graphql.js';
 import './schedules/graphql.js';
 import './search/graphql.js';

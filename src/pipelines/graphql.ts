@@ -1,17 +1,19 @@
 import type { ArgBuilder, ArgumentRef } from '@pothos/core';
 import DataLoader from 'dataloader';
+import { notDefinedYet, referencesIn } from '../core/model/made.js';
 import { columnDescriptions } from '../core/model/merge-columns.js';
 import { parseTableName, type TableName, tableOfUrn, tableUrn } from '../core/model/table-name.js';
 import { columnsOf } from '../core/read/columns.js';
-import { oncePerEntity } from '../core/read/entities.js';
+import { type Entity, oncePerEntity } from '../core/read/entities.js';
 import { listEntities } from '../core/read/lists.js';
 import { BY_URN } from '../features/entities/graphql/lists.js';
+import { ifDefined } from '../features/meaning/graphql/loaders.js';
 import { found } from '../plumbing/collections.js';
 import { encodeKey } from '../plumbing/page.js';
 import { COST } from '../server/graphql/budget.js';
 import { builder, type SchemaTypes, withoutNulls } from '../server/graphql/builder.js';
 import { connectionOf } from '../server/graphql/connection.js';
-import { perRequest } from '../server/graphql/context.js';
+import { type Context, perRequest } from '../server/graphql/context.js';
 import { ColumnRef, EntityRef, merged, NodeRef, TableRef, tableOf } from '../server/graphql/refs.js';
 import { CACHE_ID, OriginRef, SourcedTextRef } from '../server/graphql/value-types.js';
 import { type Comparison, driftOf } from './meta-file/compare.js';
@@ -162,9 +164,22 @@ builder.objectField(TableRef, 'metaFile', (t) =>
     type: MetaFileRef,
     nullable: true,
     description: 'Its `.meta.yaml`; null when it is known to have none, and with `asOf`.',
-    resolve: (table, _, context) => (context.catalog.view.asOf ? null : metaFileLoader(context).load(table)),
+    async resolve(table, _, context) {
+      const file = context.catalog.view.asOf ? null : await metaFileLoader(context).load(table);
+      return file && withUndefinedNames(context, file, table.entity);
+    },
   }),
 );
+
+/** These problems are not stored with the file's others, since they end when somebody defines the term. */
+async function withUndefinedNames(context: Context, file: MetaFile, { claims }: Entity): Promise<MetaFile> {
+  const references = referencesIn(claims.find(({ kind }) => kind === 'FILE')?.body ?? {});
+  const defined = await Promise.all(references.map(({ type, written }) => ifDefined(context, type, written)));
+  const problems = references
+    .filter((_, at) => !defined[at])
+    .map(({ type, written, place }) => `${file.path}: ${place}: ${notDefinedYet(type, written)}`);
+  return { ...file, problems: [...file.problems, ...problems] };
+}
 
 const WriteMetaFileInput = builder.inputType('WriteMetaFileInput', {
   description: "The whole new text of a table's `.meta.yaml`.",

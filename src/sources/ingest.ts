@@ -4,9 +4,12 @@ import { aloneOnFeed, HeldLease } from '../core/lease.js';
 import { type Actor, permit } from '../core/model/actor.js';
 import { edgeId } from '../core/model/edge.js';
 import { parseFeedName } from '../core/model/feed.js';
+import { notDefinedYet } from '../core/model/made.js';
+import { undefinedNamesOn } from '../core/store/glossary.js';
 import { LOADING } from '../core/store/leases.js';
 import { countReported } from '../core/store/report-states.js';
-import { badInput, firstOfMany, quote } from '../plumbing/errors.js';
+import { uniqueBy } from '../plumbing/collections.js';
+import { badInput, firstOfMany, type Problem, quote } from '../plumbing/errors.js';
 import { LIMITS } from '../plumbing/limits.js';
 import { AmbiguityWatch } from './ambiguity.js';
 import { droppingProperties, stillStored } from './drop-properties.js';
@@ -77,8 +80,23 @@ export async function ingest(
     ...undropped.map((reason) => ({ at: 'dropped properties', reason })),
     ...[...aboutHost].map((reason) => ({ at: 'linking', reason })),
     ...(isUnread ? [] : await ambiguity.warnings(catalog)),
+    ...(isUnread || options.dryRun ? [] : await undefinedNames(catalog, ambiguity.urns)),
   ];
   return { ...result, warnings };
+}
+
+/** A warning for each term or domain that these entities name and nobody has defined, at the first that names it. */
+async function undefinedNames(
+  { db, graph }: Catalog,
+  urns: readonly string[] | undefined,
+): Promise<Problem[]> {
+  const names = await undefinedNamesOn(
+    db,
+    urns?.map((urn) => graph.mainUrn(urn)),
+  );
+  return uniqueBy(names, ({ urn }) => urn)
+    .slice(0, LIMITS.problemsListed)
+    .map(({ carrier, type, urn }) => ({ at: carrier, reason: notDefinedYet(type, urn) }));
 }
 
 async function store(

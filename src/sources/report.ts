@@ -23,10 +23,10 @@ export interface PartialStateKey {
 /** What one record says, in the form that every input format is turned into. */
 export interface Report {
   readonly urn: string;
-  /** Of the editable fields it has only the description. Owners are edges, and tags are among the properties. */
+  /** Of the editable fields it has only the description. Owners are edges, and the others are among the properties. */
   readonly body: Omit<
     ClaimBody,
-    Exclude<keyof FieldValues, 'description'> | 'notSameAs' | 'warrant' | 'warrantedFile'
+    Exclude<keyof FieldValues, 'description'> | 'made' | 'notSameAs' | 'warrant' | 'warrantedFile'
   >;
   readonly edges: readonly Edge[];
   /**

@@ -128,6 +128,11 @@ test.each([
 test('the JSON Schema has a key for each editable field', () => {
   const { properties, definitions } = JSON.parse(readFileSync('schemas/meta.schema.json', 'utf8'));
   const lacking = (fields, keys) => fields.map(({ name }) => name).filter((name) => !(name in keys));
-  expect(lacking(FIELDS, properties)).toEqual([]);
+  expect(
+    lacking(
+      FIELDS.filter(({ inFile }) => inFile),
+      properties,
+    ),
+  ).toEqual([]);
   expect(lacking(COLUMN_FIELDS, definitions.column.properties)).toEqual([]);
 });

@@ -53,6 +53,17 @@ export async function storeEverything(server) {
   await server.gql(
     `mutation { addEdge(input: {sourceUrn: "${urn('kept')}", type: "references", targetUrn: "urn:x"}) { id } }`,
   );
+  await server.gql(
+    'mutation { createEntity(input: {type: "term", name: "Key", synonyms: ["handle"]}) { id } }',
+  );
+  await server.gql('mutation { createEntity(input: {type: "domain", name: "Stores"}) { id } }');
+  await server.edit({
+    urn: urn('wide'),
+    domain: 'Stores',
+    certification: 'Checked.',
+    properties: { tier: 1 },
+    columns: [{ name: 'c1', addTerms: ['Key'] }],
+  });
   // Its filter matches no entity, so nothing is ever sent.
   await server.gql(
     'mutation { createWebhook(input: {url: "http://127.0.0.1:1/", filter: {urns: []}}) { secret } }',
@@ -69,6 +80,7 @@ export async function readEverything(server) {
       id aliases sql lastRun { status at } type name source status properties location version createdAt updatedAt deprecation origins ${ORIGIN}
       descriptions ${TEXTS} sourcedTags ${TEXTS} owners { urn } ownerOrigin ${ORIGIN}
       columns { id dataType inSchema descriptions ${TEXTS} sourcedTags ${TEXTS} }
+      synonyms domain { urn } certification ${TEXTS} certificationNeedsReview
       health { own upstream } checks { id status message results { at } } runs { nodes { status at } }
       lineage(direction: DOWNSTREAM) { steps { nodes { distance entity { urn } } } }
       tableMetadata { owner createdAt drift { field } metaFile { path content etag problems } }
@@ -77,6 +89,8 @@ export async function readEverything(server) {
     filtered: entities(filter: {properties: {nothing: null}, owned: true}) { totalCount }
     search(text: "ordres") { totalCount nodes { entity { urn } matchedColumns } owners { value count } }
     columns(filter: {tags: ["pk"]}) { totalCount }
+    withTerm: columns(filter: {terms: ["Key"], entity: {domains: ["Stores"]}}) { totalCount }
+    bySynonym: search(text: "handle") { totalCount }
     coverage(by: OWNER) { key columns documentedColumns }
     changes(first: 1000) { nodes { id at field before after entity { urn } origin ${ORIGIN} } }
     browse { value count }

@@ -95,6 +95,11 @@ export class Graph {
     return this.#urns[id] ?? '';
   }
 
+  /** False only if no entity is of this type. */
+  mayHaveType(type: string): boolean {
+    return this.#typeNames.has(type);
+  }
+
   typeOf(id: number): string {
     return this.#types[id] ?? '';
   }

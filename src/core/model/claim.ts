@@ -2,6 +2,7 @@ import type { JsonObject } from '../../plumbing/json.js';
 import type { Edge } from './edge.js';
 import type { FieldValues } from './fields.js';
 import type { Freshness } from './health/checks.js';
+import type { Made } from './made.js';
 import type { Warrant } from './rights/warrant.js';
 
 export type ClaimKind = 'EDIT' | 'FILE' | 'FEED';
@@ -116,6 +117,8 @@ export interface ClaimBody extends Readonly<FieldValues> {
   readonly renamedTo?: string;
   /** How old its data may be, as a file states it. */
   readonly freshness?: Freshness;
+  /** Set on the edit by which a person made the entity. */
+  readonly made?: Made;
   /** Set on what an editor stored. An admin needs none. */
   readonly warrant?: Warrant;
   /** What the file said that the warrant is for. */

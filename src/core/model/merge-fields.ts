@@ -1,7 +1,16 @@
 import { found, uniqueBy } from '../../plumbing/collections.js';
+import type { Json, JsonObject } from '../../plumbing/json.js';
 import { compareText, textOrUndefined } from '../../plumbing/text.js';
+import { withUrlSecretsMasked } from '../../plumbing/url-secrets.js';
 import type { Origin, SourcedText } from './claim.js';
-import { type Field, type FieldValues, SET_FIELDS, type SetField, type TextField } from './fields.js';
+import {
+  type Field,
+  type FieldValues,
+  type ListField,
+  SET_FIELDS,
+  type SetField,
+  type TextField,
+} from './fields.js';
 
 /** What one claim says about the editable fields of an entity, or of one of its columns. */
 export interface Statement {
@@ -25,8 +34,8 @@ export interface Documented {
 
 interface ShownValue {
   /** Undefined if no source gives one. A list is never empty, and owners are URNs. */
-  readonly value?: string | readonly string[];
-  /** Undefined for a set, whose words may come from several sources. */
+  readonly value?: string | readonly string[] | JsonObject;
+  /** Undefined for a set or a map, whose values may come from several sources. */
   readonly origin?: Origin;
 }
 
@@ -41,6 +50,10 @@ export function shownValue(field: Field, { statements, owners }: Documented): Sh
       const words = mergeSet(field.name, statements).map(({ text }) => text);
       return words.length > 0 ? { value: words } : {};
     }
+    case 'list':
+      return mergeList(field.name, statements);
+    case 'map':
+      return { value: writtenProperties(statements) };
     case 'owners':
       return owners?.urns.length ? { value: owners.urns, origin: owners.origin } : {};
   }
@@ -71,6 +84,41 @@ export function mergeSet(name: SetField['name'], statements: readonly Statement[
   return uniqueBy(given, ({ text }) => text)
     .filter(({ text }) => !removed.has(text))
     .sort((a, b) => compareText(a.text, b.text));
+}
+
+/** The list of the first source that gives one. */
+export function mergeList(
+  name: ListField['name'],
+  statements: readonly Statement[],
+): { value?: readonly string[]; origin?: Origin } {
+  const winner = statements.find(({ values }) => values[name]?.length);
+  return { value: winner?.values[name], origin: winner?.origin };
+}
+
+/** The URNs of the terms on an entity or a column, whether or not they are defined. */
+export function termsOf({ statements }: Documented): string[] {
+  return mergeSet('terms', statements).map(({ text }) => text);
+}
+
+export interface SourcedProperty {
+  readonly key: string;
+  readonly value: Json;
+  readonly origin: Origin;
+}
+
+/** The properties that people wrote, in an edit, a file or a feed's `meta`. Each key is given once, with its winner. */
+export function mergeWritten(statements: readonly Statement[]): SourcedProperty[] {
+  if (!statements.some(({ values }) => values.writtenProperties)) return [];
+  const given = statements.flatMap(({ origin, values: { writtenProperties = {} } }) =>
+    Object.entries(withUrlSecretsMasked(writtenProperties)).map(([key, value]) => ({ key, value, origin })),
+  );
+  return uniqueBy(given, ({ key }) => key).sort((a, b) => compareText(a.key, b.key));
+}
+
+/** The same as one object, or undefined if there are none. */
+export function writtenProperties(statements: readonly Statement[]): JsonObject | undefined {
+  const written = mergeWritten(statements);
+  return written.length > 0 ? Object.fromEntries(written.map(({ key, value }) => [key, value])) : undefined;
 }
 
 /** Of the texts of one field, the winner and the edits that it covers. People expect to see all that they typed. */

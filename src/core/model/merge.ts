@@ -16,11 +16,20 @@ import {
 import { TREE_FEED } from './feed.js';
 import { isWrittenOwner } from './identity/match-keys.js';
 import { pooled } from './identity/pool.js';
-import { type Documented, mergeSet, mergeTexts, type Ownership, type Statement } from './merge-fields.js';
+import { madeIn } from './made.js';
+import {
+  type Documented,
+  mergeSet,
+  mergeTexts,
+  type Ownership,
+  type Statement,
+  writtenProperties,
+} from './merge-fields.js';
 import { ownerUrn } from './owner.js';
 import { byPrecedence, inOrderOfPrecedence, inOrderOfSchema } from './precedence.js';
 import { relationOf } from './relation.js';
 import { columnListIn, reportedTags } from './reported-columns.js';
+import { valuesInMeta } from './reported-meta.js';
 import { rulesOfSource } from './source-rules.js';
 import { type TableName, tableOfUrn } from './table-name.js';
 import { type UrnHints, urnHints } from './urn.js';
@@ -67,10 +76,14 @@ export interface Merged extends Documented, Place {
   /** Set for a pipeline table that a folder, an edit or a report has brought into being. */
   readonly table?: TableName;
   readonly url?: string;
+  /** What feeds report. Links, rights and search rely on these, so no edit can change them. */
   readonly properties: JsonObject;
+  /** The same with the properties that people wrote laid over them, as clients see them. */
+  readonly shownProperties: JsonObject;
   /** Each source's description, the winner first. */
   readonly descriptions: readonly SourcedText[];
   readonly deprecation?: SourcedText;
+  readonly certification?: SourcedText;
   readonly owners: Ownership;
   readonly tags: readonly SourcedText[];
   /** In order of precedence. Columns are merged from these on demand, since most reads do not ask for them. */
@@ -93,6 +106,10 @@ export function merge(entityClaims: EntityClaims): Merged {
   const properties = withUrlSecretsMasked(mergeProperties(claims));
   const place = placeOf(urn, hints, own, own === claims ? properties : mergeProperties(own));
   const statements = claims.map(statementOf);
+  const written = writtenProperties(statements);
+  const shownProperties = written ? { ...properties, ...written } : properties;
+  // A URN that only other URNs name, as its partitions name a table, must not take the name of one of them.
+  const name = own.some(({ kind }) => kind === 'FEED') ? first('name') : madeIn(own)?.name;
 
   return {
     urn,
@@ -100,16 +117,17 @@ export function merge(entityClaims: EntityClaims): Merged {
     relations: [entityClaims, ...linked].flatMap(relationsIn),
     otherPlaces: others.filter((other) => isListed(other, status)).map(placeUnder),
     type: first('type') ?? place.type,
-    // A URN that only other URNs name, as its partitions name a table, must not take the name of one of them.
-    name: table?.name ?? (own.some(({ kind }) => kind === 'FEED') ? first('name') : undefined) ?? hints.name,
+    name: table?.name ?? name ?? hints.name,
     source: place.source,
     status,
     table: claims.length > 0 ? table : undefined,
     location: place.location,
-    url: urlOf(properties),
+    url: urlOf(shownProperties),
     properties,
+    shownProperties,
     descriptions: mergeTexts('description', statements),
     deprecation: mergeTexts('deprecation', statements)[0],
+    certification: mergeTexts('certification', statements)[0],
     owners: mergeOwners(claims, all.reportedOwners),
     tags: mergeSet('tags', statements),
     statements,
@@ -188,16 +206,19 @@ function placeOf(urn: string, hints: UrnHints, claims: readonly Claim[], propert
 }
 
 function statusOf({ claims, endedClaims, named }: EntityClaims): Status {
-  if (endedClaims.length > 0) return 'REMOVED';
+  if (endedClaims.length > 0 || madeIn(claims)?.isRemoved) return 'REMOVED';
   if (claims.length > 0) return 'ACTIVE';
   return named ? 'PLACEHOLDER' : 'REMOVED';
 }
 
-/** Feeds give their tags among the properties. */
+/** Feeds give their tags among the properties, and some other fields in the `meta` there. */
 export function statementOf(claim: Claim): Statement {
   const { body } = claim;
-  const tags = body.tags ? [] : reportedTags(propertiesOf(claim));
-  return { origin: originOf(claim), values: tags.length > 0 ? { ...body, tags } : body };
+  const properties = propertiesOf(claim);
+  const tags = body.tags ? [] : reportedTags(properties);
+  const inMeta = valuesInMeta(properties.meta);
+  const values = tags.length > 0 ? { ...body, tags } : body;
+  return { origin: originOf(claim), values: inMeta ? { ...values, ...inMeta } : values };
 }
 
 function mergeProperties(claims: readonly Claim[]): JsonObject {

@@ -1,6 +1,7 @@
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import type { ClaimBody } from './claim.js';
+import { valuesInMeta } from './reported-meta.js';
 
 export interface ReportedColumn {
   /** The path, joined with dots. */
@@ -10,6 +11,7 @@ export interface ReportedColumn {
   readonly nullable?: boolean;
   readonly description?: string;
   readonly tags: readonly string[];
+  readonly terms?: readonly string[];
   /** It stays the same when the column is renamed. */
   readonly fieldId?: number;
   /** The dotted names that it has had and that no column has now, the oldest first. */
@@ -65,6 +67,7 @@ function flatten(list: readonly Json[], parent: readonly string[], into: Reporte
       nullable: typeof nullable === 'boolean' ? nullable : undefined,
       description: textOrUndefined(column.description),
       tags: reportedTags(column),
+      terms: valuesInMeta(column.meta)?.terms,
       fieldId: typeof column.field_id === 'number' ? column.field_id : undefined,
       formerNames: column.former_names ? wordsIn(column.former_names) : undefined,
     });

@@ -1,6 +1,7 @@
 import type { Key, Page, PageRequest } from '../../plumbing/page.js';
 import type { Catalog } from '../catalog.js';
 import { HEALTH_STATUSES, type HealthStatus } from '../model/health/judge.js';
+import { GLOSSARY_TYPES, type GlossaryType, referredUrn } from '../model/made.js';
 import { ownerUrn } from '../model/owner.js';
 import { type EntityFilter, listUrns } from '../store/entity-lists.js';
 import { DEFAULT_ORDER, type EntityOrder } from '../store/entity-orders.js';
@@ -16,7 +17,14 @@ export interface ListFilter extends Omit<EntityFilter, 'ownerUrns' | 'ids' | 'ex
 
 /** Health is only known in memory, so the database is given the ids of the entities that have it. */
 export async function parseFilter(catalog: Catalog, filter: ListFilter): Promise<EntityFilter> {
-  const parsed = { ...filter, ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())) };
+  const { terms, domains, parents } = filter;
+  const parsed = {
+    ...filter,
+    ownerUrns: filter.owners?.map((owner) => ownerUrn(owner.trim())),
+    terms: terms && urnsMeant(catalog, 'term', terms),
+    domains: domains && urnsMeant(catalog, 'domain', domains),
+    parents: parents && GLOSSARY_TYPES.flatMap((type) => urnsMeant(catalog, type, parents)),
+  };
   const { health } = filter;
   if (!health) return parsed;
   await catalog.health.catchUp();
@@ -27,6 +35,11 @@ export async function parseFilter(catalog: Catalog, filter: ListFilter): Promise
     ...parsed,
     exceptIds: verdicts.idsWith(HEALTH_STATUSES.filter((status) => !health.includes(status))),
   };
+}
+
+/** Every URN of the terms or domains that are given by name or by URN. */
+export function urnsMeant({ graph }: Catalog, type: GlossaryType, written: readonly string[]): string[] {
+  return written.map((text) => referredUrn(type, text)).flatMap((urn) => [urn, ...graph.urnsOf(urn)]);
 }
 
 /** The URNs of the entities that match, in order. */

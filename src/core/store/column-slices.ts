@@ -9,13 +9,14 @@ import { giveWay } from '../../plumbing/give-way.js';
 import type { SourcedText } from '../model/claim.js';
 import type { ColumnSlice } from '../model/column-slices.js';
 import type { Column } from '../model/merge-columns.js';
-import { tagKey } from '../model/merge-fields.js';
+import { tagKey, termsOf } from '../model/merge-fields.js';
 import type { SearchBatch } from './projection.js';
 
 /** What `columns` lists are filtered by, as a row of `entities` or of `column_slices` has it. */
 interface ColumnLists {
   readonly column_names: readonly string[];
   readonly column_tags?: readonly (readonly string[])[];
+  readonly column_terms?: readonly (readonly string[])[];
 }
 
 /** What coverage adds up. Only the columns that the schema has count. */
@@ -47,6 +48,7 @@ export function listsOf(columns: readonly Column[]): ColumnLists {
     column_tags: columns.some(({ tags }) => tags.length > 0)
       ? columns.map(({ tags }) => tags.map(({ text }) => tagKey(text)))
       : undefined,
+    column_terms: columns.some((column) => termsOf(column).length > 0) ? columns.map(termsOf) : undefined,
   };
 }
 
@@ -102,8 +104,8 @@ export async function saveSlices(db: Db, rows: readonly SliceRow[]): Promise<voi
   await sql`
     insert into column_slices as stored select * from ${rowsOf('column_slices', rows)}
     on conflict (entity_id, slice) do update
-    set (column_names, column_tags, tags, edited_names, search)
-      = (excluded.column_names, excluded.column_tags, excluded.tags, excluded.edited_names, excluded.search)
+    set (column_names, column_tags, column_terms, tags, edited_names, search)
+      = (excluded.column_names, excluded.column_tags, excluded.column_terms, excluded.tags, excluded.edited_names, excluded.search)
     where stored is distinct from excluded
   `.execute(db);
 }

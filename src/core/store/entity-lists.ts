@@ -25,6 +25,12 @@ export interface EntityFilter {
   readonly tags?: readonly string[];
   /** Like `tags`, but the tags of its columns count too. */
   readonly tagsAnywhere?: readonly string[];
+  /** The URNs of terms, domains and parents. A domain stands for those below it too. */
+  readonly terms?: readonly string[];
+  readonly domains?: readonly string[];
+  readonly parents?: readonly string[];
+  readonly hasParent?: boolean;
+  readonly certified?: boolean;
   readonly location?: readonly string[];
   readonly directlyIn?: readonly string[];
   readonly statuses?: readonly Status[];
@@ -77,6 +83,11 @@ export function matching(
       sql`owners && array(select urn collate "default" from entities where id = any(array(${mainIds(ownerUrns)})))`,
     tags && sql`${OWN_TAG_KEYS} && ${tags.map(tagKey)}`,
     tagsAnywhere && sql`tag_keys && ${tagsAnywhere.map(tagKey)}`,
+    filter.terms && sql`terms && ${filter.terms}`,
+    filter.domains && sql`domain = any(array(${withAllBelow(filter.domains)}))`,
+    filter.parents && anyOf('parent', filter.parents),
+    filter.hasParent !== undefined && sql`(parent is not null) = ${filter.hasParent}`,
+    filter.certified !== undefined && sql`(is_certified is not null) = ${filter.certified}`,
     location && inAnyLocation((each) => isInOrBelow(each, location)),
     directlyIn && inAnyLocation((each) => sql`${each} = ${directlyIn}`),
     documented !== undefined && sql`documented = ${documented}`,
@@ -115,6 +126,20 @@ function inAnyLocation(matches: (location: Expression<unknown>) => Expression<Sq
   return sql`(${matches(sql`location`)} or other_locations is not null and exists (
     select from (${OTHER_LOCATIONS}) as others (other) where ${matches(sql`other`)}
   ))`;
+}
+
+/** A query for these URNs, those of the entities below them at any depth, and all their aliases. */
+function withAllBelow(urns: readonly string[]): Expression<string> {
+  return sql`
+    with recursive reached (urn) as (
+      select unnest(${urns}::text[]) collate "C"
+      union select next.urn from reached, lateral (
+        select child.urn from entities child where child.parent = reached.urn and child.status = 'ACTIVE'
+        union all
+        select alias.urn from entities self join entities alias on alias.main_id = self.main_id where self.urn = reached.urn
+      ) next
+    )
+    select urn from reached`;
 }
 
 function mainIds(urns: readonly string[]): Expression<number> {

@@ -10,6 +10,7 @@ import { addressOf } from '../model/actor.js';
 import { cutSlices, sliceCount } from '../model/column-slices.js';
 import { type EntityClaims, type Merged, placesOf, withMainOwners } from '../model/merge.js';
 import { type Column, mergeColumns } from '../model/merge-columns.js';
+import { mergeTexts, termsOf } from '../model/merge-fields.js';
 import { urnHints } from '../model/urn.js';
 import { projectFreshness } from './checks.js';
 import {
@@ -30,7 +31,7 @@ export interface Projection {
   readonly mainId?: number;
   readonly merged: Merged;
   /** The claims under each of the entity's URNs. It is undefined for the row of an alias. */
-  readonly members?: readonly EntityClaims[];
+  readonly members?: readonly (EntityClaims & { readonly id: number })[];
   /**
    * Set for a partitioned entity: what its search vector is made from. That lacks the partitions' names and URNs, which
    * search finds in their own rows, so one more partition changes only a time in this row.
@@ -60,7 +61,9 @@ export interface SearchBatch {
   /** The vector of one slice of a wide table's columns. */
   vectorOfColumns(columns: readonly Column[]): string;
   /** The other columns of its row that search ranks by. */
-  signalsOf(entity: Merged): Partial<Pick<Tables['entities'], 'full_names' | 'stage' | 'is_deprecated'>>;
+  signalsOf(
+    entity: Merged,
+  ): Partial<Pick<Tables['entities'], 'full_names' | 'stage' | 'is_deprecated' | 'term_labels'>>;
   /** Called after the last row, to store whatever else search keeps about the batch. It must read nothing. */
   finish(db: Db): Promise<void>;
 }
@@ -72,7 +75,7 @@ const PROJECTED = sql`main_id, type, name, source, status, is_table, location, o
   other_types, other_sources, other_locations, is_partitioned,
   column_count, documented_columns, column_names, column_tags, known_as, search, edit_revision, updated_at,
   sort_name, other_created_at, other_updated_at, tag_keys, own_tag_count,
-  full_names, stage, is_deprecated, sliced_columns`;
+  full_names, stage, is_deprecated, sliced_columns, terms, column_terms, domain, parent, is_certified, term_labels`;
 
 export async function storedOwners(trx: Transaction, urns: readonly string[]): Promise<Owners> {
   if (urns.length === 0) return new Map();
@@ -181,6 +184,7 @@ async function asRows(entities: readonly Projection[], search: SearchBatch, owne
       ...otherPlaces(merged),
       owners: ownerUrnsOf(merged, owners),
       ...allTags(merged.tags, tagsOn(columns)),
+      ...meaningOf(merged),
       documented: merged.descriptions.length > 0,
       properties: unlessInClaim(merged),
       ...countsOf(columns),
@@ -199,6 +203,16 @@ async function asRows(entities: readonly Projection[], search: SearchBatch, owne
   return { rows, slices };
 }
 
+function meaningOf(merged: Merged): object {
+  const terms = termsOf(merged);
+  return {
+    terms: terms.length > 0 ? terms : undefined,
+    domain: mergeTexts('domain', merged.statements)[0]?.text,
+    parent: mergeTexts('parent', merged.statements)[0]?.text,
+    is_certified: merged.certification && true,
+  };
+}
+
 function otherPlaces(merged: Merged): object | undefined {
   if (merged.otherPlaces.length === 0) return undefined;
   const { types, sources, locations } = placesOf(merged);
@@ -215,7 +229,7 @@ function otherPlaces(merged: Merged): object | undefined {
  * Gives null if a live claim has exactly the merged properties. That is so for most entities, and storing a copy would
  * double the size of the database.
  */
-function unlessInClaim({ status, aliases, claims, properties }: Merged): JsonObject | null {
+function unlessInClaim({ status, aliases, claims, shownProperties: properties }: Merged): JsonObject | null {
   return status === 'ACTIVE' &&
     aliases.length === 0 &&
     claims.some((claim) => claim.body.properties === properties)

@@ -6,6 +6,7 @@ import { passOnUpdates } from '../store/entity-orders.js';
 import { writeEntities } from '../store/projection.js';
 import { deleteReportStates, saveReportStates } from '../store/report-states.js';
 import { recordRevision } from '../store/revisions.js';
+import { trackCertifications } from './certifications.js';
 import type { Draft } from './draft.js';
 import { load } from './load.js';
 import { type ClaimPlan, planClaims, planProjections } from './plan.js';
@@ -35,6 +36,7 @@ export async function commit(draft: Draft): Promise<Committed> {
   await touchEntities(outbox, moment.at, plan.touchedIds);
   await saveColumns(draft, loaded.differences);
   await endResultsOfRemoved(draft, loaded.differences);
+  await trackCertifications(draft, loaded, plan);
 
   const rows =
     1 + draft.otherRows + 3 * (draft.entities.size + loaded.loose.length) + claimPlan.edges.added.length;

@@ -1,5 +1,6 @@
 import type { Catalog } from '../../core/catalog.js';
 import { type Actor, addressOf, has, permit } from '../../core/model/actor.js';
+import { madeIn } from '../../core/model/made.js';
 import { type Merged, mergeOutline } from '../../core/model/merge.js';
 import { isOwnerType, ownerUrn, writtenOwner } from '../../core/model/owner.js';
 import { Tenure } from '../../core/model/rights/tenure.js';
@@ -80,7 +81,7 @@ export function mayEditIfOwnedBy(
  * An editor may not take over an entity whose owner is only hidden for now, since their edit would outrank that owner.
  */
 function whyOwnerIsUnknown({ status, hasFile, claims }: Guarded): string | undefined {
-  if (status === 'REMOVED') return 'it has been removed';
+  if (status === 'REMOVED' && !madeIn(claims)) return 'it has been removed';
   return hasFile && !claims.some(({ kind }) => kind === 'FILE') ? 'its file is broken' : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { type Claim, editSlot, type PartChanges } from '../../core/model/claim.js';
-import { TABLE_PART, valueOfPart } from '../../core/model/fields.js';
+import { partOf, TABLE_PART, valueOfPart } from '../../core/model/fields.js';
 import { columnListIn } from '../../core/model/reported-columns.js';
 import type { Warrant } from '../../core/model/rights/warrant.js';
 import { tableUrn } from '../../core/model/table-name.js';
@@ -57,9 +57,18 @@ export class EditBatch {
 
   /** Sets the edits in the draft, and tells whether anything changed. A pipeline table is created if it is new. */
   store(draft: Draft, author: string): boolean {
-    const isEdited = this.group.setEdits(this.#changes, author, this.warrant);
+    const isSet = this.group.setEdits(this.#changes, author, this.warrant);
+    const isEdited = this.#renewCertification(draft, author) || isSet;
     const urn = this.group.table && tableUrn(this.group.table);
     if (!urn || draft.entity(urn).claim(editSlot(TABLE_PART))) return isEdited;
     return setEdits(draft, urn, new Map([[TABLE_PART, {}]]), author);
+  }
+
+  /** Whoever repeats a certification vouches for the entity as it is now, so that is a change though the note is not. */
+  #renewCertification(draft: Draft, author: string): boolean {
+    const slot = editSlot(partOf('certification'));
+    if (!this.#changes.get(slot.part)) return false;
+    draft.entity(this.group.urn).renew(draft.sign(slot, author));
+    return true;
   }
 }

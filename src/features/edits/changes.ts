@@ -4,10 +4,16 @@ import {
   FIELDS,
   type Field,
   type FieldValues,
+  type ListField,
+  type MapField,
+  parseItem,
+  parsePropertyKey,
+  parseText,
   partOf,
   type SetField,
   type TextField,
 } from '../../core/model/fields.js';
+import { MADE_PART, type Made } from '../../core/model/made.js';
 import {
   type ColumnChoice,
   columnFinder,
@@ -19,14 +25,15 @@ import { parseOwners } from '../../core/model/owner.js';
 import { inOrderOfPrecedence } from '../../core/model/precedence.js';
 import { tableOfUrn } from '../../core/model/table-name.js';
 import { badInput, quote, Refusal } from '../../plumbing/errors.js';
+import { isObject, type JsonObject, storableJson } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
-import { parseWord, textOrUndefined } from '../../plumbing/text.js';
 import { type TakeBackTest, takeBackTestFor } from './hidden-words.js';
 
 /** A field that is left out is kept. Null or an empty value drops the edit of it. */
 export type FieldEdits = Partial<
   Record<TextField['name'], string | null> &
-    Record<SetField['add' | 'remove'] | 'owners', readonly string[] | null>
+    Record<SetField['add' | 'remove'] | ListField['name'] | 'owners', readonly string[] | null> &
+    Record<MapField['name'], unknown>
 >;
 
 export interface ColumnEdit extends Readonly<FieldEdits> {
@@ -39,11 +46,13 @@ export interface Edit extends Readonly<FieldEdits> {
   /** Drops the edited descriptions of the columns that are not named. */
   readonly replacesColumns?: boolean;
   readonly columns?: readonly ColumnEdit[] | null;
+  /** Makes the entity, or removes one that was made so. */
+  readonly made?: Made;
 }
 
 /** The new values of one edit claim, or null to drop it. */
 interface ValueChange {
-  /** Set for one word of a set. */
+  /** Set for one word of a set, or one key of a map. */
   readonly word?: string;
   readonly values: FieldValues | null;
 }
@@ -66,6 +75,7 @@ export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (
       for (const { word, values } of valueChanges(field, edits, takeBackTest))
         changes.set(partOf(field.name, undefined, word), values);
     }
+    if (edit.made) changes.set(MADE_PART, { made: edit.made });
     if (edit.replacesColumns) {
       for (const name of editedColumns(claims)) changes.set(partOf('description', name), null);
     }
@@ -99,13 +109,14 @@ export function editsOnlyNamedColumns(edit: Edit): boolean {
     field.kind === 'set'
       ? !!(edit[field.add]?.length || edit[field.remove]?.length)
       : edit[field.name] !== undefined;
-  return !edit.replacesColumns && edit.owner === undefined && !FIELDS.some(changesField);
+  return !edit.replacesColumns && !edit.made && edit.owner === undefined && !FIELDS.some(changesField);
 }
 
 function sizeOf(edit: FieldEdits): number {
   const sizeOfField = (field: Field): number => {
     if (field.kind === 'set') return (edit[field.add]?.length ?? 0) + (edit[field.remove]?.length ?? 0);
-    return field.kind === 'owners' ? (edit.owners?.length ?? 0) : Number(edit[field.name] !== undefined);
+    if (field.kind === 'map') return Object.keys(edit[field.name] ?? {}).length;
+    return field.kind === 'text' ? Number(edit[field.name] !== undefined) : (edit[field.name]?.length ?? 0);
   };
   return FIELDS.reduce((sum, field) => sum + sizeOfField(field), 0);
 }
@@ -188,7 +199,7 @@ function valueChanges(field: Field, edit: FieldEdits, takeBackTest: TakeBackTest
   switch (field.kind) {
     case 'text': {
       if (edit[field.name] === undefined) return [];
-      const text = textOrUndefined(edit[field.name]);
+      const text = parseText(field, edit[field.name]);
       return [{ values: text ? { [field.name]: text } : null }];
     }
     case 'owners': {
@@ -196,9 +207,19 @@ function valueChanges(field: Field, edit: FieldEdits, takeBackTest: TakeBackTest
       const owners = parseOwners(edit.owners ?? []);
       return [{ values: owners.length > 0 ? { owners } : null }];
     }
+    case 'list': {
+      if (edit[field.name] === undefined) return [];
+      const words = [...new Set(edit[field.name]?.map((word) => parseItem(field, word)))];
+      return [{ values: words.length > 0 ? { [field.name]: words } : null }];
+    }
+    case 'map':
+      return Object.entries(parseMap(field, edit[field.name])).map(([written, value]) => {
+        const word = parsePropertyKey(written);
+        return { word, values: value === null ? null : { [field.stored]: { [word]: value } } };
+      });
     case 'set': {
-      const added = new Set(edit[field.add]?.map((word) => parseWord(word, `a ${field.item}`)));
-      const removed = edit[field.remove]?.map((word) => parseWord(word, `a ${field.item}`)) ?? [];
+      const added = new Set(edit[field.add]?.map((word) => parseItem(field, word)));
+      const removed = edit[field.remove]?.map((word) => parseItem(field, word)) ?? [];
       const both = removed.find((word) => added.has(word));
       if (both)
         throw badInput(`the ${field.item} ${quote(both)} is in both ${field.add} and ${field.remove}`);
@@ -213,4 +234,10 @@ function valueChanges(field: Field, edit: FieldEdits, takeBackTest: TakeBackTest
       ];
     }
   }
+}
+
+function parseMap({ name }: MapField, given: unknown): JsonObject {
+  const map = storableJson(given ?? {});
+  if (!isObject(map)) throw badInput(`${name} must be an object, such as {tier: 1}`);
+  return map;
 }

@@ -15,10 +15,13 @@ import { permitEdits, refreshOwners } from '../access/ownership.js';
 import { EditBatch } from './batch.js';
 import { type Edit, editsOnlyNamedColumns } from './changes.js';
 import { openGroups } from './group.js';
+import { References } from './references.js';
 
-interface EntityEdit extends Edit {
+export interface EntityEdit extends Edit {
   readonly urn: string;
   readonly ifVersion?: string | null;
+  /** Throws if the edit must not be made. It runs inside the write, so what it has read stays true. */
+  readonly guard?: (draft: Draft) => Promise<void>;
 }
 
 export interface BulkEditResult {
@@ -109,6 +112,8 @@ async function editAll(
   const change = async (draft: Draft): Promise<{ changed: string[]; verdicts: Verdict[] }> => {
     if (edits.every(editsOnlyNamedColumns)) await openColumns(draft, catalog.pipelineTables, edits);
     const warrantOf = await permitEdits(catalog, draft.trx, actor, urns, draft.wideTables);
+    for (const { guard } of edits) await guard?.(draft);
+    const references = await References.after(draft.trx, edits);
     const groupOf = await openGroups(catalog, draft, urns);
     // The open batch of each entity, and the entities that have changed, by their main URNs.
     const batches = new Map<string | undefined, EditBatch>();
@@ -118,9 +123,10 @@ async function editAll(
       warrantBytes += batch.warrantBytes;
       if (batch.store(draft, actor.name)) changed.add(batch.group.urns[0]);
     };
-    const apply = (edit: EntityEdit): Verdict => {
-      const group = groupOf(parseUrn(edit.urn, 'the URN'));
-      checkVersion(edit, group.editRevision);
+    const apply = (asked: EntityEdit): Verdict => {
+      const group = groupOf(parseUrn(asked.urn, 'the URN'));
+      checkVersion(asked, group.editRevision);
+      const edit = references.checked(asked);
       let batch = batches.get(group.urns[0]);
       if (batch?.group.urn !== group.urn || !batch.add(edit)) {
         if (batch) store(batch);
@@ -174,8 +180,8 @@ function orRefusal(apply: () => Verdict): Verdict {
   }
 }
 
-function checkVersion({ urn, ifVersion }: EntityEdit, revision: number | undefined): void {
-  if (revision === undefined && !tableOfUrn(urn)) throw unknownUrn(urn);
+function checkVersion({ urn, ifVersion, made }: EntityEdit, revision: number | undefined): void {
+  if (revision === undefined && !made && !tableOfUrn(urn)) throw unknownUrn(urn);
   const version = String(revision ?? 0);
   if (typeof ifVersion === 'string' && ifVersion !== version) {
     throw new StaleWrite(

@@ -27,12 +27,16 @@ function inputsOfField(t: InputBuilder, field: Field): InputFieldMap {
   switch (field.kind) {
     case 'text':
       return { [field.name]: t.string({ description: field.about }) };
+    case 'map':
+      return { [field.name]: t.field({ type: 'JSON', description: field.about }) };
+    case 'list':
     case 'owners':
       return { [field.name]: t.stringList({ description: field.about }) };
     case 'set': {
       const words = `${field.item.charAt(0).toUpperCase()}${field.item.slice(1)}s`;
+      const how = 'refersTo' in field ? ', each by URN or by name' : '';
       return {
-        [field.add]: t.stringList({ description: `${words} to give it.` }),
+        [field.add]: t.stringList({ description: `${words} to give it${how}.` }),
         [field.remove]: t.stringList({
           description: `${words} to take off, even if a feed or the file gives them.`,
         }),
@@ -78,7 +82,7 @@ const UpdateEntityInput = builder.inputType('UpdateEntityInput', {
   }),
 });
 
-const BulkEditResultRef = builder.objectRef<BulkEdit>('BulkEditResult').implement({
+export const BulkEditResultRef = builder.objectRef<BulkEdit>('BulkEditResult').implement({
   description: 'What became of several edits.',
   fields: (t) => ({
     changed: t.exposeInt('changed', {

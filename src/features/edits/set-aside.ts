@@ -10,7 +10,9 @@ export interface SetAsideEdit {
   readonly origin: Origin;
 }
 
-const KEYS = FIELDS.flatMap((field) => (field.kind === 'set' ? [field.name, field.hidden] : [field.name]));
+const KEYS = FIELDS.filter((field) => field.kind !== 'map').flatMap((field) =>
+  field.kind === 'set' ? [field.name, field.hidden] : [field.name],
+);
 
 /** What people wrote about an entity without rights to it, one value at a time. */
 export function setAsideEdits({ setAside }: Merged): SetAsideEdit[] {
@@ -25,5 +27,13 @@ function valuesIn(body: ClaimBody): Omit<SetAsideEdit, 'origin'>[] {
       field: prefix + key,
       text: [values[key]].flat().join(', '),
     }));
-  return [...listed(body, ''), ...(body.columns ?? []).flatMap((doc) => listed(doc, `columns.${doc.name}.`))];
+  const properties = Object.entries(body.writtenProperties ?? {}).map(([key, value]) => ({
+    field: `properties.${key}`,
+    text: JSON.stringify(value),
+  }));
+  return [
+    ...listed(body, ''),
+    ...properties,
+    ...(body.columns ?? []).flatMap((doc) => listed(doc, `columns.${doc.name}.`)),
+  ];
 }

@@ -1,10 +1,10 @@
 import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
-import { tagKey } from '../../core/model/merge-fields.js';
+import { tagKey, termsOf } from '../../core/model/merge-fields.js';
 import type { EntityColumn } from '../../core/read/columns.js';
 import { entitiesInParts } from '../../core/read/in-parts.js';
-import { type ListFilter, parseFilter } from '../../core/read/lists.js';
+import { type ListFilter, parseFilter, urnsMeant } from '../../core/read/lists.js';
 import { badInput } from '../../plumbing/errors.js';
 import {
   compareKeys,
@@ -22,6 +22,7 @@ export interface ColumnListFilter {
   readonly names?: readonly string[];
   readonly nameContains?: string;
   readonly tags?: readonly string[];
+  readonly terms?: readonly string[];
   readonly documented?: boolean;
   readonly entity: ListFilter;
 }
@@ -29,26 +30,29 @@ export interface ColumnListFilter {
 /** Lists the columns that match, ordered by URN and then as their entity orders them. */
 export async function listColumns(
   catalog: Catalog,
-  { names, nameContains, tags, documented, entity }: ColumnListFilter,
+  { names, nameContains, tags, terms, documented, entity }: ColumnListFilter,
   page: PageRequest,
   meter: Meter,
 ): Promise<Page<EntityColumn>> {
-  if (documented !== undefined && (names || nameContains || tags))
+  if (documented !== undefined && (names || nameContains || tags || terms))
     throw badInput('filter.documented can be combined with filter.entity, but not with names or tags');
-  meter(stepsToFilter(catalog.graph, entity, names, tags));
+  meter(stepsToFilter(catalog.graph, entity, names, tags, terms));
   const filter = {
     names: names?.map((name) => name.toLowerCase()),
     nameContains: nameContains?.toLowerCase(),
     tags: tags?.map(tagKey),
+    terms: terms && urnsMeant(catalog, 'term', terms),
     documented,
     entity: await parseFilter(catalog, entity),
   };
   const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(filter.tags)];
+  const wantedTerms = terms && new Set(filter.terms);
   const matches = (column: Column): boolean =>
     (wantedNames?.has(column.name.toLowerCase()) ?? true) &&
     column.name.toLowerCase().includes(filter.nameContains ?? '') &&
     (documented === undefined ||
       (column.inSchema !== false && documented === column.descriptions.length > 0)) &&
+    (!wantedTerms || termsOf(column).some((urn) => wantedTerms.has(urn))) &&
     (!wantedTags || column.tags.some(({ text }) => wantedTags.has(tagKey(text))));
 
   const course = courseOf(page);

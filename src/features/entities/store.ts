@@ -16,7 +16,8 @@ export interface ColumnFilter {
   /** A part of a column's name, in lower case. */
   readonly nameContains?: string;
   readonly tags?: readonly string[];
-  /** Only the number of described columns is stored, so this cannot be combined with names or tags. */
+  readonly terms?: readonly string[];
+  /** Only the number of described columns is stored, so this cannot be combined with names, tags or terms. */
   readonly documented?: boolean;
   readonly entity: EntityFilter;
 }
@@ -87,16 +88,18 @@ function matchingColumns(filter: ColumnFilter): RawBuilder<unknown> {
 
 // The two functions below apply to a row of `entities` or of `column_slices`.
 
-function mayListColumn({ names, nameContains, tags }: ColumnFilter): RawBuilder<SqlBool> {
+function mayListColumn({ names, nameContains, tags, terms }: ColumnFilter): RawBuilder<SqlBool> {
   return sql`${names ? sql`column_names && ${names}` : true} and ${tags ? sql`column_tags is not null` : true}
+    and ${terms ? sql`column_terms is not null` : true}
     and ${nameContains ? sql`strpos(array_to_string(column_names, ''), ${nameContains}) > 0` : true}`;
 }
 
-function listedColumns({ names, nameContains, tags }: ColumnFilter): RawBuilder<unknown> {
+function listedColumns({ names, nameContains, tags, terms }: ColumnFilter): RawBuilder<unknown> {
   return sql`
     select from unnest(column_names) with ordinality as c (name, position)
     where ${names ? sql`c.name = any(${names})` : true}
       and ${nameContains ? sql`strpos(c.name, ${nameContains}) > 0` : true}
+      and ${terms ? sql`column_terms -> (position::int - 1) ?| ${terms}` : true}
       and ${tags ? sql`column_tags -> (position::int - 1) ?| ${tags}` : true}`;
 }
 
@@ -104,6 +107,7 @@ const COVERAGE_KEYS = {
   OWNER: sql`unnest(case when owners = '{}' then '{null}' else owners end)`,
   SOURCE: sql`unnest(${ALL_SOURCES})`,
   FEED: sql`feed`,
+  DOMAIN: sql`domain`,
   ALL: sql`null::text`,
 } as const;
 

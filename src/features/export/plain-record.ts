@@ -1,14 +1,18 @@
 import type { Edge } from '../../core/model/edge.js';
 import { TREE_FEED } from '../../core/model/feed.js';
-import { COLUMN_FIELDS, FIELDS, type Field } from '../../core/model/fields.js';
+import { COLUMN_FIELDS, FIELDS, type Field, META_FIELDS } from '../../core/model/fields.js';
 import type { Merged } from '../../core/model/merge.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
-import { type Documented, mergeSet, mergeTexts } from '../../core/model/merge-fields.js';
+import { type Documented, mergeSet, mergeTexts, shownValue } from '../../core/model/merge-fields.js';
 import { columnListIn, reportedColumns, reportedTags } from '../../core/model/reported-columns.js';
+import { valuesInMeta } from '../../core/model/reported-meta.js';
 import { isList, isObject, type Json, type JsonObject, sameJson } from '../../plumbing/json.js';
 
 /** A record has places of its own for the description and the owners. The other fields go into its properties. */
-const IN_PROPERTIES = FIELDS.filter(({ name }) => name !== 'description' && name !== 'owners');
+const IN_PROPERTIES = FIELDS.filter(
+  ({ name, inMeta }) => name !== 'description' && name !== 'owners' && !inMeta,
+);
+const IN_COLUMN = COLUMN_FIELDS.filter(({ inMeta }) => !inMeta);
 
 /** An entity as a plain record. An entity that is not active becomes a stub, which only carries its edges. */
 export function plainRecord(entity: Merged, edges: readonly Edge[]): object {
@@ -52,7 +56,8 @@ function withDocumentation(entity: Merged): JsonObject {
   ];
   const schema = isObject(properties.schema) ? properties.schema : {};
   return {
-    ...properties,
+    ...entity.shownProperties,
+    ...metaOf(entity, properties),
     ...setsOf(IN_PROPERTIES, entity, properties),
     ...(all.length > 0 && { [key]: key === 'schema' ? { ...schema, columns: all } : all }),
     ...textsOf(IN_PROPERTIES, entity),
@@ -76,7 +81,23 @@ function documentedList(
 }
 
 function documented(reported: JsonObject, column: Column): JsonObject {
-  return { ...reported, ...setsOf(COLUMN_FIELDS, column, reported), ...textsOf(COLUMN_FIELDS, column) };
+  return {
+    ...reported,
+    ...metaOf(column, reported),
+    ...setsOf(IN_COLUMN, column, reported),
+    ...textsOf(IN_COLUMN, column),
+  };
+}
+
+/** Puts the fields that a feed gives in its `meta` there, unless it reported the same. Properties have their own keys. */
+function metaOf(documented: Documented, { meta }: JsonObject): JsonObject {
+  const reported = valuesInMeta(meta) ?? {};
+  const changed = META_FIELDS.filter((field) => field.kind !== 'map').flatMap((field) => {
+    const { value = [] } = shownValue(field, documented);
+    const isSame = sameJson([value].flat().sort(), [reported[field.name] ?? []].flat().sort());
+    return isSame ? [] : [[field.name, value]];
+  });
+  return changed.length > 0 ? { meta: { ...(isObject(meta) && meta), ...Object.fromEntries(changed) } } : {};
 }
 
 function textsOf(fields: readonly Field[], { statements }: Documented): JsonObject {

@@ -5,7 +5,7 @@ import { OWNED_BY } from '../../core/model/owner.js';
 import { hasFieldIds } from '../../core/model/reported-columns.js';
 import { found } from '../../plumbing/collections.js';
 import { giveWay } from '../../plumbing/give-way.js';
-import { isList, isObject, type Json, sameJson } from '../../plumbing/json.js';
+import { isList, type Json, sameJson } from '../../plumbing/json.js';
 import { compareText } from '../../plumbing/text.js';
 import { slicesOfColumns } from './column-groups.js';
 import {
@@ -132,10 +132,10 @@ function differingKeys(from: Fields, to: Fields): string[] {
   return [...changed.map(([key]) => key), ...[...to.keys()].filter((key) => !from.has(key))];
 }
 
-/** A list holds only texts, and may hold all the edges of a hub. `sameJson` would first copy it. */
+/** A list may hold all the edges of a hub. `sameJson` would first copy it. */
 function isSameValue(a: Json, b: Json | undefined): boolean {
   return isList(a) && isList(b)
-    ? a.length === b.length && a.every((item, at) => item === b[at])
+    ? a.length === b.length && a.every((item, at) => sameJson(item, b[at]))
     : sameJson(a, b);
 }
 
@@ -168,7 +168,7 @@ function looksTheSame(before: readonly PastEntityClaims[], after: readonly PastE
  * added or dropped column as `columns.<name>` only.
  */
 function isToldElsewhere(from: FieldValue | undefined, to: FieldValue | undefined): boolean {
-  return from && to ? isObject(from.value) : !!(from ?? to)?.isType;
+  return from && to ? !!from.isColumn : !!(from ?? to)?.isType;
 }
 
 /** The claims as they would be after a revision if one feed had taken no part in it. */

@@ -7,7 +7,7 @@ import { mainFirst } from '../../core/model/identity/main-urn.js';
 import { pooled } from '../../core/model/identity/pool.js';
 import { type EntityClaims, merge, queriesOf, withMainOwners } from '../../core/model/merge.js';
 import { mergeColumns } from '../../core/model/merge-columns.js';
-import { type Documented, shownValue } from '../../core/model/merge-fields.js';
+import { type Documented, mergeWritten, shownValue } from '../../core/model/merge-fields.js';
 import { OWNED_BY } from '../../core/model/owner.js';
 import { inOrderOfPrecedence, inOrderOfSchema } from '../../core/model/precedence.js';
 import { columnListIn, fullTypesIn } from '../../core/model/reported-columns.js';
@@ -59,6 +59,8 @@ export interface FieldValue {
   readonly origin?: Origin;
   /** Set for a column's type, which comes and goes with its column. */
   readonly isType?: boolean;
+  /** Set for the value that says that a column is there. */
+  readonly isColumn?: boolean;
 }
 
 /**
@@ -122,7 +124,7 @@ function columnFields(entityClaims: EntityClaims, meter: Meter): Fields {
     meter(statements.length * STEPS.merged);
     if (inSchema) {
       const dataType = fullType(column) ?? null;
-      set(fields, ['columns', name], { dataType });
+      set(fields, ['columns', name], { dataType }, { isColumn: true });
       set(fields, ['columns', name, 'dataType'], dataType, { isType: true });
     }
     setEditable(fields, ['columns', name], COLUMN_FIELDS, column);
@@ -147,6 +149,11 @@ function setEditable(
   of: Documented,
 ): void {
   for (const field of editable) {
+    if (field.kind === 'map') {
+      for (const { key, value, origin } of mergeWritten(of.statements))
+        fields.set(`${field.name}\0${key}`, { field: `${field.name}.${key}`, value, origin });
+      continue;
+    }
     const { value, origin } = shownValue(field, of);
     set(fields, [...prefix, field.name], value, { origin });
   }

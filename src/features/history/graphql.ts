@@ -12,7 +12,7 @@ import { type ChangePage, listChanges } from './changes.js';
 import type { Change } from './compare.js';
 import { followChanges, followRevisions } from './follow.js';
 
-const ON_ENTITY = FIELDS.map(({ name }) => `\`${name}\``).join(', ');
+const ON_ENTITY = FIELDS.map(({ name, kind }) => `\`${name}${kind === 'map' ? '.<key>' : ''}\``).join(', ');
 const ON_COLUMN = COLUMN_FIELDS.map(({ name }) => `\`.${name}\``).join(', ');
 
 const ChangeRef = builder.objectRef<Change>('Change').implement({

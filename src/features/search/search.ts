@@ -6,6 +6,7 @@ import type { Db } from '../../db/tables.js';
 import { type Count, type Key, type Page, type PageRequest, toPage } from '../../plumbing/page.js';
 import { stepsToFilter } from '../entities/filter-work.js';
 import { type Basis, basisIn, placeIn, writtenBasis } from './cursor.js';
+import { withGlossary } from './glossary.js';
 import { parseQuery, type Query } from './query.js';
 import { BY_RANK, countFacets, type Facet, listHits, type RankedHit } from './store/hits.js';
 import type { Bonuses } from './store/score.js';
@@ -37,7 +38,8 @@ export async function search(
   meter(stepsToFilter(graph, listFilter));
   const filter = await parseFilter(catalog, listFilter);
   const settled = basisIn(page.after ?? page.before);
-  const [query, understanding] = await understand(catalog, parseQuery(text), filter, settled);
+  const parsed = await withGlossary(catalog, parseQuery(text));
+  const [query, understanding] = await understand(catalog, parsed, filter, settled);
   if (query.allowsPartial) meter(STEPS_TO_TEST * query.terms.length * graph.urnCount);
 
   const { hits, earners } =

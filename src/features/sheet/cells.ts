@@ -1,22 +1,41 @@
 import { hash } from 'node:crypto';
-import { FIELDS, type Field } from '../../core/model/fields.js';
+import { FIELDS, type Field, writtenText } from '../../core/model/fields.js';
 import { writtenOwner } from '../../core/model/owner.js';
+import { isList, type JsonObject } from '../../plumbing/json.js';
 
 export type SheetField = Extract<Field, { inSheet: true }>;
 
+const FIRST_FIELDS = 3;
+
 export const SHEET_FIELDS: readonly SheetField[] = FIELDS.filter((field) => field.inSheet);
-export const HEADER = ['urn', 'column', ...SHEET_FIELDS.map(({ name }) => name), 'version'] as const;
+export const HEADER = inSheetOrder(
+  ['urn', 'column'] as const,
+  SHEET_FIELDS.map(({ name }) => name),
+  'version' as const,
+);
 
-/** A field's value as clients see it. Owners are URNs. */
-type Value = string | readonly string[] | null | undefined;
-
-export function cellOf({ kind }: SheetField, value: Value): string {
-  if (typeof value === 'string') return value;
-  const items = value ?? [];
-  return joinList(kind === 'owners' ? items.map(writtenOwner) : items);
+/** The first release had three fields. Later ones follow the version, so that no cell has moved. */
+export function inSheetOrder<Place, Cell, Version>(
+  place: readonly Place[],
+  cells: readonly Cell[],
+  version: Version,
+): (Place | Cell | Version)[] {
+  return [...place, ...cells.slice(0, FIRST_FIELDS), version, ...cells.slice(FIRST_FIELDS)];
 }
 
-function joinList(items: readonly string[]): string {
+/** A field's value as clients see it. Owners, terms and domains are URNs. */
+type Value = string | readonly string[] | JsonObject | null | undefined;
+
+export function cellOf(field: SheetField, value: Value): string {
+  if (typeof value === 'string') return writtenText(field, value);
+  if (!value) return '';
+  if (!isList(value)) return Object.keys(value).length > 0 ? JSON.stringify(value) : '';
+  return joinList(
+    value.map((item) => (field.kind === 'owners' ? writtenOwner(item) : writtenText(field, item))),
+  );
+}
+
+export function joinList(items: readonly string[]): string {
   return items.map((item) => (/[,;"\r\n]/.test(item) ? `"${item.replaceAll('"', '""')}"` : item)).join(', ');
 }
 
@@ -35,10 +54,12 @@ export function plainText(cell: string): string {
 export function meaningOf({ kind }: SheetField, cell: string): string {
   const text = plainText(cell);
   switch (kind) {
+    case 'map':
     case 'text':
       return text;
     case 'set':
       return JSON.stringify([...new Set(splitList(text))].sort());
+    case 'list':
     case 'owners':
       return JSON.stringify(splitList(text));
   }
@@ -50,20 +71,25 @@ export function digestOf(field: SheetField, cell: string): string {
 
 /**
  * A row's `version` holds a digest of each cell as it was exported. Comparing with it later shows whether the cell was
- * changed in the sheet, in the catalog or in both.
+ * changed in the sheet, in the catalog or in both. The later fields' blank cells at the end are left out.
  */
 export function versionOf(cells: readonly string[]): string {
-  return `v${SHEET_FIELDS.map((field, at) => digestOf(field, cells[at] ?? '')).join('-')}`;
+  const count = Math.max(FIRST_FIELDS, 1 + cells.findLastIndex((cell) => cell !== ''));
+  return `v${SHEET_FIELDS.slice(0, count)
+    .map((field, at) => digestOf(field, cells[at] ?? ''))
+    .join('-')}`;
 }
 
-/** The first release exported three digests, and its sheets must still be read. */
-const VERSION = new RegExp(`^v[\\da-f]{8}(-[\\da-f]{8}){2,${SHEET_FIELDS.length - 1}}$`, 'i');
+const VERSION = new RegExp(
+  `^v[\\da-f]{8}(-[\\da-f]{8}){${FIRST_FIELDS - 1},${SHEET_FIELDS.length - 1}}$`,
+  'i',
+);
 
 export function isExportedVersion(version: string): boolean {
   return VERSION.test(version);
 }
 
-/** Undefined if the version is not an exported one. A field that is newer than the sheet counts as exported blank. */
+/** Undefined if the version is not an exported one. A field without a digest was exported blank. */
 export function exportedDigest(field: SheetField, version: string): string | undefined {
   if (!isExportedVersion(version)) return undefined;
   return version.toLowerCase().slice(1).split('-')[SHEET_FIELDS.indexOf(field)] ?? digestOf(field, '');

@@ -8,7 +8,7 @@ import type { SourcedText } from '../../core/model/claim.js';
 import { chunks, groupBy } from '../../plumbing/collections.js';
 import { type Problem, quote } from '../../plumbing/errors.js';
 import type { BulkEditResult } from '../edits/edit.js';
-import { SHEET_FIELDS } from './cells.js';
+import { SHEET_FIELDS, type SheetField } from './cells.js';
 import { type Current, compareRows, type RowEdit, touchedCells } from './compare.js';
 import { readSheet, type SheetRow } from './read.js';
 
@@ -16,10 +16,19 @@ interface Flags extends ClientFlags {
   readonly dryRun?: boolean;
 }
 
-const ON_ENTITY = SHEET_FIELDS.map(({ name, kind }) => (kind === 'owners' ? 'owners { urn }' : name));
+/** How to ask for the fields that an exported sheet has in another form than GraphQL's field of that name. */
+const SELECTIONS: Partial<Record<SheetField['name'], string>> = {
+  owners: 'owners { urn }',
+  terms: 'sourcedTerms { text }',
+  domain: 'sourcedDomain { text }',
+  certification: 'certified: certification { text }',
+  properties: 'properties: writtenProperties',
+  parent: 'above: parent { urn }',
+};
+const ON_ENTITY = SHEET_FIELDS.map(({ name }) => SELECTIONS[name] ?? name);
 /** A column's `description` may be inherited, which only its `descriptions` reveal. */
 const ON_COLUMN = SHEET_FIELDS.filter(({ onColumns }) => onColumns).map(({ name }) =>
-  name === 'description' ? 'descriptions { text origin { kind } }' : name,
+  name === 'description' ? 'descriptions { text origin { kind } }' : (SELECTIONS[name] ?? name),
 );
 
 const CURRENT = `query ($urns: [String!]) {
@@ -65,11 +74,18 @@ export const editCommand: Command = clientCommand('edit')
     });
   });
 
+type Text = Pick<SourcedText, 'text'>;
+
 interface Node extends Omit<Current, 'owners'> {
   readonly urn: string;
   readonly aliases: readonly string[];
   readonly owners: readonly { readonly urn: string }[];
+  readonly sourcedTerms: readonly Text[];
+  readonly sourcedDomain: Text | null;
+  readonly certified: Text | null;
+  readonly above: { readonly urn: string } | null;
   readonly columns: readonly (Current['columns'][number] & {
+    readonly sourcedTerms: readonly Text[];
     readonly descriptions: readonly SourcedText[];
   })[];
 }
@@ -91,8 +107,13 @@ function asExported(node: Node): Current {
   return {
     ...node,
     owners: node.owners.map(({ urn }) => urn),
+    terms: node.sourcedTerms.map(({ text }) => text),
+    domain: node.sourcedDomain?.text,
+    certification: node.certified?.text,
+    parent: node.above?.urn,
     columns: node.columns.map((column) => ({
       ...column,
+      terms: column.sourcedTerms.map(({ text }) => text),
       description: column.descriptions.find(({ origin }) => origin.kind !== 'INHERITED')?.text,
     })),
   };

@@ -1,10 +1,14 @@
 // A three-way comparison of each cell: as it was exported, as it is in the sheet, and as it is in the catalog.
 
-import type { SetField, TextField } from '../../core/model/fields.js';
+import type { ListField, MapField, SetField, TextField } from '../../core/model/fields.js';
+import { referredUrn } from '../../core/model/made.js';
 import { columnFinder } from '../../core/model/merge-columns.js';
 import { ownerUrn } from '../../core/model/owner.js';
 import { unknownUrn } from '../../core/model/urn.js';
-import { quote } from '../../plumbing/errors.js';
+import { LineError, quote, Refusal } from '../../plumbing/errors.js';
+import { isObject, type JsonObject, sameJson, storableJson } from '../../plumbing/json.js';
+import { LIMITS } from '../../plumbing/limits.js';
+import { parseYaml, plainValue } from '../../plumbing/yaml-tree.js';
 import type { Edit, FieldEdits } from '../edits/changes.js';
 import {
   cellOf,
@@ -12,6 +16,7 @@ import {
   exportedDigest,
   isExportedVersion,
   meaningOf,
+  plainText,
   SHEET_FIELDS,
   type SheetField,
   splitList,
@@ -19,9 +24,11 @@ import {
 import { isGarbled, lostCharacters } from './code-page.js';
 import type { SheetProblems, SheetRow } from './read.js';
 
-/** The values that the catalog has now for an entity or a column. Owners are URNs. */
+/** The values that the catalog has now for an entity or a column. Owners, terms and domains are URNs. */
 type Values = Partial<
-  Record<TextField['name'], string | null> & Record<SetField['name'] | 'owners', readonly string[]>
+  Record<TextField['name'], string | null> &
+    Record<SetField['name'] | ListField['name'] | 'owners', readonly string[]> &
+    Record<MapField['name'], JsonObject>
 >;
 
 /** An entity as the catalog has it now. */
@@ -72,7 +79,7 @@ export function compareRows(
     if (!entity) return reject(row.urn ? unknownUrn(row.urn).message : 'the urn is missing');
     const misplaced = row.column && SHEET_FIELDS.find(({ name, onColumns }) => !onColumns && row[name]);
     if (misplaced) {
-      const them = misplaced.kind === 'owners' ? 'them' : 'it';
+      const them = misplaced.kind === 'text' ? 'it' : 'them';
       return reject(`a column has no ${misplaced.name}; put ${them} in the row whose column is blank`);
     }
     if (!isExportedVersion(row.version) && !/^\d*$/.test(row.version)) {
@@ -90,6 +97,8 @@ export function compareRows(
     const cells = touchedCells(row).flatMap(({ field, text }) => {
       const { name } = field;
       const now = cellOf(field, present?.[name]);
+      if (field.kind === 'map' && !mapIn(text))
+        return reject(`the ${name} cell must be like {"tier": 1}, or have a "key: value" on each line`);
       if (saysTheSame(field, text, now)) return [];
       if (lostCharacters(text, now))
         return warn(`the ${name} cell is passed over, since characters in it became "?"; ${SAVE_AS}`);
@@ -117,8 +126,30 @@ export function compareRows(
 }
 
 function saysTheSame(field: SheetField, a: string, b: string): boolean {
-  const owners = (cell: string): string => splitList(cell).map(ownerUrn).join('\0');
-  return field.kind === 'owners' ? owners(a) === owners(b) : meaningOf(field, a) === meaningOf(field, b);
+  const resolved = (cell: string): unknown => {
+    if (field.kind === 'owners') return splitList(cell).map(ownerUrn);
+    if (field.kind === 'map') return mapIn(cell);
+    if (field.kind === 'set') return wordsIn(field, cell).sort();
+    return 'refersTo' in field ? referredUrn(field.refersTo, cell) : meaningOf(field, cell);
+  };
+  return sameJson(resolved(a), resolved(b));
+}
+
+/** The words of a set, as the catalog stores them. */
+function wordsIn(field: SetField, cell: string): string[] {
+  const words = splitList(plainText(cell));
+  return [...new Set('refersTo' in field ? words.map((word) => referredUrn(field.refersTo, word)) : words)];
+}
+
+/** Undefined if the cell is not a map in JSON or YAML. */
+function mapIn(cell: string): JsonObject | undefined {
+  try {
+    const value = storableJson(plainValue(parseYaml(cell, { maxBytes: LIMITS.metaFileBytes })));
+    return isObject(value) ? value : undefined;
+  } catch (error) {
+    if (error instanceof LineError || error instanceof Refusal) return undefined;
+    throw error;
+  }
 }
 
 /** A row with no version overwrites. A row with the entity's plain `version` is stale after any edit of the entity. */
@@ -131,10 +162,17 @@ function editOf({ field, text }: Cell, present: Values | undefined): FieldEdits 
   switch (field.kind) {
     case 'text':
       return { [field.name]: text };
+    case 'list':
     case 'owners':
-      return { owners: splitList(text) };
+      return { [field.name]: splitList(text) };
+    case 'map': {
+      const [wanted = {}, now = {}] = [mapIn(text), present?.[field.name]];
+      const dropped = Object.keys(now).filter((key) => !Object.hasOwn(wanted, key));
+      const changed = Object.entries(wanted).filter(([key, value]) => !sameJson(value, now[key]));
+      return { [field.name]: Object.fromEntries([...dropped.map((key) => [key, null]), ...changed]) };
+    }
     case 'set': {
-      const [wanted, now] = [splitList(text), present?.[field.name] ?? []];
+      const [wanted, now] = [wordsIn(field, text), present?.[field.name] ?? []];
       return {
         [field.add]: wanted.filter((word) => !now.includes(word)),
         [field.remove]: now.filter((word) => !wanted.includes(word)),

@@ -26,7 +26,7 @@ type Heading = (typeof HEADER)[number];
 const HEADINGS: ReadonlyMap<string, Heading> = new Map([
   ...HEADER.map((heading) => [foldKey(heading), heading] as const),
   ['owner', 'owners'],
-  ...SHEET_FIELDS.filter((field) => field.kind === 'set').map(
+  ...SHEET_FIELDS.filter((field) => field.kind === 'set' || field.kind === 'list').map(
     ({ item, name }) => [foldKey(item), name] as const,
   ),
 ]);

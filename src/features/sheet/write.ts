@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Merged } from '../../core/model/merge.js';
 import { mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, shownValue } from '../../core/model/merge-fields.js';
-import { cellOf, HEADER, protect, SHEET_FIELDS, versionOf } from './cells.js';
+import { cellOf, HEADER, inSheetOrder, protect, SHEET_FIELDS, versionOf } from './cells.js';
 
 /** Without the byte-order mark, Excel would not read the file as UTF-8. */
 export const SHEET_START = `\uFEFF${HEADER.join()}\n`;
@@ -19,5 +19,5 @@ export function sheetRows(entities: readonly Merged[]): string {
 
 function rowOf(urn: string, column: string, documented: Documented): string[] {
   const cells = SHEET_FIELDS.map((field) => cellOf(field, shownValue(field, documented).value));
-  return [urn, protect(column), ...cells.map(protect), versionOf(cells)];
+  return inSheetOrder([urn, protect(column)], cells.map(protect), versionOf(cells));
 }

@@ -1,11 +1,11 @@
 import { isMap, isScalar, isSeq, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { ClaimBody, ColumnDoc } from '../../core/model/claim.js';
-import type { FieldValues } from '../../core/model/fields.js';
+import { type FieldValues, parseItem, writtenText } from '../../core/model/fields.js';
 import { decodeLines, encodeLike } from '../../plumbing/encoding.js';
 import { LineError, Refusal } from '../../plumbing/errors.js';
 import { sameJson } from '../../plumbing/json.js';
 import { foldKey } from '../../plumbing/text.js';
-import { DRIFT_FIELDS, type FileChanges } from './compare.js';
+import { combined, DRIFT_FIELDS, type FileChanges } from './compare.js';
 import { parseMetaFile } from './parse.js';
 import { keyText, withoutAliases, YamlSplicer } from './yaml-splice.js';
 
@@ -56,31 +56,39 @@ export function editMetaFile(path: string, bytes: Uint8Array, changes: FileChang
 
 /** What a file would say with these changes, in a form that ignores the order of its columns. */
 function withChanges(body: ClaimBody, changes: FileChanges): object {
-  const changed = DRIFT_FIELDS.map(({ name }) => [name, changes[name] ?? body[name]]);
   const columns = byName([...(body.columns ?? []), ...changes.columns]);
-  return { ...body, ...Object.fromEntries(changed), columns: Object.fromEntries(columns) };
+  return { ...combined(body, changes), columns: Object.fromEntries(columns) };
 }
 
-/** Of several values for one field of one column, the last wins. */
+/** Gathers what several entries say of each column. */
 function byName(columns: readonly ColumnDoc[]): Map<string, FieldValues> {
   const merged = new Map<string, FieldValues>();
-  for (const { name, ...values } of columns) merged.set(name, { ...merged.get(name), ...values });
+  for (const { name, ...values } of columns) merged.set(name, combined(merged.get(name) ?? values, values));
   return merged;
 }
 
 function spliced(text: string, changes: FileChanges, cautious: boolean): string {
   const splicer = new YamlSplicer(text, cautious);
   const root = isMap(splicer.root) ? splicer.root : undefined;
-  const entries = DRIFT_FIELDS.flatMap((field): Entry[] => {
-    if (field.kind === 'owners') return changes.owners ? ownerEntries(root, changes.owners) : [];
-    return changes[field.name] ? [[field.name, changes[field.name]]] : [];
-  });
+  const entries = entriesOf(changes, root);
   const columns = byName(changes.columns);
   const listed = pairOf(root, 'columns')?.value;
   if (isMap(listed) || isSeq(listed)) spliceColumns(splicer, listed, columns);
   else if (columns.size > 0) entries.push(['columns', inShortForm(columns)]);
   setEntries(splicer, root, entries);
   return splicer.result();
+}
+
+/** The values as a file writes them. `map` is where they are to go, if the file has that already. */
+function entriesOf(values: FieldValues, map?: YAMLMap): Entry[] {
+  return DRIFT_FIELDS.flatMap((field): Entry[] => {
+    if (field.kind === 'owners') return values.owners ? ownerEntries(map, values.owners) : [];
+    if (field.kind === 'map') return values[field.stored] ? [[field.name, values[field.stored]]] : [];
+    const value = values[field.name];
+    if (!value) return [];
+    const written = (text: string): string => writtenText(field, text);
+    return [[field.name, typeof value === 'string' ? written(value) : value.map(written)]];
+  });
 }
 
 /** Uses whichever of `owner` and `owners` the file has. If it has both, `owners` is emptied. */
@@ -107,7 +115,7 @@ function spliceColumns(
     for (const pair of map.items) {
       const values = take(pair.key);
       if (!values) continue;
-      if (isMap(pair.value)) setEntries(splicer, pair.value, Object.entries(values));
+      if (isMap(pair.value)) setEntries(splicer, pair.value, entriesOf(values));
       else splicer.replace(map, pair, shortForm({ ...describedBy(pair.value), ...values }));
     }
   };
@@ -119,18 +127,19 @@ function spliceColumns(
   }
   for (const item of node.items.filter(isMap)) {
     const name = pairOf(item, 'name');
-    if (name) setEntries(splicer, item, Object.entries(take(name.value) ?? {}));
+    if (name) setEntries(splicer, item, entriesOf(take(name.value) ?? {}));
     else changeByKey(item);
   }
   splicer.append(
     node,
-    [...left].map(([name, values]) => ({ name, ...values })),
+    [...left].map(([name, values]) => ({ name, ...Object.fromEntries(entriesOf(values)) })),
   );
 }
 
 /** A column that has only a description is written as `name: description`. */
 function shortForm(values: FieldValues): unknown {
-  return Object.keys(values).length === 1 ? (values.description ?? values) : values;
+  const entries = entriesOf(values);
+  return entries.length === 1 && values.description ? values.description : Object.fromEntries(entries);
 }
 
 function inShortForm(columns: ReadonlyMap<string, FieldValues>): Map<string, unknown> {
@@ -147,10 +156,32 @@ function setEntries(splicer: YamlSplicer, map: YAMLMap | undefined, entries: rea
   const added = new Map<string, unknown>();
   for (const [key, value] of entries) {
     const pair = pairOf(map, key);
-    if (map && pair) splicer.replace(map, pair, value);
+    if (map && pair) change(splicer, map, pair, [key, value]);
     else added.set(key, value);
   }
   splicer.append(map, added);
+}
+
+/** A set or a map is added to, so that what people wrote in it stays as they wrote it. Any other value is replaced. */
+function change(splicer: YamlSplicer, map: YAMLMap, pair: Pair, [key, value]: Entry): void {
+  const field = DRIFT_FIELDS.find(({ name }) => name === key);
+  const old = pair.value;
+  if (field?.kind === 'map' && isMap(old)) {
+    const left = new Map(Object.entries(value ?? {}));
+    for (const each of old.items) {
+      const name = keyText(each.key);
+      if (left.has(name)) splicer.replace(old, each, left.get(name));
+      left.delete(name);
+    }
+    splicer.append(old, left);
+  } else if (field?.kind === 'set' && Array.isArray(value)) {
+    const texts = isSeq(old) ? old.items.map(keyText) : (describedBy(old).description?.split(',') ?? []);
+    const words = texts.map((text) => text.trim()).filter((word) => word !== '');
+    const known = new Set(words.map((word) => parseItem(field, word)));
+    const added = value.filter((word) => !known.has(parseItem(field, word)));
+    if (isSeq(old)) splicer.append(old, added);
+    else splicer.replace(map, pair, [...words, ...added]);
+  } else splicer.replace(map, pair, value);
 }
 
 function pairOf(map: YAMLMap | undefined, key: string): Pair | undefined {

@@ -4,18 +4,30 @@ import {
   FIELDS,
   type Field,
   type FieldValues,
+  type ListField,
+  parseItem,
+  parsePropertyKey,
+  parseText,
   type SetField,
+  type TextField,
 } from '../../core/model/fields.js';
 import type { Freshness } from '../../core/model/health/checks.js';
 import { parseOwners } from '../../core/model/owner.js';
 import { parseUrn } from '../../core/model/urn.js';
 import { decodeLines } from '../../plumbing/encoding.js';
 import { LineError, quote, Refusal } from '../../plumbing/errors.js';
-import { tooDeep } from '../../plumbing/json.js';
+import { type JsonObject, storableJson, tooDeep } from '../../plumbing/json.js';
 import { LIMITS, tooLarge } from '../../plumbing/limits.js';
-import { foldKey, parseWord, textOrUndefined } from '../../plumbing/text.js';
+import { foldKey, textOrUndefined } from '../../plumbing/text.js';
 import { parseDuration } from '../../plumbing/time.js';
-import { isNull, parseYaml, type YamlEntry, type YamlMap, type YamlNode } from '../../plumbing/yaml-tree.js';
+import {
+  isNull,
+  parseYaml,
+  plainValue,
+  type YamlEntry,
+  type YamlMap,
+  type YamlNode,
+} from '../../plumbing/yaml-tree.js';
 
 export const META_FILE = '.meta.yaml';
 /** RAT's own name for the same file. */
@@ -31,11 +43,12 @@ interface ParsedMetaFile {
 }
 
 const OWNER_KEYS = ['owner', 'owners'];
-const ROOT_KEYS = [...keysOf(FIELDS), 'columns', 'urn', 'freshness'];
+const FILE_FIELDS = FIELDS.filter((field) => field.inFile);
+const ROOT_KEYS = [...keysOf(FILE_FIELDS), 'columns', 'urn', 'freshness'];
 const COLUMN_KEYS = ['name', ...keysOf(COLUMN_FIELDS)];
 
 /** Reports something in the file that is ignored, which does not make the file broken. */
-type Ignore = (line: number, cause: string) => void;
+export type Ignore = (line: number, cause: string) => void;
 
 export function parseMetaFile(path: string, bytes: Uint8Array): ParsedMetaFile {
   if (bytes.length > LIMITS.metaFileBytes) return { problems: [tooLarge(path, LIMITS.metaFileBytes)] };
@@ -58,27 +71,31 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   if (root.kind !== 'map') throw new LineError(root.line, 'must be a map of keys such as "description: ..."');
   const keys = knownKeys(root, ROOT_KEYS, ignore);
   return {
-    ...readFields(FIELDS, keys),
+    ...readFields(FILE_FIELDS, keys),
     columns: orUndefined(readColumns(keys.get('columns'), ignore)),
     sameAs: readUrns(keys.get('urn')),
     freshness: readFreshness(keys.get('freshness'), ignore),
   };
 }
 
-function keysOf(fields: readonly Field[]): string[] {
+export function keysOf(fields: readonly Field[]): string[] {
   return fields.flatMap((field) => (field.kind === 'owners' ? OWNER_KEYS : field.name));
 }
 
-function readFields(fields: readonly Field[], keys: ReadonlyMap<string, YamlEntry>): FieldValues {
+export function readFields(fields: readonly Field[], keys: ReadonlyMap<string, YamlEntry>): FieldValues {
   const values: FieldValues = {};
   for (const field of fields) {
     const entry = keys.get(field.name);
     switch (field.kind) {
       case 'text':
-        values[field.name] = field.name === 'deprecation' ? readDeprecation(entry) : readText(entry);
+        values[field.name] = entry && readTextField(field, entry);
         break;
+      case 'map':
+        values[field.stored] = readProperties(entry);
+        break;
+      case 'list':
       case 'set':
-        values[field.name] = readSet(field, entry);
+        values[field.name] = readWords(field, entry);
         break;
       case 'owners':
         values[field.name] = readOwners(OWNER_KEYS.flatMap((key) => keys.get(key) ?? []));
@@ -123,7 +140,7 @@ function listedColumn(item: YamlNode, ignore: Ignore): readonly YamlEntry[] {
 }
 
 /** A key is found in any case and with any separators, so `Owners` counts as `owners`. */
-function knownKeys(map: YamlMap, known: readonly string[], ignore: Ignore): Map<string, YamlEntry> {
+export function knownKeys(map: YamlMap, known: readonly string[], ignore: Ignore): Map<string, YamlEntry> {
   const entries = new Map<string, YamlEntry>();
   for (const entry of map.entries) {
     const key = known.find((candidate) => foldKey(candidate) === foldKey(entry.key));
@@ -135,7 +152,7 @@ function knownKeys(map: YamlMap, known: readonly string[], ignore: Ignore): Map<
   return entries;
 }
 
-function readText(entry: YamlEntry | undefined): string | undefined {
+export function readText(entry: YamlEntry | undefined): string | undefined {
   if (!entry || isNull(entry.value)) return undefined;
   if (entry.value.kind === 'scalar') return textOrUndefined(entry.value.text);
   throw new LineError(
@@ -144,9 +161,22 @@ function readText(entry: YamlEntry | undefined): string | undefined {
   );
 }
 
-/** `deprecation: false` must not deprecate a table with the note "false". */
-function readDeprecation(entry: YamlEntry | undefined): string | undefined {
-  return entry?.value.kind === 'scalar' && entry.value.value === false ? undefined : readText(entry);
+/** `deprecation: false` must not deprecate a table with the note "false", nor `certification: false` certify it. */
+function readTextField(field: TextField, entry: YamlEntry): string | undefined {
+  const isFalse = entry.value.kind === 'scalar' && entry.value.value === false;
+  return isFalse && field.name !== 'description'
+    ? undefined
+    : onLine(entry, () => parseText(field, readText(entry)));
+}
+
+function readProperties(entry: YamlEntry | undefined): JsonObject | undefined {
+  if (!entry || isNull(entry.value)) return undefined;
+  if (entry.value.kind !== 'map')
+    throw new LineError(entry.line, `${quote(entry.key)} must be a map of keys such as "tier: 1"`);
+  const pairs = entry.value.entries
+    .filter(({ value }) => !isNull(value))
+    .map((each) => onLine(each, () => [parsePropertyKey(each.key), storableJson(plainValue(each.value))]));
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
 /** One text, or a list of them. */
@@ -165,12 +195,12 @@ function readOwners(entries: readonly YamlEntry[]): string[] | undefined {
 }
 
 /** A list of words, or one text with commas between them. */
-function readSet({ item }: SetField, entry: YamlEntry | undefined): string[] | undefined {
+function readWords(field: SetField | ListField, entry: YamlEntry | undefined): string[] | undefined {
   if (!entry) return undefined;
   const texts = readTexts(entry);
   const words =
     entry.value.kind === 'list' ? texts : texts.flatMap((text) => text.split(',').filter(textOrUndefined));
-  return orUndefined(onLine(entry, () => words.map((word) => parseWord(word, `a ${item}`))));
+  return orUndefined(onLine(entry, () => words.map((word) => parseItem(field, word))));
 }
 
 function readUrns(entry: YamlEntry | undefined): string[] | undefined {

@@ -133,7 +133,9 @@ function documented(
       const doc = byName.get(name);
       return { ...doc, name, type: type ?? doc?.type, description: doc?.description ?? description };
     }),
-    strays: docs.filter((doc) => (doc.description || doc.tags) && nameOf(doc) === undefined),
+    strays: docs.filter(
+      (doc) => (doc.description || doc.tags || doc.meta?.terms) && nameOf(doc) === undefined,
+    ),
   };
 }
 

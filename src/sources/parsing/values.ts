@@ -2,6 +2,7 @@
 
 import type { ColumnDoc } from '../../core/model/claim.js';
 import { reportedColumns } from '../../core/model/reported-columns.js';
+import { valuesInMeta } from '../../core/model/reported-meta.js';
 import { badInput, quote } from '../../plumbing/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
@@ -53,8 +54,8 @@ export function withoutEmpty(values: Readonly<Record<string, Json | undefined>>)
 export function withStrays(properties: JsonObject, strays: readonly ColumnDoc[]): ColumnDoc[] | undefined {
   if (strays.length === 0) return undefined;
   const docs: readonly ColumnDoc[] = [...reportedColumns(properties), ...strays];
-  return docs.flatMap(({ name, description, tags, meta }) =>
-    description || tags?.length ? { name, description, tags, meta } : [],
+  return docs.flatMap(({ name, description, tags, meta, terms = valuesInMeta(meta)?.terms }) =>
+    description || tags?.length || terms?.length ? { name, description, tags, terms, meta } : [],
   );
 }
 

@@ -10,6 +10,7 @@ import { ColumnRef, EntityRef, merged, NodeRef } from '../../../server/graphql/r
 import { SourcedTextRef } from '../../../server/graphql/value-types.js';
 import { derivationsOf } from '../../column-lineage/graphql.js';
 import { inheritedText, unlistedColumn } from '../../column-lineage/inherit.js';
+import { termsAmong } from '../../meaning/graphql/loaders.js';
 import { metaOf } from '../column-meta.js';
 import { listColumns } from '../columns.js';
 import { EntityFilter, listFilterOf } from './lists.js';
@@ -58,6 +59,11 @@ ColumnRef.implement({
     tags: t.stringList({
       description: "All its sources' tags, less those that an edit removed, sorted.",
       resolve: ({ tags }) => tags.map((tag) => tag.text),
+    }),
+    terms: t.field({
+      type: [EntityRef],
+      description: 'Its terms from all sources, by URN. One that is not defined is only in `sourcedTerms`.',
+      resolve: (column, _, context) => termsAmong(context, column),
     }),
     meta: t.field({
       type: 'JSON',
@@ -115,6 +121,7 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     }),
     nameContains: t.string({ description: 'Its name has this text in it, in any case.' }),
     tags: t.stringList({ description: 'It has one of these tags, in any case.' }),
+    terms: t.stringList({ description: 'It has one of these terms, each given by URN or by name.' }),
     documented: t.boolean({
       description:
         'Whether it has a description of its own. It gives the columns that `coverage` counts, and can be combined only with `entity`.',

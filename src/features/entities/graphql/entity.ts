@@ -2,13 +2,14 @@ import type { FieldMap } from '@pothos/core';
 import { originOf } from '../../../core/model/claim.js';
 import type { Field } from '../../../core/model/fields.js';
 import { placesOf } from '../../../core/model/merge.js';
-import { mergeTexts } from '../../../core/model/merge-fields.js';
+import { mergeList, mergeTexts } from '../../../core/model/merge-fields.js';
 import { tableOfUrn } from '../../../core/model/table-name.js';
 import { uniqueBy } from '../../../plumbing/collections.js';
 import { builder } from '../../../server/graphql/builder.js';
 import type { Context } from '../../../server/graphql/context.js';
 import { type EntityHandle, EntityRef, merged, NodeRef } from '../../../server/graphql/refs.js';
 import { OriginRef, SourcedTextRef } from '../../../server/graphql/value-types.js';
+import { ifDefined, readCertification, termsAmong } from '../../meaning/graphql/loaders.js';
 import { goBack } from '../../past/graphql.js';
 
 export const EntityStatus = builder.enumType('EntityStatus', {
@@ -33,6 +34,16 @@ function indexed(
     const id = graph.idOf(handle.urn);
     if (id === undefined) return read(handle, args, context);
     return field === 'type' ? graph.typeOf(id) : graph.nameOf(id);
+  };
+}
+
+function referredTo(
+  field: 'domain' | 'parent',
+): (handle: EntityHandle, args: object, context: Context) => Promise<EntityHandle | undefined> {
+  return async ({ urn }, _, context) => {
+    const { statements, type } = await context.loaders.knownEntity(urn);
+    const [winner] = mergeTexts(field, statements);
+    return winner && ifDefined(context, field === 'parent' ? type : field, winner.text);
   };
 }
 
@@ -65,8 +76,8 @@ EntityRef.implement({
     }),
     properties: t.field({
       type: 'JSON',
-      description: 'All else that feeds report of it, merged by top-level key.',
-      resolve: merged(({ properties }) => properties),
+      description: 'All else that feeds report or people write of it, merged by top-level key.',
+      resolve: merged(({ shownProperties }) => shownProperties),
     }),
     origins: t.field({
       type: [OriginRef],
@@ -146,6 +157,34 @@ EntityRef.implement({
       description: 'Where the deprecation came from.',
       nullable: true,
       resolve: merged(({ deprecation }) => deprecation?.origin),
+    }),
+    terms: t.field({
+      type: [EntityRef],
+      description:
+        'Its own terms from all sources, by URN. One that is not defined is only in `sourcedTerms`.',
+      resolve: async ({ urn }, _, context) => termsAmong(context, await context.loaders.knownEntity(urn)),
+    }),
+    domain: t.field({
+      type: EntityRef,
+      description: 'The domain that it belongs to. One that is not defined is only in `sourcedDomain`.',
+      nullable: true,
+      resolve: referredTo('domain'),
+    }),
+    parent: t.field({
+      type: EntityRef,
+      description: 'The term or domain that it is below. The filter `parents` lists those below one.',
+      nullable: true,
+      resolve: referredTo('parent'),
+    }),
+    synonyms: t.stringList({
+      description: "Its other names: an edit's, or else the file's, or else a feed's.",
+      resolve: merged(({ statements }) => mergeList('synonyms', statements).value ?? []),
+    }),
+    certification: t.field({
+      type: SourcedTextRef,
+      description: 'Why it can be trusted, with who first said so and when; null unless it is certified.',
+      nullable: true,
+      resolve: ({ urn }, _, context) => readCertification(context, urn),
     }),
     version: t.string({
       description: 'Changes with each edit, and never with a feed or a file. Send it as `ifVersion`.',

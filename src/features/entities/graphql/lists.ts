@@ -30,6 +30,16 @@ export const EntityFilter = builder.inputType('EntityFilter', {
     tagsAnywhere: t.stringList({
       description: 'It or one of its columns has one of these tags, in any case.',
     }),
+    terms: t.stringList({
+      description:
+        "It has one of these terms itself, each given by URN or by name; its columns' do not count.",
+    }),
+    domains: t.stringList({
+      description: 'It belongs to one of these domains or to one below them, each given by URN or by name.',
+    }),
+    parents: t.stringList({ description: 'It is just below one of these terms or domains.' }),
+    hasParent: t.boolean({ description: 'Whether it is below another term or domain.' }),
+    certified: t.boolean({ description: 'Whether it has a certification, even one that needs review.' }),
     location: t.stringList({ description: 'It is in this folder, or below it.' }),
     directlyIn: t.stringList({ description: 'It is in this very folder, and not below it.' }),
     statuses: t.field({
@@ -126,6 +136,7 @@ const CoverageGroup = builder.enumType('CoverageGroup', {
     OWNER: { description: 'An entity counts once for each of its owners.' },
     SOURCE: { description: 'An entity counts once for each of its `sources`.' },
     FEED: { description: 'An entity counts once for each feed that reports it, under however many URNs.' },
+    DOMAIN: { description: 'An entity counts for its own `domain`, and not for those above that.' },
     ALL: { description: 'One group with no key, in which each entity counts once.' },
   },
 });
@@ -134,7 +145,8 @@ const CoverageRef = builder.objectRef<Coverage>('Coverage').implement({
   description: 'How much of a group of entities is documented.',
   fields: (t) => ({
     key: t.exposeString('key', {
-      description: "The owner's URN, the source or the feed; null for the entities that have none.",
+      description:
+        "The owner's or the domain's URN, the source or the feed; null for the entities that have none.",
       nullable: true,
     }),
     entities: t.exposeInt('entities', { description: 'How many entities there are.' }),
@@ -151,7 +163,7 @@ const CoverageRef = builder.objectRef<Coverage>('Coverage').implement({
 builder.queryField('coverage', (t) =>
   t.field({
     type: [CoverageRef],
-    description: 'How much is documented, for each owner, source or feed, the largest first.',
+    description: 'How much is documented, for each owner, source, feed or domain, the largest first.',
     args: {
       by: t.arg({ type: CoverageGroup, required: true, description: 'What to group by.' }),
       filter: t.arg({ type: EntityFilter, description: 'Which entities to count.' }),

@@ -26,6 +26,7 @@ const PAIR = { name: 400, label: 400, description: 150, other: 50 } as const;
 
 const ASIDE = 150;
 const DOCUMENTED = 80;
+const CERTIFIED = 300;
 const DEPRECATED = -700;
 const STAGES: Readonly<Record<Stage, number>> = { staging: -200, raw: -300, temporary: -400 };
 /**
@@ -49,6 +50,7 @@ export function scoreOf(query: Query, bonuses: Bonuses): Points {
     ...neighboursIn(terms).map(together),
     ...asides(query),
     when(sql`documented`, DOCUMENTED),
+    when(sql`is_certified`, CERTIFIED),
     when(sql`is_deprecated`, DEPRECATED),
     firstOf(Object.entries(STAGES).map(([stage, points]) => [sql`stage = ${sql.lit(stage)}`, points])),
     sql`${sql.lit(NAME_LENGTH.each)} * least(octet_length(name), ${sql.lit(NAME_LENGTH.most)})`,

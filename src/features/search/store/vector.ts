@@ -1,7 +1,7 @@
 // Vectors are written here and not by `to_tsvector`, so they depend on no locale, dictionary or extension.
 import type { Merged } from '../../../core/model/merge.js';
 import type { Column } from '../../../core/model/merge-columns.js';
-import { withCoveredEdits } from '../../../core/model/merge-fields.js';
+import { type Documented, mergeList, termsOf, withCoveredEdits } from '../../../core/model/merge-fields.js';
 import { urnHints } from '../../../core/model/urn.js';
 import type { Owners, SearchBatch, SearchIndexer } from '../../../core/store/projection.js';
 import type { Db } from '../../../db/tables.js';
@@ -10,6 +10,7 @@ import { isObject } from '../../../plumbing/json.js';
 import { LIMITS } from '../../../plumbing/limits.js';
 import { textOrUndefined } from '../../../plumbing/text.js';
 import { fullNamesOf } from '../full-names.js';
+import { labelsOf, markOf } from '../glossary.js';
 import { stageOf } from '../stage.js';
 import { spellingsOf } from '../words.js';
 import { learnWords } from './words.js';
@@ -55,6 +56,7 @@ class VectorMaker implements SearchBatch {
       full_names: fullNames.length > 0 ? fullNames : undefined,
       stage: stageOf(entity),
       is_deprecated: entity.deprecation && true,
+      term_labels: labelsOf(entity),
     };
   }
 
@@ -63,9 +65,13 @@ class VectorMaker implements SearchBatch {
   }
 
   /** The words of the entity itself. */
-  #ownRuns({ name, urn, aliases, relations, claims, tags, owners, descriptions, properties }: Merged): Run[] {
+  #ownRuns(entity: Merged): Run[] {
+    const { name, urn, aliases, relations, claims, tags, owners, descriptions, properties } = entity;
     const runs: Run[] = [];
     this.#add(runs, WEIGHT.name, name);
+    for (const synonym of mergeList('synonyms', entity.statements).value ?? [])
+      this.#add(runs, WEIGHT.name, synonym);
+    addTerms(runs, entity);
     for (const { body } of claims) if (body.name !== name) this.#add(runs, WEIGHT.label, body.name);
     for (const own of [urn, ...aliases]) this.#add(runs, WEIGHT.other, own.slice('urn:'.length));
     // The URN of a dbt model lacks the database and the schema of its table, and the table may have another name.
@@ -94,6 +100,7 @@ class VectorMaker implements SearchBatch {
     for (const column of columns) {
       this.#add(labels, WEIGHT.label, column.name);
       for (const tag of column.tags) this.#add(labels, WEIGHT.label, tag.text);
+      addTerms(labels, column);
       for (const { text } of withCoveredEdits(column.descriptions))
         this.#add(descriptions, WEIGHT.other, text);
     }
@@ -113,6 +120,10 @@ class VectorMaker implements SearchBatch {
     }
     return spellings;
   }
+}
+
+function addTerms(runs: Run[], carrier: Documented): void {
+  for (const urn of termsOf(carrier)) runs.push({ words: [markOf(urn)], weight: WEIGHT.label });
 }
 
 function asVector(runs: readonly Run[]): string {

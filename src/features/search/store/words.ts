@@ -47,3 +47,14 @@ export async function wordsMatching(db: Db, patterns: readonly string[]): Promis
   }>`${sql.join(lists, sql` union all `)}`.execute(db);
   return new Map(rows.map(({ pattern, words }) => [pattern, words]));
 }
+
+/** The glossary terms that have any of these labels, each with all that it has. */
+export async function termsLabelled(
+  db: Db,
+  labels: readonly string[],
+): Promise<{ urn: string; labels: string[] }[]> {
+  const { rows } = await sql<{ urn: string; labels: string[] }>`
+    select urn, term_labels as labels from entities where term_labels && ${labels} and status = 'ACTIVE' order by urn
+  `.execute(db);
+  return rows;
+}

@@ -142,123 +142,123 @@
   reason: *folder
 - question: GET /api/v1/export?format=csv
   at: body
-  now: "urn,column,description,owners,tags,version
+  now: "urn,column,description,owners,tags,version,terms,domain,certification,properties,synonyms,parent
 
-    urn:dbt:shop:exposure:exposure.shop.forecast,,,urn:github:example:team:data-team,,vda39a3ee-0ffdcd7b-97d170e1
+    urn:dbt:shop:exposure:exposure.shop.forecast,,,urn:github:example:team:data-team,,vda39a3ee-0ffdcd7b-97d170e1,,,,,,
 
-    urn:dbt:shop:model:model.shop.paid,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:dbt:shop:model:model.shop.paid,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
     urn:dbt:shop:model:model.shop.revenue,,Revenue in
-    cents.,urn:github:example:team:finance,finance,vfc79e7f3-0e69240f-22da3cb1
+    cents.,urn:github:example:team:finance,finance,vfc79e7f3-0e69240f-22da3cb1,,,,,,
 
-    urn:dbt:shop:model:model.shop.revenue,cents,With VAT.,,money,v74da80cd-97d170e1-8c5c41b9
+    urn:dbt:shop:model:model.shop.revenue,cents,With VAT.,,money,v74da80cd-97d170e1-8c5c41b9,,,,,,
 
-    urn:dbt:shop:model:model.shop.revenue,euros,\"Documented, but never built.\",,,vedb8abe2-97d170e1-97d170e1
+    urn:dbt:shop:model:model.shop.revenue,euros,\"Documented, but never built.\",,,vedb8abe2-97d170e1-97d170e1,,,,,,
 
-    urn:dbt:shop:model:model.shop.uncompiled,,,urn:dbt:shop:user:analyst@example.com,,vda39a3ee-4cb7487a-97d170e1
+    urn:dbt:shop:model:model.shop.uncompiled,,,urn:dbt:shop:user:analyst@example.com,,vda39a3ee-4cb7487a-97d170e1,,,,,,
 
-    urn:dbt:shop:seed:seed.shop.countries,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:dbt:shop:seed:seed.shop.countries,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:dbt:shop:snapshot:snapshot.shop.order_states,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:dbt:shop:snapshot:snapshot.shop.order_states,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
     urn:dbt:shop:source:source.shop.store.orders,,One row for each
-    **order**.,urn:github:example:team:data-team,core,v6107d65f-0ffdcd7b-b4028353
+    **order**.,urn:github:example:team:data-team,core,v6107d65f-0ffdcd7b-b4028353,,,,,,
 
-    urn:dbt:shop:source:source.shop.store.orders,id,The key.,,key,v07021616-97d170e1-4bf287f0
+    urn:dbt:shop:source:source.shop.store.orders,id,The key.,,key,v07021616-97d170e1-4bf287f0,,,,,,
 
-    urn:dbt:shop:source:source.shop.store.orders,email,,,pii,vda39a3ee-97d170e1-c762d947
+    urn:dbt:shop:source:source.shop.store.orders,email,,,pii,vda39a3ee-97d170e1-c762d947,,,,,,
 
-    urn:dbt:shop:source:source.shop.store.orders,total_cents,With VAT.,,,v74da80cd-97d170e1-97d170e1
+    urn:dbt:shop:source:source.shop.store.orders,total_cents,With VAT.,,,v74da80cd-97d170e1-97d170e1,,,,,,
 
-    urn:dbt:shop:source:source.shop.store.orders,address,,,,vda39a3ee-97d170e1-97d170e1
+    urn:dbt:shop:source:source.shop.store.orders,address,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:dbt:shop:source:source.shop.store.orders,address.city,,,,vda39a3ee-97d170e1-97d170e1
+    urn:dbt:shop:source:source.shop.store.orders,address.city,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:github:example:team:data-team,,Runs the pipelines.,,,v477a8088-97d170e1-97d170e1
+    urn:github:example:team:data-team,,Runs the pipelines.,,,v477a8088-97d170e1-97d170e1,,,,,,
 
-    urn:github:example:team:finance,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:github:example:team:finance,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:kafka:prod:topic:order-events,,Every change.,,,vb7140b13-97d170e1-97d170e1
+    urn:kafka:prod:topic:order-events,,Every change.,,,vb7140b13-97d170e1-97d170e1,,,,,,
 
     urn:metabase:prod:dashboard:revenue,,\"The same dashboard, after a
-    move.\",urn:github:example:team:finance,,v5b065813-0e69240f-97d170e1
+    move.\",urn:github:example:team:finance,,v5b065813-0e69240f-97d170e1,,,,,,
 
     urn:metabase:prod:table:Größe 注文,,\"'=1+1, it's \"\"quoted\"\"; a\\b\r
 
     \\.
 
-    \t-- 🚲 é שלום $$  \",,\"NULL, \"\"a,b\"\", {c}\",v0a8532cb-97d170e1-8d0b3e73
+    \t-- 🚲 é שלום $$  \",,\"NULL, \"\"a,b\"\", {c}\",v0a8532cb-97d170e1-8d0b3e73,,,,,,
 
-    urn:metabase:prod:table:Größe 注文,__proto__,__proto__,,,vf6a20f54-97d170e1-97d170e1
+    urn:metabase:prod:table:Größe 注文,__proto__,__proto__,,,vf6a20f54-97d170e1-97d170e1,,,,,,
 
-    urn:metabase:prod:table:Größe 注文,constructor,constructor,,,v8a1c1339-97d170e1-97d170e1
+    urn:metabase:prod:table:Größe 注文,constructor,constructor,,,v8a1c1339-97d170e1-97d170e1,,,,,,
 
-    urn:metabase:prod:table:Größe 注文,a.b,a.b,,,v69f6642c-97d170e1-97d170e1
+    urn:metabase:prod:table:Größe 注文,a.b,a.b,,,v69f6642c-97d170e1-97d170e1,,,,,,
 
-    urn:metabase:prod:table:Größe 注文,two words,two words,,,v6bbd56a6-97d170e1-97d170e1
+    urn:metabase:prod:table:Größe 注文,two words,two words,,,v6bbd56a6-97d170e1-97d170e1,,,,,,
 
     urn:openlineage:hive://metastore:dataset:exports.orders,,Orders for the
-    accountants.,urn:github:example:team:finance,tier:gold,vbb04f268-0e69240f-2f9e8c13
+    accountants.,urn:github:example:team:finance,tier:gold,vbb04f268-0e69240f-2f9e8c13,,,,,,
 
-    urn:openlineage:hive://metastore:dataset:exports.orders,id,The key.,,key,v07021616-97d170e1-4bf287f0
+    urn:openlineage:hive://metastore:dataset:exports.orders,id,The key.,,key,v07021616-97d170e1-4bf287f0,,,,,,
 
-    urn:openlineage:hive://metastore:dataset:exports.orders,amount,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:hive://metastore:dataset:exports.orders,amount,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:hive://metastore:dataset:exports.orders,amount.euros,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:hive://metastore:dataset:exports.orders,amount.euros,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:hive://metastore:dataset:exports.orders,not_in_the_schema,,,pii,vda39a3ee-97d170e1-c762d947
+    urn:openlineage:hive://metastore:dataset:exports.orders,not_in_the_schema,,,pii,vda39a3ee-97d170e1-c762d947,,,,,,
 
-    urn:openlineage:kafka://broker:dataset:clicks,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:kafka://broker:dataset:clicks,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:postgres://db.example.com:5432:dataset:store.public.customers,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:postgres://db.example.com:5432:dataset:store.public.customers,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:postgres://db.example.com:5432:dataset:store.tmp.new,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:postgres://db.example.com:5432:dataset:store.tmp.new,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:scheduler:job:declared,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:scheduler:job:declared,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:scheduler:job:export,,Exports the orders.,editor@example.com,,vc583e5ad-34bc1d37-97d170e1
+    urn:openlineage:scheduler:job:export,,Exports the orders.,editor@example.com,,vc583e5ad-34bc1d37-97d170e1,,,,,,
 
-    urn:openlineage:scheduler:job:stream,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:scheduler:job:stream,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:openlineage:scheduler:job:tidy,,,,,vda39a3ee-97d170e1-97d170e1
+    urn:openlineage:scheduler:job:tidy,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:postgres:db.example.com:table:store.customers,,,\"support, crm@example.com\",,vda39a3ee-1fdb9b8f-97d170e1
+    urn:postgres:db.example.com:table:store.customers,,,\"support, crm@example.com\",,vda39a3ee-1fdb9b8f-97d170e1,,,,,,
 
-    urn:postgres:db.example.com:table:store.customers,email,,,,vda39a3ee-97d170e1-97d170e1
+    urn:postgres:db.example.com:table:store.customers,email,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:rat:legacy:table:gold.stock,,Written by RAT.,urn:github:example:team:data-team,,vb8665785-0ffdcd7b-97d170e1
+    urn:rat:legacy:table:gold.stock,,Written by RAT.,urn:github:example:team:data-team,,vb8665785-0ffdcd7b-97d170e1,,,,,,
 
-    urn:rat:legacy:table:gold.stock,sku,The product.,,,vc963d806-97d170e1-97d170e1
+    urn:rat:legacy:table:gold.stock,sku,The product.,,,vc963d806-97d170e1-97d170e1,,,,,,
 
     urn:rat:shop:table:bronze.orders,,Promoted into the
-    file.,urn:github:example:team:data-team,,v6afc2a98-0ffdcd7b-97d170e1
+    file.,urn:github:example:team:data-team,,v6afc2a98-0ffdcd7b-97d170e1,,,,,,
 
-    urn:rat:shop:table:bronze.orders,id,,,,vda39a3ee-97d170e1-97d170e1
+    urn:rat:shop:table:bronze.orders,id,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:rat:shop:table:bronze.orders,email,,,,vda39a3ee-97d170e1-97d170e1
+    urn:rat:shop:table:bronze.orders,email,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:rat:shop:table:bronze.orders,total_cents,,,,vda39a3ee-97d170e1-97d170e1
+    urn:rat:shop:table:bronze.orders,total_cents,,,,vda39a3ee-97d170e1-97d170e1,,,,,,
 
-    urn:rat:shop:table:gold.broken,,The last good copy.,,,vb1429507-97d170e1-97d170e1
+    urn:rat:shop:table:gold.broken,,The last good copy.,,,vb1429507-97d170e1-97d170e1,,,,,,
 
-    urn:rat:shop:table:gold.lost,,Its folder did not come back after a restore.,,,v97bb21ff-97d170e1-97d170e1
+    urn:rat:shop:table:gold.lost,,Its folder did not come back after a restore.,,,v97bb21ff-97d170e1-97d170e1,,,,,,
 
     urn:rat:shop:table:gold.planned,,Only an edit says that this
-    exists.,urn:github:example:team:finance,,vd225db25-0e69240f-97d170e1
+    exists.,urn:github:example:team:finance,,vd225db25-0e69240f-97d170e1,,,,,,
 
-    urn:rat:shop:table:gold.sales,,Sales by day.,,,v6c140cd6-97d170e1-97d170e1
+    urn:rat:shop:table:gold.sales,,Sales by day.,,,v6c140cd6-97d170e1-97d170e1,,,,,,
 
     urn:rat:shop:table:silver.orders,,\"Edited, and not yet in the file.\",\"urn:github:example:team:data-team,
-    oncall@example.com\",core,v6d20ba9a-76740be7-b4028353
+    oncall@example.com\",core,v6d20ba9a-76740be7-b4028353,,,,,,
 
-    urn:rat:shop:table:silver.orders,order_id,The order's number.,,,v5aba974f-97d170e1-97d170e1
+    urn:rat:shop:table:silver.orders,order_id,The order's number.,,,v5aba974f-97d170e1-97d170e1,,,,,,
 
-    urn:rat:shop:table:silver.orders,email,Where the receipt goes.,,pii,v2c15f132-97d170e1-c762d947
+    urn:rat:shop:table:silver.orders,email,Where the receipt goes.,,pii,v2c15f132-97d170e1-c762d947,,,,,,
 
-    urn:rat:shop:table:silver.orders,total,In euros.,,,v6a0f0071-97d170e1-97d170e1
+    urn:rat:shop:table:silver.orders,total,In euros.,,,v6a0f0071-97d170e1-97d170e1,,,,,,
 
-    urn:user:editor@example.com,,,,,vda39a3ee-97d170e1-97d170e1\n"
-  reason: *folder
+    urn:user:editor@example.com,,,,,vda39a3ee-97d170e1-97d170e1,,,,,,\n"
+  reason: A folder's dataset has the URN that the other entries here correct, and newer fields have headings after the version.
 - question: GET /api/v1/export?format=meteor
   at: body.13
   now:

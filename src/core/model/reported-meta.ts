@@ -1,0 +1,32 @@
+// A feed gives terms, domains and the like in the `meta` among its properties, where a tool keeps what its users add.
+// Other tools read that `meta` too, so a value of another shape is passed over, and only shows among the properties.
+
+import { isList, isObject, type Json } from '../../plumbing/json.js';
+import { LIMITS } from '../../plumbing/limits.js';
+import { textOrUndefined } from '../../plumbing/text.js';
+import { type Field, type FieldValues, META_FIELDS } from './fields.js';
+import { referredUrn } from './made.js';
+
+/** Undefined if it gives no field. */
+export function valuesInMeta(meta: Json | undefined): FieldValues | undefined {
+  if (!isObject(meta) || !META_FIELDS.some(({ name }) => meta[name])) return undefined;
+  const values: FieldValues = {};
+  for (const field of META_FIELDS) {
+    const value = meta[field.name];
+    if (field.kind === 'map') values[field.stored] = isObject(value) ? value : undefined;
+    else if (field.kind !== 'text') values[field.name] = wordsOf(field, listIn(value));
+    else values[field.name] = 'refersTo' in field ? wordsOf(field, [value])[0] : textOrUndefined(value);
+  }
+  return values;
+}
+
+/** A list, or one text with commas between its words. */
+function listIn(value: Json | undefined): readonly Json[] {
+  return isList(value) ? value : (textOrUndefined(value)?.split(',') ?? []);
+}
+
+function wordsOf(field: Field, items: readonly (Json | undefined)[]): string[] {
+  const words = items.flatMap((item) => textOrUndefined(item)?.trim() ?? []);
+  const short = words.filter((word) => Buffer.byteLength(word) <= LIMITS.wordBytes);
+  return 'refersTo' in field ? short.map((word) => referredUrn(field.refersTo, word)) : short;
+}

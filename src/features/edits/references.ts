@@ -1,0 +1,92 @@
+// An edit may name only terms and domains that are defined, and may not make one its own ancestor.
+
+import {
+  GLOSSARY_TYPES,
+  type GlossaryType,
+  type Reference,
+  referencesIn,
+  referredUrn,
+  writtenReference,
+} from '../../core/model/made.js';
+import { urnHints } from '../../core/model/urn.js';
+import { type GlossaryNode, withAncestors } from '../../core/store/glossary.js';
+import type { Db } from '../../db/tables.js';
+import { badInput, quote, Refusal } from '../../plumbing/errors.js';
+import { textOrUndefined } from '../../plumbing/text.js';
+import type { Edit } from './changes.js';
+
+type AnyEdit = Edit & { readonly urn: string };
+
+/** The glossary as far as some edits touch it, and as it will be after them all. So their order makes no difference. */
+export class References {
+  private constructor(private readonly known: Map<string, GlossaryNode>) {}
+
+  /** Sends no statement for edits that name no term, domain or parent. */
+  static async after(db: Db, edits: readonly AnyEdit[]): Promise<References> {
+    const moved = edits.filter(({ parent }) => parent !== undefined);
+    const urns = [
+      ...edits.flatMap(referencesGiven).map(({ type, written }) => referredUrn(type, written)),
+      ...moved.flatMap(({ urn, parent }) => [
+        urn,
+        ...GLOSSARY_TYPES.map((type) => referredUrn(type, parent ?? '')),
+      ]),
+    ];
+    const references = new References(await withAncestors(db, [...new Set(urns)]));
+    for (const edit of edits) references.#note(edit);
+    return references;
+  }
+
+  #note({ urn, made, parent }: AnyEdit): void {
+    const blank = made && { mainUrn: urn, type: urnHints(urn).kind ?? '', isActive: true, parent: null };
+    let entity = this.known.get(urn) ?? blank;
+    if (!entity) return;
+    if (made) entity = { ...entity, isActive: !made.isRemoved };
+    if (parent !== undefined) entity = { ...entity, parent: this.#parentUrn(entity, parent) };
+    this.known.set(urn, entity).set(entity.mainUrn, entity);
+  }
+
+  #parentUrn({ type }: GlossaryNode, written: string | null): string | null {
+    const glossaryType = GLOSSARY_TYPES.find((each) => each === type);
+    return glossaryType && written?.trim() ? referredUrn(glossaryType, written) : null;
+  }
+
+  /** Throws if the edit cannot be made. Otherwise gives it with its parent as a URN. */
+  checked<Checked extends AnyEdit>(edit: Checked): Checked {
+    for (const reference of referencesGiven(edit)) this.#checkDefined(reference);
+    const written = textOrUndefined(edit.parent);
+    const entity = this.known.get(edit.urn);
+    if (!written || !entity) return edit;
+    const type = GLOSSARY_TYPES.find((each) => each === entity.type);
+    if (!type) throw badInput(`parent: only a term or a domain has one, and ${edit.urn} is a ${entity.type}`);
+    this.#checkDefined({ type, written, place: 'parent' });
+    this.#checkNoCycle(type, entity.mainUrn);
+    return { ...edit, parent: referredUrn(type, written) };
+  }
+
+  #checkDefined({ type, written, place }: Reference): void {
+    const found = this.known.get(referredUrn(type, written));
+    if (found?.isActive && found.type === type) return;
+    if (found?.isActive) throw badInput(`${place}: ${quote(written)} is a ${found.type}, and not a ${type}`);
+    throw new Refusal('NOT_FOUND', `${place}: the ${type} ${quote(written)} is not defined; create it first`);
+  }
+
+  #checkNoCycle(type: GlossaryType, start: string): void {
+    const parentOf = (urn: string): string | undefined =>
+      this.known.get(this.known.get(urn)?.parent ?? '')?.mainUrn;
+    const path = new Set([start]);
+    let next = parentOf(start);
+    for (; next !== undefined && !path.has(next); next = parentOf(next)) path.add(next);
+    if (next !== start) return;
+    const names = [...path, start].map((urn) => writtenReference(type, urn));
+    throw badInput(`parent: a ${type} cannot be below itself, as in ${quote(names.join(' < '))}`);
+  }
+}
+
+/** A term that is not defined can still be taken off. */
+function referencesGiven({ domain, addTerms, columns }: Edit): Reference[] {
+  return referencesIn({
+    domain: domain ?? undefined,
+    terms: addTerms ?? undefined,
+    columns: columns?.map(({ name, addTerms }) => ({ name, terms: addTerms ?? undefined })),
+  });
+}
