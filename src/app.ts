@@ -67,6 +67,7 @@ export async function startApp(config: Config, log: Logger, onQuery?: QueryListe
       database,
       searchIndexer,
       droppedProperties: config.droppedProperties,
+      flowingTags: config.flowingTags,
       pipelineTables: (writer) => new Pipelines(tree, database, writer, config, log),
       log,
     });

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { type Role, roleOf } from './core/model/actor.js';
+import { tagKey } from './core/model/merge-fields.js';
 import type { AccessSettings } from './features/access/gate.js';
 import type { PipelineSettings } from './pipelines/pipelines.js';
 import { badInput, quote } from './plumbing/errors.js';
-import { parsePropertyNames } from './plumbing/text.js';
+import { parsePropertyNames, parseWord } from './plumbing/text.js';
 import { isLoopback } from './server/origin.js';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
@@ -18,6 +19,8 @@ export interface Config extends PipelineSettings {
   readonly sources?: string;
   readonly load: readonly string[];
   readonly droppedProperties: readonly string[];
+  /** In lower case, with `pii` first. */
+  readonly flowingTags: readonly string[];
   readonly corsOrigins: readonly string[];
   readonly publicUrl?: string;
   readonly access: AccessSettings;
@@ -39,6 +42,7 @@ export interface ServeFlags {
   readonly sources?: string;
   readonly load?: readonly string[];
   readonly dropProperty?: readonly string[];
+  readonly flowingTag?: readonly string[];
   readonly example?: boolean;
   readonly corsOrigin?: readonly string[];
   readonly adminToken?: string;
@@ -91,6 +95,7 @@ export function readConfig(flags: ServeFlags, env: Environment): Config {
     sources: flags.sources ?? variable('SOURCES'),
     load: flags.load ?? list('LOAD'),
     droppedProperties: parsePropertyNames(flags.dropProperty ?? list('DROP_PROPERTY')),
+    flowingTags: parseFlowingTags(flags.flowingTag ?? list('FLOWING_TAG')),
     example,
     mcpEdits: flags.mcpEdits ?? readSwitch(variable, 'MCP_EDITS'),
     federation: flags.federation ?? readSwitch(variable, 'FEDERATION'),
@@ -183,6 +188,11 @@ function readPathStyle(variable: Variable, env: Environment): boolean | undefine
   if (variable('S3_PATH_STYLE')) return readSwitch(variable, 'S3_PATH_STYLE');
   // A store other than Amazon's seldom has a host name for each bucket.
   return env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL ? true : undefined;
+}
+
+function parseFlowingTags(values: readonly string[]): string[] {
+  const named = values.flatMap((value) => value.split(',')).map((tag) => parseWord(tag, 'a --flowing-tag'));
+  return [...new Set(['pii', ...named.map(tagKey)])];
 }
 
 function parsePort(text: string): number {

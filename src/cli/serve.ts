@@ -40,6 +40,11 @@ export const serveCommand: Command = new Command('serve')
     'never store this property, whoever reports it; may be repeated',
     repeated,
   )
+  .option(
+    '--flowing-tag <tag>',
+    'let this tag flow down column lineage, as pii does; may be repeated',
+    repeated,
+  )
   .option('--example', 'load the example catalog, by default into .metagraph-example')
   .option(
     '--cors-origin <origin>',

@@ -27,6 +27,8 @@ export interface Catalog {
   readonly log: Logger;
   /** The properties that are taken out of every report before it is stored. */
   readonly droppedProperties: readonly string[];
+  /** The keys of the tags that flow down column lineage. */
+  readonly flowingTags: readonly string[];
   /** Aborted when the server begins to stop, so that subscriptions and background loops end. */
   readonly stopping: AbortController;
   /** Registers work to do when the catalog closes, before its last writes are awaited. */
@@ -39,6 +41,7 @@ export interface CatalogParts {
   readonly searchIndexer: SearchIndexer;
   readonly pipelineTables: (writer: Writer) => PipelineTables;
   readonly droppedProperties?: readonly string[];
+  readonly flowingTags?: readonly string[];
   readonly log: Logger;
 }
 
@@ -47,6 +50,7 @@ export async function openCatalog({
   searchIndexer,
   pipelineTables,
   droppedProperties = [],
+  flowingTags = [],
   log,
 }: CatalogParts): Promise<Catalog> {
   const { db } = database;
@@ -70,6 +74,7 @@ export async function openCatalog({
     pipelineTables: tables,
     log,
     droppedProperties,
+    flowingTags,
     stopping: new AbortController(),
     get graph() {
       return follower.graph;

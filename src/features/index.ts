@@ -42,6 +42,7 @@ import './access/graphql.js';
 import './blind-spots/graphql.js';
 import './health/graphql.js';
 import './webhooks/graphql.js';
+import './tag-flow/graphql.js';
 
 export const API: Api = {
   schema: buildSchema(),

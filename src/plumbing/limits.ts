@@ -1,3 +1,5 @@
+import { Refusal } from './errors.js';
+
 const MB = 1024 * 1024;
 
 /** Each of these is stated in docs/limits.md, or for `facetValues` in docs/explorer.md. */
@@ -76,4 +78,17 @@ export function megabytes(bytes: number): string {
 
 export function tooLarge(path: string, maxBytes: number): string {
   return `${path}: is larger than ${megabytes(maxBytes)}`;
+}
+
+/** Counts graph steps, and refuses once they are worth more than `units`. `what` names the work in the error. */
+export function workMeter(units: number, what: string, advice: string): (steps: number) => void {
+  let left = units * STEPS_IN_UNIT;
+  return (steps) => {
+    left -= steps;
+    if (left >= 0) return;
+    throw new Refusal(
+      'LIMIT_EXCEEDED',
+      `${what} needs more than the ${units.toLocaleString('en')} units of work that one request may use; ${advice}`,
+    );
+  };
 }

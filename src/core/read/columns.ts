@@ -1,3 +1,4 @@
+import type { Page } from '../../plumbing/page.js';
 import { type Claim, type ColumnFlowKind, propertiesOf } from '../model/claim.js';
 import { type Column, columnFinder, mergeColumns } from '../model/merge-columns.js';
 import { inOrderOfSchema, listsEveryColumn } from '../model/precedence.js';
@@ -6,6 +7,11 @@ import type { Entity } from './entities.js';
 
 export interface EntityColumn extends Column {
   readonly entity: Entity;
+}
+
+export interface ColumnList extends Page<EntityColumn> {
+  /** The URNs of the entities that may have more columns which belong in the list. */
+  readonly unknown?: readonly string[];
 }
 
 export interface ColumnLink {

@@ -22,7 +22,7 @@ const BY_DISTANCE_AND_COLUMN = new Paging(100, ['number', 'string', 'string', 'n
 const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
 const BY_URN = new Paging(100, ['string']);
 
-const ColumnFlowKind = builder.enumType('ColumnFlowKind', {
+export const ColumnFlowKind = builder.enumType('ColumnFlowKind', {
   description: 'How one column bears on another.',
   values: {
     COPY: { description: 'Its values are passed on unchanged, under the same name or another.' },

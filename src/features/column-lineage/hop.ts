@@ -10,6 +10,10 @@ export interface HopRules {
   readonly kinds: ReadonlySet<ColumnFlowKind>;
   /** Whether a reader is taken to survive whatever happens to this input. What its `*` passes on is still followed. */
   copes(reader: string, input: string): boolean;
+  /** Which readers to look at; all when left out. */
+  visits?(reader: string): boolean;
+  /** A doubt that does not matter to this walk. */
+  readonly ignores?: Doubt;
 }
 
 /** An entity that handles one of the columns, whether or not that leaves a link to a column of its own. */
@@ -44,7 +48,9 @@ export class Hop {
     const { view } = this.derivations;
     const reads = [...groupBy(from, ({ entity }) => entity.urn)].flatMap(([urn, columns]) =>
       // An entity counts as its own reader: an incremental query may make one of its columns from another.
-      [urn, ...view.neighbours(urn, 'DOWNSTREAM')].map((reader) => ({ urn, columns, reader })),
+      [urn, ...view.neighbours(urn, 'DOWNSTREAM')]
+        .filter((reader) => this.rules.visits?.(reader) ?? true)
+        .map((reader) => ({ urn, columns, reader })),
     );
     const derived = await Promise.all(reads.map(({ reader }) => this.derivations.of(reader)));
     const areTests = await Promise.all(reads.map(({ reader }) => view.isTest(reader)));
@@ -125,7 +131,7 @@ export class Hop {
   }
 
   #doubt(urn: string, doubt: Doubt): void {
-    if (!this.unknown.has(urn)) this.unknown.set(urn, doubt);
+    if (!this.unknown.has(urn) && doubt !== this.rules.ignores) this.unknown.set(urn, doubt);
   }
 
   /** Returns whether any of the links is of a kind to follow. */

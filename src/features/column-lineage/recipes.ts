@@ -1,4 +1,4 @@
-import type { ColumnSource, ReportedLineage } from '../../core/model/claim.js';
+import type { ColumnFlowKind, ColumnSource, ReportedLineage } from '../../core/model/claim.js';
 import type { Column } from '../../core/model/merge-columns.js';
 import { tableOfUrn } from '../../core/model/table-name.js';
 import { type ColumnLink, type ColumnSet, linkWithin } from '../../core/read/columns.js';
@@ -98,9 +98,9 @@ function reportedRecipe(
   const linksOf = (sources: readonly ColumnSource[]): Links => {
     const links = sources.flatMap(({ urn, column, kind }) => {
       const input = columnsOf(urn);
-      return input ? { column: input.named(column), kind } : [];
+      return input ? [{ column: input.named(column), kind }, ...linkToStruct(input, column, kind)] : [];
     });
-    return { links, certain: links.length === sources.length };
+    return { links, certain: sources.every(({ urn }) => columnsOf(urn)) };
   };
   const byColumn = groupBy(
     reports.flatMap(({ columns }) => columns),
@@ -123,6 +123,13 @@ function reportedRecipe(
     unexplained: new Set(),
     omitsRows: reports.some(({ omitsRows }) => omitsRows),
   };
+}
+
+/** A report may name a field that the input's schema lacks. That uses the nearest struct which the schema does have. */
+function linkToStruct(input: ColumnSet, name: string, kind: ColumnFlowKind): ColumnLink[] {
+  if (!name.includes('.') || input.find(name)) return [];
+  const structs = [...name.matchAll(/\./g)].flatMap(({ index }) => input.find(name.slice(0, index)) ?? []);
+  return structs.slice(-1).map((column) => ({ column, kind: kind === 'COPY' ? 'COMPUTED' : kind }));
 }
 
 /**

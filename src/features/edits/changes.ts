@@ -21,13 +21,14 @@ import {
   reportedSchema,
   schemaSpelling,
 } from '../../core/model/merge-columns.js';
+import { tagKey } from '../../core/model/merge-fields.js';
 import { parseOwners } from '../../core/model/owner.js';
 import { inOrderOfPrecedence } from '../../core/model/precedence.js';
 import { tableOfUrn } from '../../core/model/table-name.js';
 import { badInput, quote, Refusal } from '../../plumbing/errors.js';
 import { isObject, type JsonObject, storableJson } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
-import { type TakeBackTest, takeBackTestFor } from './hidden-words.js';
+import { type TakeBackTest, tagRemovalsIn, takeBackTestFor } from './hidden-words.js';
 
 /** A field that is left out is kept. Null or an empty value drops the edit of it. */
 export type FieldEdits = Partial<
@@ -38,6 +39,10 @@ export type FieldEdits = Partial<
 
 export interface ColumnEdit extends Readonly<FieldEdits> {
   readonly name: string;
+  /** Drops the edits that removed these tags, in any case. */
+  readonly restoreTags?: readonly string[] | null;
+  /** The keys of the tags that flow here. Removing one of them must hide it, even if an edit gave it too. */
+  readonly inheritedTags?: readonly string[];
 }
 
 export interface Edit extends Readonly<FieldEdits> {
@@ -61,6 +66,7 @@ interface ValueChange {
 export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (edit: Edit) => PartChanges {
   let spellings: Spellings | undefined;
   const takeBackTest = takeBackTestFor(claims, chosen);
+  const removalsOf = tagRemovalsIn(claims);
   return (edit) => {
     const columns = (edit.columns ?? []).map((column) => {
       if (column.name.trim() === '') throw badInput("a column's name is empty");
@@ -79,7 +85,10 @@ export function changeFinder(claims: readonly Claim[], chosen?: ColumnChoice): (
     if (edit.replacesColumns) {
       for (const name of editedColumns(claims)) changes.set(partOf('description', name), null);
     }
-    for (const { column, names } of columns) changeColumn(changes, column, names, takeBackTest);
+    for (const { column, names } of columns) {
+      for (const part of removalsOf(names, column.restoreTags ?? [])) changes.set(part, null);
+      changeColumn(changes, column, names, takeBackTest);
+    }
     return changes;
   };
 }
@@ -184,10 +193,12 @@ function changeColumn(
   takeBackTest: TakeBackTest,
 ): void {
   const { name } = edit;
+  const testFor: TakeBackTest = (set) => {
+    const isTakenBack = takeBackTest(set, [name, ...spellings]);
+    return (word) => isTakenBack(word) && !edit.inheritedTags?.includes(tagKey(word));
+  };
   for (const field of COLUMN_FIELDS) {
-    for (const { word, values } of valueChanges(field, edit, (set) =>
-      takeBackTest(set, [name, ...spellings]),
-    )) {
+    for (const { word, values } of valueChanges(field, edit, testFor)) {
       // An edit of `id` replaces an earlier edit of `ID`, if both names find the same column.
       for (const spelling of spellings) changes.set(partOf(field.name, spelling, word), null);
       changes.set(partOf(field.name, name, word), values && { columns: [{ name, ...values }] });

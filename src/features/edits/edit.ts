@@ -12,6 +12,7 @@ import { type Problem, quote, Refusal, StaleWrite } from '../../plumbing/errors.
 import { giveWay } from '../../plumbing/give-way.js';
 import { LIMITS, megabytes, STEPS_TO_MERGE } from '../../plumbing/limits.js';
 import { permitEdits, refreshOwners } from '../access/ownership.js';
+import { withInheritedTags } from '../tag-flow/stops.js';
 import { EditBatch } from './batch.js';
 import { type Edit, editsOnlyNamedColumns } from './changes.js';
 import { openGroups } from './group.js';
@@ -101,10 +102,11 @@ export async function editEntities(
 async function editAll(
   catalog: Catalog,
   actor: Actor,
-  edits: readonly EntityEdit[],
+  given: readonly EntityEdit[],
   dryRun: boolean,
   meter?: Meter,
 ): Promise<{ changed: readonly string[]; verdicts: readonly Verdict[] }> {
+  const edits = await withInheritedTags(catalog, given, meter);
   const urns = [...new Set(edits.map(({ urn }) => urn))];
   // This read commits any `table_metadata` row that another program changed, so that `ifVersion` is checked against it.
   await refreshOwners(catalog, actor, urns);

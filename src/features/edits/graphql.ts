@@ -53,6 +53,10 @@ const ColumnEdit = builder.inputType('ColumnEdit', {
       description: 'Its name, dotted if nested. It need not be in the schema.',
     }),
     ...inputsOf(t, COLUMN_FIELDS),
+    restoreTags: t.stringList({
+      description:
+        'Undoes `removeTags`: these show again if a feed or the file gives them, or if they flow here.',
+    }),
   }),
 });
 

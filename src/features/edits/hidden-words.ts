@@ -1,10 +1,12 @@
 // Which of the words that files and feeds give are hidden by edits, and when removing a word hides nothing.
 
 import type { Claim, SourcedText } from '../../core/model/claim.js';
+import { editedColumn } from '../../core/model/column-slices.js';
 import { partOf, SET_FIELDS, type SetField } from '../../core/model/fields.js';
 import { type Merged, statementOf } from '../../core/model/merge.js';
 import { type ColumnChoice, columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
-import { type Documented, mergeSet, type Statement } from '../../core/model/merge-fields.js';
+import { type Documented, mergeSet, type Statement, tagKey } from '../../core/model/merge-fields.js';
+import { groupBy } from '../../plumbing/collections.js';
 
 /** The words that would show without the edits that hide them. */
 export function hiddenWords(field: SetField, { statements }: Merged): string[] {
@@ -51,6 +53,22 @@ export function takeBackTestFor(claims: readonly Claim[], chosen?: ColumnChoice)
     const wasTakenBack = (word: string): boolean =>
       (spellings ?? [undefined]).some((column) => emptiedParts?.has(partOf(field.name, column, word)));
     return (word) => !reported.has(word) && (given.has(word) || wasTakenBack(word));
+  };
+}
+
+/** Finds the parts of the edits that removed some tags from a column. Names and tags match in any case. */
+export function tagRemovalsIn(
+  claims: readonly Claim[],
+): (spellings: Iterable<string>, tags: readonly string[]) => string[] {
+  let byColumn: ReadonlyMap<string | undefined, readonly Claim[]> | undefined;
+  return (spellings, tags) => {
+    if (tags.length === 0) return [];
+    byColumn ??= groupBy(claims, (claim) => editedColumn(claim)?.toLowerCase());
+    const keys = new Set(tags.map((tag) => tagKey(tag.trim())));
+    return [...spellings]
+      .flatMap((name) => byColumn?.get(name.toLowerCase()) ?? [])
+      .filter(({ body }) => body.columns?.[0]?.hiddenTags?.some((tag) => keys.has(tagKey(tag))))
+      .map(({ part }) => part);
   };
 }
 

@@ -2,7 +2,7 @@ import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
 import { tagKey, termsOf } from '../../core/model/merge-fields.js';
-import type { EntityColumn } from '../../core/read/columns.js';
+import type { ColumnList, EntityColumn } from '../../core/read/columns.js';
 import { entitiesInParts } from '../../core/read/in-parts.js';
 import { type ListFilter, parseFilter, urnsMeant } from '../../core/read/lists.js';
 import { badInput } from '../../plumbing/errors.js';
@@ -11,10 +11,10 @@ import {
   courseOf,
   isBehind,
   type Keyed,
-  type Page,
   type PageRequest,
   toPage,
 } from '../../plumbing/page.js';
+import { listWithInherited } from '../tag-flow/list.js';
 import { stepsToFilter } from './filter-work.js';
 import { countColumns, hasColumnBehind, urnsWithColumn } from './store.js';
 
@@ -23,17 +23,24 @@ export interface ColumnListFilter {
   readonly nameContains?: string;
   readonly tags?: readonly string[];
   readonly terms?: readonly string[];
+  /** Whether `tags` also matches inherited ones. */
+  readonly inherited?: boolean;
   readonly documented?: boolean;
   readonly entity: ListFilter;
+}
+
+export function asksForInherited({ flowingTags }: Catalog, { inherited, tags }: ColumnListFilter): boolean {
+  return !!inherited && !!tags?.some((tag) => flowingTags.includes(tagKey(tag)));
 }
 
 /** Lists the columns that match, ordered by URN and then as their entity orders them. */
 export async function listColumns(
   catalog: Catalog,
-  { names, nameContains, tags, terms, documented, entity }: ColumnListFilter,
+  asked: ColumnListFilter,
   page: PageRequest,
   meter: Meter,
-): Promise<Page<EntityColumn>> {
+): Promise<ColumnList> {
+  const { names, nameContains, tags, terms, documented, entity } = asked;
   if (documented !== undefined && (names || nameContains || tags || terms))
     throw badInput('filter.documented can be combined with filter.entity, but not with names or tags');
   meter(stepsToFilter(catalog.graph, entity, names, tags, terms));
@@ -47,12 +54,23 @@ export async function listColumns(
   };
   const [wantedNames, wantedTags] = [filter.names && new Set(filter.names), tags && new Set(filter.tags)];
   const wantedTerms = terms && new Set(filter.terms);
-  const matches = (column: Column): boolean =>
+  const matchesApartFromTags = (column: Column): boolean =>
     (wantedNames?.has(column.name.toLowerCase()) ?? true) &&
     column.name.toLowerCase().includes(filter.nameContains ?? '') &&
     (documented === undefined ||
       (column.inSchema !== false && documented === column.descriptions.length > 0)) &&
-    (!wantedTerms || termsOf(column).some((urn) => wantedTerms.has(urn))) &&
+    (!wantedTerms || termsOf(column).some((urn) => wantedTerms.has(urn)));
+  if (wantedTags && asksForInherited(catalog, asked)) {
+    const isNarrowed = Object.keys(asked).some((key) => !['tags', 'inherited', 'entity'].includes(key));
+    const question = {
+      tags: [...wantedTags],
+      entity: filter.entity,
+      matches: isNarrowed ? matchesApartFromTags : undefined,
+    };
+    return listWithInherited(catalog, question, page, meter);
+  }
+  const matches = (column: Column): boolean =>
+    matchesApartFromTags(column) &&
     (!wantedTags || column.tags.some(({ text }) => wantedTags.has(tagKey(text))));
 
   const course = courseOf(page);

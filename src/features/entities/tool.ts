@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Meter } from '../../core/graph/edge-lists.js';
 import type { SourcedText } from '../../core/model/claim.js';
 import { lastRunOf } from '../../core/model/last-run.js';
 import { queriesOf } from '../../core/model/merge.js';
 import { withCoveredEdits } from '../../core/model/merge-fields.js';
 import { writtenOwner } from '../../core/model/owner.js';
-import { columnsOf, type EntityColumn } from '../../core/read/columns.js';
+import type { EntityColumn } from '../../core/read/columns.js';
 import { readEntity } from '../../core/read/entities.js';
 import {
   excerpt,
@@ -20,11 +21,14 @@ import {
 import { Derivations } from '../column-lineage/derivations.js';
 import { inheritedText } from '../column-lineage/inherit.js';
 import { LineageView } from '../column-lineage/view.js';
+import { inheritedBy, type TagFlow, unknownIn, withHolders } from '../tag-flow/flow.js';
+import { flowsInto } from '../tag-flow/flows.js';
+import { removalOf } from '../tag-flow/marks.js';
 
 export const describeTool: Tool = tool({
   name: 'describe',
   description:
-    'Tells what one entity is: its description, owners, tags, deprecation, last run, columns with their types and descriptions, and the SQL that builds it.',
+    'Tells what one entity is: its description, owners, tags, deprecation, last run, columns with their types, descriptions and inherited tags such as pii, and the SQL that builds it.',
   input: {
     urn: URN,
     column: z.string().optional().describe('Lists only the columns whose name has this in it, and no SQL.'),
@@ -36,12 +40,16 @@ export const describeTool: Tool = tool({
     const entity = await readEntity(catalog, urn);
     const [description] = entity.descriptions;
     const run = lastRunOf(entity.claims);
+    const flows = await flowsInto(catalog, [urn], meter);
     const facts = {
       status: entity.status !== 'ACTIVE' && entity.status,
       deprecated: entity.deprecation && upTo(1000, entity.deprecation.text),
       'other URNs': joined(entity.aliases),
       owners: joined(entity.owners.urns.map(writtenOwner)) || 'none',
       tags: joined(textsOf(entity.tags)),
+      'may also hold': unknownIn(entity.urn, flows)
+        .map(({ tag, reason }) => `${tag}, since ${reason}`)
+        .join('; '),
       url: entity.url,
       'last run': run && `${run.status} at ${run.at}`,
       version: entity.version,
@@ -49,14 +57,19 @@ export const describeTool: Tool = tool({
       'also described as': coveredIn(entity.descriptions, (text) => upTo(4000, text)),
     };
 
-    const columns = columnsOf(entity).all.filter(({ name }) =>
+    const columns = withHolders(entity, flows).filter(({ name }) =>
       name.toLowerCase().includes(column.toLowerCase()),
     );
     const derivations = new Derivations(new LineageView(catalog, meter));
     const lines = await Promise.all(
       columns.slice(0, limit).map(async (each) => {
         const said = each.descriptions[0] ?? (await inheritedText(derivations, each));
-        return lineOf(each, said, column || whole ? (text) => upTo(4000, text) : excerpt);
+        return lineOf(
+          each,
+          flowNotes(each, flows, meter),
+          said,
+          column || whole ? (text) => upTo(4000, text) : excerpt,
+        );
       }),
     );
     const [query] = queriesOf(entity.claims);
@@ -71,11 +84,13 @@ export const describeTool: Tool = tool({
 
 function lineOf(
   { name, dataType, tags, inSchema, isInferred, descriptions }: EntityColumn,
+  ofFlows: readonly string[],
   said: SourcedText | undefined,
   shorten: (text: string) => string,
 ): string {
   const notes = [
     ...textsOf(tags),
+    ...ofFlows,
     ...(inSchema === false ? ['not in the schema'] : []),
     ...(isInferred ? ['inferred from SQL'] : []),
   ];
@@ -84,6 +99,14 @@ function lineOf(
   const covered = coveredIn(descriptions, shorten);
   const note = said.origin.kind === 'INHERITED' ? 'inherited' : covered && `also described as: ${covered}`;
   return `${head}: ${shorten(said.text)}${note ? ` (${note})` : ''}`;
+}
+
+function flowNotes(column: EntityColumn, flows: readonly TagFlow[], meter: Meter): string[] {
+  const inherited = inheritedBy(column, flows, meter).map(
+    ({ tag, from, kind }) => `${tag} inherited from ${from.urn} column ${from.name} (${kind})`,
+  );
+  const removals = flows.flatMap(({ tag }) => removalOf(column, tag) ?? []);
+  return [...inherited, ...removals.map(({ text, origin }) => `${text} removed by ${origin.name}`)];
 }
 
 /** What people typed under a linked entity's other URNs. */

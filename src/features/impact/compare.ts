@@ -14,6 +14,7 @@ import { comparisonsOf, impactMeter } from './limits.js';
 import type { Proposals } from './proposal.js';
 import { type Change, type Comparison, isBreaking, type RefusedInput } from './result.js';
 import { compareQueries } from './rewrites.js';
+import { tagNotes } from './tags.js';
 
 /**
  * How many affected entities a reply lists. The changes share `inAll` equally, but each lists `atLeast` this many.
@@ -81,6 +82,11 @@ async function compare(
     changes: changes.sort((a, b) => severity(b) - severity(a) || compareText(a.urn, b.urn)),
     owners: whomToTell(graph, reached),
     notes: [
+      ...(await tagNotes(
+        present,
+        foreseen,
+        proposals.flatMap(({ reports }) => reports),
+      )),
       ...ofFeeds.flatMap(({ notes, moves }) => [
         ...notes,
         ...moves.flatMap((move) => moveNote(graph, future, move)),

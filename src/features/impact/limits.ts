@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { perCatalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import { Refusal, TooFast } from '../../plumbing/errors.js';
-import { megabytes, STEPS_IN_UNIT } from '../../plumbing/limits.js';
+import { megabytes, workMeter } from '../../plumbing/limits.js';
 
 /** Stated in docs/limits.md. */
 export const IMPACT_LIMITS = {
@@ -33,15 +33,7 @@ export function inputMeter(): (size: number) => void {
 
 /** Counts the work of one request. */
 export function impactMeter(): Meter {
-  let left = IMPACT_LIMITS.work * STEPS_IN_UNIT;
-  return (steps) => {
-    left -= steps;
-    if (left >= 0) return;
-    throw new Refusal(
-      'LIMIT_EXCEEDED',
-      `the impact needs more than the ${IMPACT_LIMITS.work.toLocaleString('en')} units of work that one request may use; ask about a smaller change`,
-    );
-  };
+  return workMeter(IMPACT_LIMITS.work, 'the impact', 'ask about a smaller change');
 }
 
 /**

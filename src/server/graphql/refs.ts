@@ -3,7 +3,7 @@
 import type { GraphEdge } from '../../core/graph/graph.js';
 import type { EdgeKey } from '../../core/model/edge.js';
 import type { TableName } from '../../core/model/table-name.js';
-import type { EntityColumn } from '../../core/read/columns.js';
+import type { ColumnList, EntityColumn } from '../../core/read/columns.js';
 import type { Entity } from '../../core/read/entities.js';
 import { encodeKey } from '../../plumbing/page.js';
 import { builder } from './builder.js';
@@ -28,6 +28,11 @@ export const ColumnRef = builder.objectRef<EntityColumn>('Column');
 export const TableRef = builder.objectRef<Table>('TableMetadata');
 
 export const EntityConnection = connectionOf(EntityRef, 'entities', (urn: string) => ({ urn }));
+export const ColumnConnection = connectionOf<EntityColumn, EntityColumn, ColumnList>(
+  ColumnRef,
+  'columns',
+  (column) => column,
+);
 export const EdgeConnection = connectionOf(EdgeRef, 'edges', (edge: GraphEdge) => edge);
 
 export function tableOf(entity: Entity | null): Table | null {

@@ -19,7 +19,7 @@ const TIME_LIMIT_MS = 5000;
 const CACHE_BYTES = 32 * 1024 * 1024;
 const HEAP_MB = 512;
 /** A trace may have failed only because the machine was busy, so a failure is cached for just this long. */
-const RETRY_MS = 600_000;
+export const RETRY_MS = 600_000;
 
 const UNTRACED: Trace = { ...OPAQUE, read: [], named: [], positional: [], unexplained: [] };
 

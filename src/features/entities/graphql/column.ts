@@ -1,18 +1,19 @@
 import type { FieldMap } from '@pothos/core';
 import type { SourcedText } from '../../../core/model/claim.js';
 import type { ColumnField } from '../../../core/model/fields.js';
+import { metaOf } from '../../../core/read/column-meta.js';
 import { columnsOf, type EntityColumn } from '../../../core/read/columns.js';
 import { COST } from '../../../server/graphql/budget.js';
 import { builder, withoutNulls } from '../../../server/graphql/builder.js';
-import { connectionOf, Paging } from '../../../server/graphql/connection.js';
+import { Paging } from '../../../server/graphql/connection.js';
 import type { Context } from '../../../server/graphql/context.js';
-import { ColumnRef, EntityRef, merged, NodeRef } from '../../../server/graphql/refs.js';
+import { ColumnConnection, ColumnRef, EntityRef, merged, NodeRef } from '../../../server/graphql/refs.js';
 import { SourcedTextRef } from '../../../server/graphql/value-types.js';
 import { derivationsOf } from '../../column-lineage/graphql.js';
 import { inheritedText, unlistedColumn } from '../../column-lineage/inherit.js';
 import { termsAmong } from '../../meaning/graphql/loaders.js';
-import { metaOf } from '../column-meta.js';
-import { listColumns } from '../columns.js';
+import { BY_PLACE } from '../../tag-flow/graphql.js';
+import { asksForInherited, listColumns } from '../columns.js';
 import { EntityFilter, listFilterOf } from './lists.js';
 
 /** A resolver over a column's own descriptions or, if it has none, the one that it inherits through lineage. */
@@ -121,6 +122,11 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     }),
     nameContains: t.string({ description: 'Its name has this text in it, in any case.' }),
     tags: t.stringList({ description: 'It has one of these tags, in any case.' }),
+    inherited: t.boolean({
+      description:
+        'Whether `tags` also matches inherited ones. Placeholders are then listed too, unless `entity` gives `statuses`.',
+      defaultValue: false,
+    }),
     terms: t.stringList({ description: 'It has one of these terms, each given by URN or by name.' }),
     documented: t.boolean({
       description:
@@ -129,8 +135,6 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     entity: t.field({ type: EntityFilter, description: 'Its entity matches this.' }),
   }),
 });
-
-const ColumnConnection = connectionOf(ColumnRef, 'columns', (column: EntityColumn) => column);
 
 builder.queryField('columns', (t) =>
   t.field({
@@ -146,7 +150,8 @@ builder.queryField('columns', (t) =>
         ...withoutNulls(args.filter),
         entity: listFilterOf(args.filter.entity, 'filter.entity'),
       };
-      return listColumns(catalog, filter, BY_URN_AND_POSITION.request(args), budget.meter);
+      const paging = asksForInherited(catalog, filter) ? BY_PLACE : BY_URN_AND_POSITION;
+      return listColumns(catalog, filter, paging.request(args), budget.meter);
     },
   }),
 );

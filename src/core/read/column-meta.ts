@@ -1,10 +1,10 @@
-import { propertiesOf } from '../../core/model/claim.js';
-import { inOrderOfPrecedence } from '../../core/model/precedence.js';
-import { columnListIn } from '../../core/model/reported-columns.js';
-import { columnsOf, type EntityColumn } from '../../core/read/columns.js';
-import { oncePerEntity } from '../../core/read/entities.js';
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { withUrlSecretsMasked } from '../../plumbing/url-secrets.js';
+import { propertiesOf } from '../model/claim.js';
+import { inOrderOfPrecedence } from '../model/precedence.js';
+import { columnListIn } from '../model/reported-columns.js';
+import { columnsOf, type EntityColumn } from './columns.js';
+import { oncePerEntity } from './entities.js';
 
 /** An entity's `properties` show only one source's column list, so the `meta` in the others must be gathered. */
 const metasOf = oncePerEntity((entity) => {
