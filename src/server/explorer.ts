@@ -11,6 +11,7 @@ const PAGES = [
   '/',
   '/search',
   '/columns',
+  '/tag',
   '/entity',
   '/lineage',
   '/history',

@@ -45,23 +45,37 @@ export const REVISION = 'Metagraph-Revision';
  */
 export const revisions: { first?: number; last: number } = { last: 0 };
 
-export async function post<Result, Variables>(
+export function post<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: Variables,
   signal?: AbortSignal,
   accept = 'application/json',
 ): Promise<Response> {
+  return call('/graphql', {
+    method: 'POST',
+    headers: { Accept: accept, 'Content-Type': 'application/json' },
+    body: JSON.stringify({ query: operation.toString(), variables }),
+    signal,
+  });
+}
+
+/** Gets a file from one of the server's routes. */
+export async function downloadFile(path: string): Promise<Blob> {
+  const response = await call(path);
+  if (response.ok) return response.blob();
+  const { error } = await response.json().catch(() => ({}));
+  throw new ApiError(error?.message ?? `the server answered with status ${response.status}`, error?.code);
+}
+
+async function call(path: string, init: RequestInit = {}): Promise<Response> {
   const send = (token: string | null): Promise<Response> =>
-    fetch('/graphql', {
-      method: 'POST',
+    fetch(path, {
+      ...init,
       headers: {
-        Accept: accept,
-        'Content-Type': 'application/json',
+        ...init.headers,
         [REVISION]: String(revisions.last),
         ...(token && { Authorization: `Bearer ${token}` }),
       },
-      body: JSON.stringify({ query: operation.toString(), variables }),
-      signal,
     }).catch(() => {
       throw new ApiError('the server cannot be reached');
     });

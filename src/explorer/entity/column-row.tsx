@@ -3,10 +3,11 @@ import type { MouseEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { columnDescription, columnTags } from '../edit/fields.js';
 import { useEditor } from '../edit/use-editor.js';
-import type { OriginInfoFragment } from '../generated/graphql.js';
+import type { FlowingTagsFragment, OriginInfoFragment } from '../generated/graphql.js';
 import { address } from '../parts/addresses.js';
 import { Markdown } from '../parts/markdown.js';
 import { Wrapped } from '../parts/wrapped.js';
+import { InheritedTags } from '../tags/inherited.js';
 import type { Column, Entity } from './entity.js';
 import { Origin, Provenance } from './origin.js';
 import { TagGroups } from './tag-groups.js';
@@ -17,6 +18,7 @@ interface Props {
   readonly isChosen: boolean;
   /** The origin that the whole list names, which a row need not repeat. */
   readonly usualOrigin?: OriginInfoFragment;
+  readonly flowing?: FlowingTagsFragment;
 }
 
 function reveal(row: HTMLElement | null): void {
@@ -24,7 +26,7 @@ function reveal(row: HTMLElement | null): void {
   requestAnimationFrame(() => row?.scrollIntoView({ block: 'center' }));
 }
 
-export function ColumnRow({ entity, column, isChosen, usualOrigin }: Props): ReactNode {
+export function ColumnRow({ entity, column, isChosen, usualOrigin, flowing }: Props): ReactNode {
   const { name, path, dataType, nullable, inSchema } = column;
   const field = columnDescription(name);
   const description = useEditor(entity, field);
@@ -102,6 +104,7 @@ export function ColumnRow({ entity, column, isChosen, usualOrigin }: Props): Rea
             </div>
             <Provenance entity={entity} field={field} implied={usualOrigin} isBrief />
             <TagGroups tagged={column} of="/columns" />
+            {flowing && <InheritedTags entity={entity} column={flowing} hiddenTags={column.hiddenTags} />}
           </>
         )}
       </td>

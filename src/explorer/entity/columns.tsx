@@ -7,6 +7,7 @@ import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
 import { ShowMore } from '../parts/states.js';
+import { useFlowingTags } from '../tags/inherited.js';
 import { ColumnRow } from './column-row.js';
 import type { Column, Entity } from './entity.js';
 import { originLabel } from './origin.js';
@@ -24,7 +25,11 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
   const dropped = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
   const kept = new Set([...useDraftedColumns(entity), ...dropped]);
   const present = new Set(columns.map(({ name }) => name));
-  const vanished = [...kept].filter((name) => !present.has(name)).map(standIn);
+  // So has a column that only lineage names, if a tag reaches it and the URL asks for it.
+  const flowing = useFlowingTags(entity.urn).columns;
+  const vanished = [...new Set([...kept, ...flowing.keys()])]
+    .filter((name) => !present.has(name))
+    .map(standIn);
   const bare = columns.filter((column) => !ownText(column));
   const matching = (onlyBare ? bare : columns).filter(({ name, descriptions }) =>
     `${name} ${descriptions[0]?.text ?? ''}`.toLowerCase().includes(filter.trim().toLowerCase()),
@@ -88,6 +93,7 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
               column={column}
               isChosen={column.name === chosen}
               usualOrigin={usual}
+              flowing={flowing.get(column.name)}
             />
           ))}
         </tbody>

@@ -4,6 +4,7 @@ import { Author } from '../edit/use-draft.js';
 import { HealthBanners } from '../health/causes.js';
 import { Checks, Runs } from '../health/results.js';
 import { Card } from '../parts/card.js';
+import { UnknownTags } from '../tags/inherited.js';
 import { Aliases } from './aliases.js';
 import { Columns } from './columns.js';
 import { Details } from './details.js';
@@ -22,6 +23,7 @@ export default function EntityPage(): ReactNode {
           <DroppedEditsProvider>
             <HealthBanners entity={entity} />
             <Notices entity={entity} />
+            <UnknownTags urn={entity.urn} />
             <div className="overview">
               <div className="stack">
                 <Description entity={entity} />

@@ -45,7 +45,8 @@ export function HomePage(): ReactNode {
             <h1>Catalog</h1>
             <p className="muted">
               <Link href="/search">{counted(search.totalCount, 'entity')}</Link> in all. Press <kbd>/</kbd> to
-              search, <Link href="/columns">find columns</Link>, or{' '}
+              search, <Link href="/columns">find columns</Link>,{' '}
+              <Link href="/tag?tag=pii">follow personal data</Link>, or{' '}
               <Link href="/?add=dbt">add more data</Link>.
             </p>
           </header>

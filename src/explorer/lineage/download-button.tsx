@@ -20,13 +20,21 @@ interface Props {
 
 /** Downloads a whole list as CSV, including the pages that are not on the screen. */
 export function DownloadButton({ name, headings, rows }: Props): ReactNode {
+  return <CsvButton name={name} csv={async (onProgress) => toCsv(headings, await rows(onProgress))} />;
+}
+
+interface CsvProps extends Pick<Props, 'name'> {
+  csv(onProgress: (percent: number) => void): Promise<BlobPart>;
+}
+
+export function CsvButton({ name, csv }: CsvProps): ReactNode {
   const [percent, setPercent] = useState(0);
   const download = useMutation({
     async mutationFn() {
       setPercent(0);
-      const csv = await toCsv(headings, await rows(setPercent));
+      const file = new Blob([await csv(setPercent)], { type: 'text/csv' });
       const link = document.createElement('a');
-      link.href = URL.createObjectURL(new Blob([csv], { type: 'text/csv' }));
+      link.href = URL.createObjectURL(file);
       link.download = `${name}.csv`;
       link.click();
       URL.revokeObjectURL(link.href);

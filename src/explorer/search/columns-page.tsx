@@ -12,6 +12,7 @@ import { TypeIcon } from '../parts/type-icon.js';
 import { useDebounced } from '../parts/use-debounced.js';
 import { useTitle } from '../parts/use-title.js';
 import { Wrapped } from '../parts/wrapped.js';
+import { FlowLink } from '../tags/flow-link.js';
 import { FilterChips, filterOf, WITHOUT_PEOPLE } from './filter.js';
 
 const COLUMNS = graphql(`
@@ -46,6 +47,7 @@ export default function ColumnsPage(): ReactNode {
     <div className="page">
       <header className="page-head">
         <h1>{title}</h1>
+        {tag && !isUndescribed && <FlowLink tag={tag} />}
       </header>
       {!isUndescribed && (
         <div className="column-inputs">

@@ -8,6 +8,7 @@ import { ErrorBoundary } from './error-boundary.js';
 const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
 const ColumnsPage = lazy(() => import('../search/columns-page.js'));
+const TagPage = lazy(() => import('../tags/tag-page.js'));
 const HistoryPage = lazy(() => import('../history/history-page.js'));
 const WebhooksPage = lazy(() => import('../webhooks/webhooks-page.js'));
 const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
@@ -20,6 +21,7 @@ export function Pages(): ReactNode {
           <Route path="/" component={HomePage} />
           <Route path="/search" component={SearchPage} />
           <Route path="/columns" component={ColumnsPage} />
+          <Route path="/tag" component={TagPage} />
           <Route path="/entity" component={EntityPage} />
           <Route path="/lineage" component={LineagePage} />
           <Route path="/history" component={HistoryPage} />
