@@ -21,12 +21,14 @@ import { SHAPES } from './shapes.js';
 import { benchSinks } from './sinks.js';
 import { benchSize } from './size.js';
 import { benchSoak } from './soak.js';
+import { benchTags } from './tags.js';
 
 const PARTS = Object.entries({
   reads: benchReads,
   lineage: benchLineage,
   health: benchHealth,
   past: benchPast,
+  tags: benchTags,
   search: benchSearch,
   lists: benchLists,
   load: benchLoad,

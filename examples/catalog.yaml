@@ -344,6 +344,63 @@
       type: owned_by
       target_urn: urn:user:purchasing@example.com
 
+# Marketing's warehouse. No column here is tagged: the customers' e-mail addresses bring `pii` with them.
+
+- entity:
+    urn: urn:bigquery:prod:table:bikes:marketing.contacts
+    type: table
+    name: contacts
+    description: The customers that the newsletter may go to.
+    source: bigquery
+    properties:
+      project: bikes
+      dataset: marketing
+      sql: SELECT id AS customer_id, email AS address, country FROM bronze.customers
+      columns:
+        - { name: customer_id, data_type: INT64 }
+        - { name: address, data_type: STRING }
+        - { name: country, data_type: STRING }
+  edges:
+    - source_urn: urn:bigquery:prod:table:bikes:marketing.contacts
+      type: derived_from
+      target_urn: urn:rat:shop:table:bronze.customers
+    - source_urn: urn:bigquery:prod:table:bikes:marketing.contacts
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
+- entity:
+    urn: urn:bigquery:prod:table:bikes:marketing.ad_audience
+    type: table
+    name: ad_audience
+    description: What is uploaded to the advertising network.
+    source: bigquery
+    properties:
+      project: bikes
+      dataset: marketing
+      sql: SELECT SHA256(LOWER(address)) AS match_key, country FROM marketing.contacts
+      columns:
+        - { name: match_key, data_type: BYTES }
+        - { name: country, data_type: STRING }
+  edges:
+    - source_urn: urn:bigquery:prod:table:bikes:marketing.ad_audience
+      type: derived_from
+      target_urn: urn:bigquery:prod:table:bikes:marketing.contacts
+    - source_urn: urn:bigquery:prod:table:bikes:marketing.ad_audience
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
+- entity:
+    urn: urn:metabase:prod:dashboard:newsletter
+    type: dashboard
+    name: Newsletter
+    description: Who gets the newsletter, by country.
+    source: metabase
+  edges:
+    - source_urn: urn:metabase:prod:dashboard:newsletter
+      type: derived_from
+      target_urn: urn:bigquery:prod:table:bikes:marketing.contacts
+    - source_urn: urn:metabase:prod:dashboard:newsletter
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
+
 # Results of checks. One fails, and spoils the dashboards downstream of it.
 - { urn: "urn:rat:shop:table:bronze.orders", check: has rows, status: PASSED, at: "2026-03-02T06:00:00Z" }
 - {

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { graphql } from './generated/gql.js';
 import { sharedServer, testServer, testStorage } from './support/server.js';
 import { hasShared, SHARED } from './support/shared.js';
+import { taggedIn } from './support/tags.js';
 
 const EXAMPLE = { example: true, pipelines: undefined };
 const server = sharedServer(EXAMPLE);
@@ -30,6 +31,13 @@ test('the example has all 13 entity types and all 7 edge types, and nothing amis
     tables.nodes.map((node) => [node.metaFile.problems, node.columns.every((column) => column.inSchema)]),
   ).toEqual(Array(5).fill([[], true]));
   expect([unknown.nodes, server.logs.filter(({ level }) => level > 30)]).toEqual([[], []]);
+});
+
+test('personal data flows through the example, up to a dashboard that does not say what it shows', async () => {
+  expect(await taggedIn(server, '')).toMatchObject({
+    columns: ['ad_audience.match_key', 'contacts.address', 'customers.email', 'customers.email'],
+    unknown: ['Newsletter'],
+  });
 });
 
 test('an edit of the example outlives a restart, and a move of the data folder', async () => {
