@@ -173,15 +173,22 @@ function Columns({
 }): ReactNode {
   const pages = usePages(operation, { tag }, ({ tagFlow }) => tagFlow?.columns);
   return (
-    <List title={title} heading="Column" pages={pages}>
-      {pages.items.map((column) => (
-        <Row key={column.id} entity={column.entity}>
-          <Link className="mono" href={pageOf(column.entity, column.name)}>
-            <Wrapped name={column.name} />
-          </Link>
-          <Remark column={column} tag={tag} />
-        </Row>
-      ))}
+    <List title={title} heading="Columns" pages={pages}>
+      {[...Map.groupBy(pages.items, ({ entity }) => entity.urn)].map(
+        ([urn, columns]) =>
+          columns[0] && (
+            <Row key={urn} entity={columns[0].entity}>
+              {columns.map((column) => (
+                <div key={column.id} className="tagged-column">
+                  <Link className="mono" href={pageOf(column.entity, column.name)}>
+                    <Wrapped name={column.name} />
+                  </Link>
+                  <Remark column={column} tag={tag} />
+                </div>
+              ))}
+            </Row>
+          ),
+      )}
     </List>
   );
 }

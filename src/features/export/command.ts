@@ -8,7 +8,7 @@ export const exportCommand: Command = connectedCommand('export')
   .addOption(
     new Option(
       '--format <format>',
-      'a sheet for "metagraph edit", the merged graph as records, or a CSV of where pii and other flowing tags go',
+      'a sheet for "metagraph edit", the merged graph as records, or where pii and other tags go',
     )
       .choices(['csv', 'meteor', 'tags'])
       .makeOptionMandatory(),
