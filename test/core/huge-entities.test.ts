@@ -9,6 +9,7 @@ import type { Catalog } from '../../src/core/catalog.js';
 import { Follower } from '../../src/core/follower.js';
 import { ANONYMOUS } from '../../src/core/model/actor.js';
 import { readEntity } from '../../src/core/read/entities.js';
+import { anyOf } from '../../src/db/arrays.js';
 import type { Database } from '../../src/db/database.js';
 import { addEdge, removeEdge } from '../../src/features/edits/edges.js';
 import { editEntity, saveEdit } from '../../src/features/edits/edit.js';
@@ -56,6 +57,11 @@ test('a file of lone edges from one entity does not read its earlier edges again
   const { read, written } = await rowsOf('edges', () => send(range(2100).map((n) => output(`out${n}`))));
   expect(written).toBe(2100);
   expect(read).toBeLessThan(100);
+});
+
+test('a search among no values reads no row', async () => {
+  const none = database.db.selectFrom('edges').select('id').where(anyOf('type', []));
+  expect((await rowsOf('edges', () => none.execute())).read).toBe(0);
 });
 
 const drawn = { sourceUrn: HUB, type: 'references', targetUrn: urn('out7') };

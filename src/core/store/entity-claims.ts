@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import { anyOf } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 import { groupBy } from '../../plumbing/collections.js';
 import type { Claim } from '../model/claim.js';
@@ -76,7 +77,7 @@ export async function readEntityClaims(
 
 /** Reads the claims of exactly these URNs, without those of the URNs linked to them. */
 export function readOwnClaims(db: Db, urns: readonly string[]): Promise<StoredEntityClaims[]> {
-  return read(db, sql`select ${ROW} from entities where urn = any(${urns})`);
+  return read(db, sql`select ${ROW} from entities where ${anyOf('urn', urns)}`);
 }
 
 export function membersOf(entityClaims: StoredEntityClaims): StoredEntityClaims[] {

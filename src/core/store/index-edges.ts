@@ -94,12 +94,12 @@ export async function edgesInScope(
       membersOf(pair.targetId).map((targetId) => ({ sourceId, targetId })),
     ),
   );
-  const wholeMembers = integers([...whole].flatMap(membersOf));
+  const wholeMembers = [...whole].flatMap(membersOf);
   const { rows } = await sql<EdgesInScope['edges'][number]>`
     select id, ${COLUMNS} from edges where source_id = any(${integers(nodeIds)}) and ${IS_OWNING} and valid_to is null
     union select id, ${COLUMNS} from ${edgesBetween(memberEnds)} edges where valid_to is null
     union select id, ${COLUMNS} from edges
-      where (source_id = any(${wholeMembers}) or target_id = any(${wholeMembers})) and valid_to is null
+      where (${anyOf('source_id', wholeMembers)} or ${anyOf('target_id', wholeMembers)}) and valid_to is null
   `.execute(db);
   return { scope: { ends, wholeIds: [...whole] }, edges: rows };
 }
@@ -124,7 +124,7 @@ export async function endsChangedSince(
         select id from edges where source_id = asked.id and valid_from <= ${revision} order by id desc limit 1
       ), 0) offset 0
     ) added
-    where (target_id, at) not in (select id, created_at from entities where id = any(${integers(joinedIds)}))
+    where (target_id, at) not in (select id, created_at from entities where ${anyOf('id', joinedIds)})
   `.execute(trx);
   return rows;
 }

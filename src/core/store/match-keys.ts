@@ -36,13 +36,14 @@ export async function holdersOf(
   keys: readonly string[],
   exceptIds: readonly number[] = [],
 ): Promise<KeyHolder[]> {
+  const urns = keys.filter((key) => key.startsWith('urn:'));
   const { rows } = await sql<KeyHolder>`
     select id, urn, main_id as "mainId", to_json(array(
       select json_build_object('key', key, 'role', role, 'host', host, 'isLive', is_live) from clues where entity_id = e.id
     )) as "matchKeys"
     from entities e where id = any(array(
       select entity_id from clues where key = any(${keys})
-      union select id from entities where urn = any(${keys.filter((key) => key.startsWith('urn:'))})
+      union select id from entities where ${anyOf('urn', urns)}
       except select unnest(${integers(exceptIds)})
     ))
   `.execute(trx);
