@@ -1,4 +1,4 @@
-import { PassThrough, pipeline } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import gunzipMaybe from 'gunzip-maybe';
 import { encodingOf } from './encoding.js';
 import { badInput, codeOf } from './errors.js';
@@ -47,7 +47,7 @@ export function plainUtf8(source: Bytes): Bytes {
 /** The one place where gzip is undone. The library recognises it by content, and lets other bytes through. */
 export async function* gunzipped(source: Bytes): Bytes {
   let failure: { error: unknown } | undefined;
-  // A pipeline drops what it holds when its source fails, so that error waits until the rest has been read.
+  // A stream drops what it holds when it fails, so that error waits until the rest has been read.
   async function* untilFailure(): Bytes {
     try {
       yield* source;
@@ -55,12 +55,18 @@ export async function* gunzipped(source: Bytes): Bytes {
       failure = { error };
     }
   }
+  // Only one layer is undone, since each further one would let an upload grow another thousand times.
+  const [input, gunzip, output] = [Readable.from(untilFailure()), gunzipMaybe(1), new PassThrough()];
+  gunzip.on('error', (error) => output.destroy(error));
   try {
-    // Only one layer is undone, since each further one would let an upload grow another thousand times.
-    yield* pipeline(untilFailure(), gunzipMaybe(1), new PassThrough(), () => {});
+    // Setting up a `pipeline` would take longer than parsing the one record that a sink sends.
+    yield* input.pipe(gunzip).pipe(output);
   } catch (error) {
     // Every error of zlib has a code. The library's own, about a second layer, has none.
     failure ??= { error: codeOf(error) ? error : badInput('it is gzipped more than once') };
+  } finally {
+    input.destroy();
+    gunzip.destroy();
   }
   if (failure) throw failure.error;
 }
