@@ -122,6 +122,7 @@ export async function admit({ gate, catalog }: Service, requestScope: RequestSco
   const { request } = requestScope;
   const actor = await gate.admit(request, isForMcp(request) ? MCP_PATH : undefined);
   requestScope.caller = actor.name;
+  catalog.writer.lastRequestAt = performance.now();
   const revision = request.headers['metagraph-revision'];
   if (revision) await catalog.follower.join(Number(revision));
   return actor;

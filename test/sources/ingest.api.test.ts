@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { graphql } from '../generated/gql.js';
 import { ndjson } from '../support/client.js';
-import { openPost } from '../support/load.js';
+import { openPost, soon } from '../support/load.js';
 import { columns, edge, nested, range, table, urn } from '../support/records.js';
 import { sharedServer } from '../support/server.js';
 
@@ -84,6 +84,17 @@ test('a file that is given up while it is still arriving does not hold up the re
     created: 1,
     rejected: [{ reason: expect.stringContaining('a quote is missing') }],
   });
+});
+
+test('a load commits its first 1,000 records together, and 100 at a time once other requests arrive', async () => {
+  const records = (from, count) => ndjson(range(count).map((n) => table(`shared${from + n}`)));
+  const before = Number(await revision());
+  const upload = openPost(server, '/api/v1/ingest');
+  upload.write(`${records(0, 1000)}\n`);
+  await soon(() => server.entity(urn('shared999'))).toBeTruthy();
+  upload.end(records(1000, 250));
+  expect(JSON.parse((await upload.reply).text)).toMatchObject({ created: 1250 });
+  expect(Number(await revision())).toBe(before + 1 + 3);
 });
 
 test('properties come back equal, but for what PostgreSQL cannot hold', async () => {

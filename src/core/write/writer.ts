@@ -19,6 +19,8 @@ const OUTAGE_WAIT_MS = 5000;
 export class Writer {
   /** How many writes have ended, well or not. */
   writes = 0;
+  /** When the last request of any kind arrived, by `performance.now()`. A load gives way while others are arriving. */
+  lastRequestAt = 0;
   // Writes wait in this queue and not on the lock, so that they leave the pool's connections to the readers.
   readonly #queue = pLimit(1);
   readonly #claimVersions = new ClaimVersions();

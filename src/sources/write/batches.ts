@@ -28,8 +28,17 @@ interface Batch {
   readonly entries: Entry[];
   /** The URNs that it has a part about. */
   readonly withParts: Set<string>;
+  /** The number of entries, not counting further parts about one of those URNs, which are folded together. */
+  distinct: number;
   bytes: number;
 }
+
+/**
+ * An edit waits for the batch that is being written, and a read for the step of it that is running. So batches are this
+ * short until the server has had no other request for `QUIET_MS`. That makes the load itself somewhat slower.
+ */
+const SHORT_BATCH = { distinct: 100, bytes: BATCH.bytes / 4 } as const;
+const QUIET_MS = 5000;
 
 /** Stores the good records in batches, reading the next while the last is being written. */
 export async function storeParseResults(
@@ -70,8 +79,11 @@ export async function storeParseResults(
   };
 
   const run = options.fromSink ? groupCommitOf(catalog).sinkRun : new Run();
+  const began = performance.now();
+  const givesWay = (): boolean =>
+    !options.dryRun && catalog.writer.lastRequestAt > Math.max(began, performance.now() - QUIET_MS);
   let writing: Promise<void> = Promise.resolve();
-  for await (const batch of batches(results, options.feed, run, tally)) {
+  for await (const batch of batches(results, options.feed, run, tally, givesWay)) {
     await writing;
     if (isFull(batch) && !options.dryRun && !options.loading?.isTaken) await options.loading?.take();
     writing = store(batch);
@@ -114,13 +126,24 @@ function isFull({ entries, bytes }: Batch): boolean {
   return entries.length >= BATCH.records || bytes >= BATCH.bytes;
 }
 
+function fillsShortBatch({ distinct, bytes }: Batch): boolean {
+  return distinct >= SHORT_BATCH.distinct || bytes >= SHORT_BATCH.bytes;
+}
+
+function emptyBatch(): Batch {
+  return { entries: [], withParts: new Set(), distinct: 0, bytes: 0 };
+}
+
 async function* batches(
   results: ParseResults,
   named: string | undefined,
   run: Run,
   tally: Tally,
+  givesWay: () => boolean,
 ): AsyncGenerator<Batch> {
-  let batch: Batch = { entries: [], withParts: new Set(), bytes: 0 };
+  let batch = emptyBatch();
+  // The first batch is never short, so that a small input is one revision however busy the server is.
+  let isFirst = true;
   for await (const result of results) {
     if ('reason' in result) {
       tally.reject(result.at, result.reason, named ?? result.source);
@@ -136,12 +159,15 @@ async function* batches(
     for (const warning of warnings) tally.warn(at, warning);
     batch.entries.push({ at, report, size, warnings, fingerprint, run, feed });
     batch.bytes += weightOf(result, batch);
+    if (!batch.withParts.has(report.urn)) batch.distinct += 1;
     if (report.partialState) batch.withParts.add(report.urn);
     // Yield often, so that other requests are served and parsing happens while the writer waits for the database.
     if (batch.entries.length % 25 === 0) await yieldToEventLoop();
-    if (!isFull(batch)) continue;
+    const isCutShort = !isFirst && fillsShortBatch(batch) && givesWay();
+    if (!isFull(batch) && !isCutShort) continue;
     yield batch;
-    batch = { entries: [], withParts: new Set(), bytes: 0 };
+    batch = emptyBatch();
+    isFirst = false;
   }
   if (batch.entries.length > 0) yield batch;
 }
