@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BATCH } from '../src/core/write/writer.js';
 import { ask } from './http.js';
 import { ENTITY, readAll, shuffled } from './readers.js';
 import { type Comparison, quantile, timed } from './report.js';
@@ -21,30 +20,23 @@ export async function benchBusy(bench: Bench): Promise<Comparison[]> {
   const file = join(bench.folder, 'part.ndjson');
   writeFileSync(file, (await firstLines(bench.file, Math.floor(bench.entities / 10))).join('\n'));
   const [idle, busy] = [noTimes(), noTimes()];
-  const batches: number[] = [];
   for (let round = 0; round < bench.rounds; round += 1) {
     await withServer(bench, await freshDatabase(bench, 'scratch'), async (server) => {
       await command(server, 'ingest', file);
       const urns = shuffled(await readAll(server), round).values();
       await useDuring(sleep(IDLE_MS / 4), server, urns, noTimes());
       await useDuring(sleep(IDLE_MS), server, urns, idle);
-      const start = performance.now();
       await useDuring(command(server, 'ingest', bench.file), server, urns, busy);
-      batches.push((performance.now() - start) / ((0.9 * bench.entities) / BATCH.records));
     });
   }
-  const p99 = (times: readonly number[]): number[] => [quantile(times, 0.99)];
-  const edits = { work: 'p99 of an edit during a load', ours: p99(busy.edit) };
-  return [
-    {
-      work: 'p99 of a read during a load',
-      ours: p99(busy.read),
-      baseline: 'when idle',
-      theirs: p99(idle.read),
-    },
-    { ...edits, baseline: 'when idle', theirs: p99(idle.edit) },
-    { ...edits, baseline: "that load's mean batch", theirs: batches },
-  ];
+  const row = (work: string, kind: keyof Times, target: number): Comparison => ({
+    work: `p99 of ${work} during a load`,
+    ours: [quantile(busy[kind], 0.99)],
+    baseline: 'when idle',
+    theirs: [quantile(idle[kind], 0.99)],
+    target,
+  });
+  return [row('a read', 'read', 3), row('an edit', 'edit', 4)];
 }
 
 type Times = Record<'read' | 'edit', number[]>;

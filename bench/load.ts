@@ -23,7 +23,7 @@ export async function benchLoad(bench: Bench): Promise<Comparison[]> {
     rmSync(folder, { recursive: true });
   }
   return [
-    { work: 'First load', ours: first, baseline: '`COPY` into one jsonb column', theirs: copy, target: 5 },
+    { work: 'First load', ours: first, baseline: '`COPY` into one jsonb column', theirs: copy, target: 3.5 },
     { work: 'First load, embedded', ours: embedded, baseline: 'on PostgreSQL', theirs: first, target: 2 },
     { work: 'The same load again', ours: again, baseline: 'the first load', theirs: first, target: 1 / 2 },
   ];

@@ -40,13 +40,14 @@ export async function benchSinks(bench: Bench): Promise<Comparison[]> {
       rates.push(perSecond);
     }
   }
-  return Object.entries({ http, compass }).flatMap(([sink, ours]): Comparison[] => {
-    const same = { work: `Records from ${AT_ONCE} ${sink} sinks`, ours, unit: 'rate' } as const;
-    return [
-      { ...same, baseline: 'a row-at-a-time writer', theirs: single, target: 3 },
-      { ...same, baseline: `${AT_ONCE} such writers`, theirs: many },
-    ];
-  });
+  const ofHttp = { work: `Records from ${AT_ONCE} http sinks`, ours: http, unit: 'rate' } as const;
+  const ofCompass = { work: `Records from ${AT_ONCE} compass sinks`, ours: compass, unit: 'rate' } as const;
+  return [
+    { ...ofHttp, baseline: 'a row-at-a-time writer', theirs: single },
+    { ...ofHttp, baseline: `${AT_ONCE} such writers`, theirs: many, target: 1.5 },
+    { ...ofCompass, baseline: `${AT_ONCE} such writers`, theirs: many },
+    { ...ofCompass, baseline: `${AT_ONCE} http sinks`, theirs: http, target: 1 / 3 },
+  ];
 }
 
 function httpSink(server: Server, record: Data): Promise<unknown> {
