@@ -9,6 +9,7 @@ import { exportCommand } from '../features/export/command.js';
 import { healthCommand } from '../features/health/command.js';
 import { changesCommand } from '../features/history/command.js';
 import { impactCommand } from '../features/impact/command/impact.js';
+import { glossaryCommand } from '../features/meaning/command.js';
 import { purgeCommand } from '../features/purge/command.js';
 import { editCommand } from '../features/sheet/command.js';
 import { driftCommand } from '../pipelines/command/drift.js';
@@ -45,6 +46,7 @@ for (const command of [
   driftCommand,
   exportCommand,
   editCommand,
+  glossaryCommand,
   backupCommand,
   restoreCommand,
   reindexCommand,

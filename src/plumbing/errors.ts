@@ -43,6 +43,17 @@ export interface Problem {
   readonly reason: string;
 }
 
+/** Runs a check, and gives its refusal as a problem at a place. The list is empty if it refuses nothing. */
+export function refusalAt(at: string, check: () => unknown): Problem[] {
+  try {
+    check();
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return [{ at, reason: error.message }];
+  }
+}
+
 export function messageOf(error: unknown): string {
   // When every address of a host refuses a connection, Node throws an AggregateError that has no message.
   if (error instanceof AggregateError && error.errors.length > 0) return messageOf(error.errors[0]);

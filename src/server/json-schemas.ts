@@ -3,7 +3,11 @@ import { inPackage } from '../plumbing/package.js';
 import type { OpenRoute } from './route.js';
 
 /** The JSON Schemas of the files that people write, for their editors. */
-export const schemaRoutes: readonly OpenRoute[] = ['meta.schema.json', 'sources.schema.json'].map((name) => ({
+export const schemaRoutes: readonly OpenRoute[] = [
+  'glossary.schema.json',
+  'meta.schema.json',
+  'sources.schema.json',
+].map((name) => ({
   method: 'GET',
   path: `/${name}`,
   handle: async () => ({

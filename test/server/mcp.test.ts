@@ -163,3 +163,22 @@ test('unless it is turned on, no tool edits', async () => {
   );
   expect(await call('update_documentation', { urn: 'urn:a' })).toMatch(/^error: .*not found/);
 });
+
+test('an assistant gives a term and a certification, and finds the table by them', async () => {
+  await server.ingest([table('ledger', { properties: columns('nr') })]);
+  await server.gql(
+    'mutation { createEntity(input: {type: "term", name: "Yield", synonyms: ["harvest"]}) { id } }',
+  );
+  const { call } = await assistant(server);
+  const edit = { urn: urn('ledger'), certification: 'Audited.', properties: { tier: 1 } };
+  expect(await call('update_documentation', { ...edit, addTerms: ['Nope'] })).toMatch(
+    /^error: .*"Nope" is not defined/,
+  );
+  await call('update_documentation', { ...edit, columns: [{ name: 'nr', addTerms: ['Yield'] }] });
+  expect(await call('search', { text: 'harvest', certified: true })).toBe(
+    `Matches (1):\n- ${urn('ledger')} (table ledger, certified) | matching columns: nr`,
+  );
+  expect(await call('describe', { urn: urn('ledger') })).toMatch(
+    /certified: Audited\. \(by .*\nproperties: \{"tier":1\}.*- nr text \[term yield\]/s,
+  );
+});

@@ -19,7 +19,12 @@ type AnyEdit = Edit & { readonly urn: string };
 
 /** The glossary as far as some edits touch it, and as it will be after them all. So their order makes no difference. */
 export class References {
-  private constructor(private readonly known: Map<string, GlossaryNode>) {}
+  constructor(
+    edits: readonly AnyEdit[],
+    private readonly known = new Map<string, GlossaryNode>(),
+  ) {
+    for (const edit of edits) this.#note(edit);
+  }
 
   /** Sends no statement for edits that name no term, domain or parent. */
   static async after(db: Db, edits: readonly AnyEdit[]): Promise<References> {
@@ -31,9 +36,7 @@ export class References {
         ...GLOSSARY_TYPES.map((type) => referredUrn(type, parent ?? '')),
       ]),
     ];
-    const references = new References(await withAncestors(db, [...new Set(urns)]));
-    for (const edit of edits) references.#note(edit);
-    return references;
+    return new References(edits, await withAncestors(db, [...new Set(urns)]));
   }
 
   #note({ urn, made, parent }: AnyEdit): void {
@@ -55,9 +58,10 @@ export class References {
     for (const reference of referencesGiven(edit)) this.#checkDefined(reference);
     const written = textOrUndefined(edit.parent);
     const entity = this.known.get(edit.urn);
-    if (!written || !entity) return edit;
-    const type = GLOSSARY_TYPES.find((each) => each === entity.type);
-    if (!type) throw badInput(`parent: only a term or a domain has one, and ${edit.urn} is a ${entity.type}`);
+    if (!written) return edit;
+    const type = GLOSSARY_TYPES.find((each) => each === entity?.type);
+    if (!entity || !type)
+      throw badInput(`parent: only a term or a domain has one, and ${edit.urn} is neither`);
     this.#checkDefined({ type, written, place: 'parent' });
     this.#checkNoCycle(type, entity.mainUrn);
     return { ...edit, parent: referredUrn(type, written) };

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import type { SourcedText } from '../../core/model/claim.js';
 import { lastRunOf } from '../../core/model/last-run.js';
+import { writtenReference } from '../../core/model/made.js';
 import { queriesOf } from '../../core/model/merge.js';
-import { withCoveredEdits } from '../../core/model/merge-fields.js';
+import {
+  mergeList,
+  mergeTexts,
+  termsOf,
+  withCoveredEdits,
+  writtenProperties,
+} from '../../core/model/merge-fields.js';
 import { writtenOwner } from '../../core/model/owner.js';
 import type { EntityColumn } from '../../core/read/columns.js';
 import { readEntity } from '../../core/read/entities.js';
@@ -21,6 +28,7 @@ import {
 import { Derivations } from '../column-lineage/derivations.js';
 import { inheritedText } from '../column-lineage/inherit.js';
 import { LineageView } from '../column-lineage/view.js';
+import { certificationsOf } from '../meaning/certification.js';
 import { inheritedBy, type TagFlow, unknownIn, withHolders } from '../tag-flow/flow.js';
 import { flowsInto } from '../tag-flow/flows.js';
 import { removalOf } from '../tag-flow/marks.js';
@@ -28,7 +36,7 @@ import { removalOf } from '../tag-flow/marks.js';
 export const describeTool: Tool = tool({
   name: 'describe',
   description:
-    'Tells what one entity is: its description, owners, tags, deprecation, last run, columns with their types, descriptions and inherited tags such as pii, and the SQL that builds it.',
+    'Tells what one entity is: its description, owners, tags, terms, domain, certification, deprecation, last run, columns with their types, descriptions and inherited tags such as pii, and the SQL that builds it.',
   input: {
     urn: URN,
     column: z.string().optional().describe('Lists only the columns whose name has this in it, and no SQL.'),
@@ -41,6 +49,9 @@ export const describeTool: Tool = tool({
     const [description] = entity.descriptions;
     const run = lastRunOf(entity.claims);
     const flows = await flowsInto(catalog, [urn], meter);
+    const [certification] = await certificationsOf(catalog, [entity]);
+    const { statements } = entity;
+    const written = writtenProperties(statements);
     const facts = {
       status: entity.status !== 'ACTIVE' && entity.status,
       deprecated: entity.deprecation && upTo(1000, entity.deprecation.text),
@@ -50,6 +61,16 @@ export const describeTool: Tool = tool({
       'may also hold': unknownIn(entity.urn, flows)
         .map(({ tag, reason }) => `${tag}, since ${reason}`)
         .join('; '),
+      terms: joined(termsOf(entity)),
+      domain: mergeTexts('domain', statements)[0]?.text,
+      parent: mergeTexts('parent', statements)[0]?.text,
+      synonyms: joined(mergeList('synonyms', statements).value ?? []),
+      certified:
+        certification &&
+        `${upTo(1000, certification.text)} (by ${certification.origin.name} at ${certification.origin.at.toISOString()})`,
+      'needs review':
+        certification?.needsReview && 'a column has been dropped or retyped since it was certified',
+      properties: written && upTo(1000, JSON.stringify(written)),
       url: entity.url,
       'last run': run && `${run.status} at ${run.at}`,
       version: entity.version,
@@ -83,13 +104,14 @@ export const describeTool: Tool = tool({
 });
 
 function lineOf(
-  { name, dataType, tags, inSchema, isInferred, descriptions }: EntityColumn,
+  { name, dataType, tags, inSchema, isInferred, descriptions, statements }: EntityColumn,
   ofFlows: readonly string[],
   said: SourcedText | undefined,
   shorten: (text: string) => string,
 ): string {
   const notes = [
     ...textsOf(tags),
+    ...termsOf({ statements }).map((urn) => `term ${writtenReference('term', urn)}`),
     ...ofFlows,
     ...(inSchema === false ? ['not in the schema'] : []),
     ...(isInferred ? ['inferred from SQL'] : []),

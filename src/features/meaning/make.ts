@@ -7,17 +7,18 @@ import { type GlossaryType, madeIn, madeUrn, parseName } from '../../core/model/
 import { mergeOutline } from '../../core/model/merge.js';
 import { isAddress, isOwnerType, ownerUrn } from '../../core/model/owner.js';
 import { unknownUrn } from '../../core/model/urn.js';
-import { readEntity } from '../../core/read/entities.js';
+import { readEntities, readEntity } from '../../core/read/entities.js';
 import { membersOf, readEntityClaims } from '../../core/store/entity-claims.js';
 import { countOf, matching } from '../../core/store/entity-lists.js';
 import type { Draft } from '../../core/write/draft.js';
-import { badInput, type Problem, quote, Refusal } from '../../plumbing/errors.js';
+import { badInput, type Problem, quote, Refusal, refusalAt } from '../../plumbing/errors.js';
 import { parseWord } from '../../plumbing/text.js';
 import type { FieldEdits } from '../edits/changes.js';
 import { type BulkEdit, type EntityEdit, editEntities, saveEdit } from '../edits/edit.js';
 import { holderOf } from './store.js';
 
-export interface NewEntity extends Pick<FieldEdits, 'description' | 'synonyms' | 'parent' | 'owners'> {
+export interface NewEntity
+  extends Pick<FieldEdits, 'description' | 'synonyms' | 'parent' | 'domain' | 'owners'> {
   readonly type: string;
   readonly name: string;
 }
@@ -91,17 +92,31 @@ export async function loadGlossary(
   meter?: Meter,
 ): Promise<BulkEdit> {
   const edits = new Map<string, EntityEdit>();
-  const rejected: Problem[] = [];
-  for (const [position, entry] of entries.entries()) {
-    try {
+  const rejected = entries.flatMap((entry, position) =>
+    refusalAt(`inputs[${position}]`, () => {
       const edit = editThatMakes(entry);
       if (edits.has(edit.urn)) throw badInput(`the ${entry.type} ${quote(entry.name)} is there twice`);
       edits.set(edit.urn, edit);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      rejected.push({ at: `inputs[${position}]`, reason: error.message });
-    }
-  }
+    }),
+  );
   if (rejected.length > 0) return { changed: 0, urns: [], rejected, warnings: [] };
-  return editEntities(catalog, actor, [...edits.values()], dryRun, meter);
+  const warnings = await replacedDefinitions(catalog, [...edits.values()]);
+  const result = await editEntities(catalog, actor, [...edits.values()], dryRun, meter);
+  return result.rejected.length > 0 ? result : { ...result, warnings };
+}
+
+/** A file may be older than what somebody has since written in the catalog, which must not go unnoticed. */
+async function replacedDefinitions(catalog: Catalog, edits: readonly EntityEdit[]): Promise<Problem[]> {
+  const known = await readEntities(
+    catalog,
+    edits.map(({ urn }) => urn),
+  );
+  return edits.flatMap(({ urn, description }, position) => {
+    const [old] = known.get(urn)?.descriptions ?? [];
+    if (!old || description === undefined || description === old.text) return [];
+    return {
+      at: `inputs[${position}]`,
+      reason: `this replaces the definition by ${old.origin.name}: ${quote(old.text)}`,
+    };
+  });
 }

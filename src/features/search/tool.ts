@@ -10,7 +10,7 @@ const FILTERS: readonly ('types' | 'owners' | 'tags')[] = ['types', 'owners', 't
 export const searchTool: Tool = tool({
   name: 'search',
   description:
-    'Finds tables, dashboards, jobs, teams and other entities by words in their names, descriptions, columns, tags or owners, the best first. Start here: the other tools need the URN that this gives.',
+    'Finds tables, dashboards, jobs, teams and other entities by words in their names, descriptions, columns, tags, glossary terms or owners, the best first. Start here: the other tools need the URN that this gives.',
   input: {
     text: z
       .string()
@@ -23,11 +23,13 @@ export const searchTool: Tool = tool({
       .describe('Only these types, such as table, model, dashboard or job.'),
     owners: z.array(z.string()).optional().describe("Only what these own, each an address or a team's URN."),
     tags: z.array(z.string()).optional().describe('Only what has one of these tags, itself or on a column.'),
+    domains: z.array(z.string()).optional().describe('Only what is in these domains or below them, by name.'),
+    certified: z.boolean().optional().describe('Only what somebody has certified as trustworthy.'),
     limit: limitOf(10),
   },
   async run({ text, limit, ...filter }, { catalog }, meter) {
-    const { types, owners, tags } = filter;
-    const hits = await search(catalog, text, { types, owners, tagsAnywhere: tags }, { size: limit }, meter);
+    const { tags, ...others } = filter;
+    const hits = await search(catalog, text, { ...others, tagsAnywhere: tags }, { size: limit }, meter);
     const entities = await readEntities(
       catalog,
       hits.items.map(({ item }) => item.urn),
@@ -37,7 +39,7 @@ export const searchTool: Tool = tool({
       if (!entity) return [];
       const columns = matchedColumns(query, mergeColumns(entity.claims), meter);
       return [
-        `${urn} (${entity.type} ${entity.name}${entity.deprecation ? ', deprecated' : ''})`,
+        `${urn} (${entity.type} ${entity.name}${entity.deprecation ? ', deprecated' : ''}${entity.certification ? ', certified' : ''})`,
         isPartial && 'matches only some of the words',
         entity.descriptions[0] && excerpt(entity.descriptions[0].text, 'call describe'),
         columns.length > 0 && `matching columns: ${joined(columns, 5)}`,

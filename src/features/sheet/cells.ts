@@ -35,7 +35,7 @@ export function cellOf(field: SheetField, value: Value): string {
   );
 }
 
-export function joinList(items: readonly string[]): string {
+function joinList(items: readonly string[]): string {
   return items.map((item) => (/[,;"\r\n]/.test(item) ? `"${item.replaceAll('"', '""')}"` : item)).join(', ');
 }
 

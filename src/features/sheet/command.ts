@@ -11,6 +11,7 @@ import type { BulkEditResult } from '../edits/edit.js';
 import { SHEET_FIELDS, type SheetField } from './cells.js';
 import { type Current, compareRows, type RowEdit, touchedCells } from './compare.js';
 import { readSheet, type SheetRow } from './read.js';
+import type { SheetProblems } from './rows.js';
 
 interface Flags extends ClientFlags {
   readonly dryRun?: boolean;
@@ -60,19 +61,27 @@ export const editCommand: Command = clientCommand('edit')
 
     // A sheet that is already refused is still sent as a dry run, so that one run names every fault.
     const stored = await update(flags, edits, flags.dryRun || problems.rejected.length > 0);
-    const rejected = inRowOrder([...problems.rejected, ...stored.rejected]);
-    const warnings = inRowOrder([...problems.warnings, ...stored.warnings]);
-    const changed = rejected.length > 0 ? 0 : stored.changed;
-    const summary = unlessDry(`${counted(changed, 'entity', 'entities')} changed`, flags.dryRun);
-    print({ changed, rejected, warnings }, flags.json, {
-      lines:
-        rejected.length > 0
-          ? ['nothing was changed']
-          : [...(flags.dryRun ? edits.flatMap(linesOf) : []), summary],
-      warnings: describe(warnings, `${file.name}: `),
-      faults: describe(rejected, `${file.name}: `),
-    });
+    printEdits(file.name, flags, problems, stored, flags.dryRun ? edits.flatMap(linesOf) : []);
   });
+
+/** Tells what became of a file: the `problems` of reading it, and what the server said if it was sent. */
+export function printEdits(
+  name: string,
+  { json, dryRun }: Flags,
+  problems: SheetProblems,
+  stored: BulkEditResult = { changed: 0, rejected: [], warnings: [] },
+  details: readonly string[] = [],
+): void {
+  const rejected = inRowOrder([...problems.rejected, ...stored.rejected]);
+  const warnings = inRowOrder([...problems.warnings, ...stored.warnings]);
+  const changed = rejected.length > 0 ? 0 : stored.changed;
+  const summary = unlessDry(`${counted(changed, 'entity', 'entities')} changed`, dryRun);
+  print({ changed, rejected, warnings }, json, {
+    lines: rejected.length > 0 ? ['nothing was changed'] : [...details, summary],
+    warnings: describe(warnings, `${name}: `),
+    faults: describe(rejected, `${name}: `),
+  });
+}
 
 type Text = Pick<SourcedText, 'text'>;
 
@@ -122,14 +131,23 @@ function asExported(node: Node): Current {
 /** Each input carries the version that was just read, so the sheet is refused if someone has edited since then. */
 async function update(flags: Flags, edits: readonly RowEdit[], dryRun: boolean): Promise<BulkEditResult> {
   const variables = { inputs: edits.map(({ input }) => input), dryRun };
-  const { changed, rejected, warnings } = (
-    await graphql<{ updateEntities: BulkEditResult }>(flags, UPDATE, variables)
-  ).updateEntities;
-  const atRow = (problem: Problem): Problem => ({
+  const { updateEntities } = await graphql<{ updateEntities: BulkEditResult }>(flags, UPDATE, variables);
+  return atPlaces(
+    updateEntities,
+    edits.map(({ row }) => row),
+  );
+}
+
+/** The server names an input by its position, and this gives its place in the file instead. */
+export function atPlaces(
+  { changed, rejected, warnings }: BulkEditResult,
+  inputs: readonly { readonly at: string }[],
+): BulkEditResult {
+  const placed = (problem: Problem): Problem => ({
     ...problem,
-    at: edits[numberIn(problem)]?.row.at ?? problem.at,
+    at: inputs[numberIn(problem)]?.at ?? problem.at,
   });
-  return { changed, rejected: rejected.map(atRow), warnings: warnings.map(atRow) };
+  return { changed, rejected: rejected.map(placed), warnings: warnings.map(placed) };
 }
 
 function linesOf({ row, cells }: RowEdit): string[] {

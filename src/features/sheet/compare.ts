@@ -22,7 +22,8 @@ import {
   splitList,
 } from './cells.js';
 import { isGarbled, lostCharacters } from './code-page.js';
-import type { SheetProblems, SheetRow } from './read.js';
+import type { SheetRow } from './read.js';
+import type { SheetProblems } from './rows.js';
 
 /** The values that the catalog has now for an entity or a column. Owners, terms and domains are URNs. */
 type Values = Partial<

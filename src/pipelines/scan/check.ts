@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
+import { referencesIn, writtenReference } from '../../core/model/made.js';
 import { folderOf, tableOfFolder, tableOfUrn } from '../../core/model/table-name.js';
-import type { Problem } from '../../plumbing/errors.js';
+import { type Problem, quote } from '../../plumbing/errors.js';
 import { compareText } from '../../plumbing/text.js';
 import { META_FILE, SIDECAR_FILE } from '../meta-file/parse.js';
 import type { Tree } from '../tree/tree.js';
@@ -28,8 +29,11 @@ const MISNAMED = [
   '.meta.YAML',
 ];
 
-/** Reads a whole tree as a server would, with no database, and says what is wrong in it. */
-export async function checkTree(tree: Tree): Promise<CheckResult> {
+/**
+ * Reads a whole tree as a server would, with no database, and says what is wrong in it. With the URNs of a
+ * glossary, any other term or domain is wrong too.
+ */
+export async function checkTree(tree: Tree, glossary?: ReadonlySet<string>): Promise<CheckResult> {
   const { folders, skipped } = await listTree(tree, new Set([...WATCHED_FILES, ...MISNAMED]));
   const inOrder = [...folders].sort(([a], [b]) => compareText(a, b));
   const fetched = await pLimit(16).map(inOrder, ([path, stamps]) =>
@@ -39,6 +43,7 @@ export async function checkTree(tree: Tree): Promise<CheckResult> {
 
   const problems = fetched.flatMap((folder) => [
     ...folder.copy.problems.map(split),
+    ...(glossary ? undefinedIn(folder, glossary) : []),
     ...MISNAMED.filter((name) => has(folder, name)).map((name) => ({
       at: folderOf(folder.table) + name,
       reason: `is not read; name it ${META_FILE}`,
@@ -57,6 +62,16 @@ export async function checkTree(tree: Tree): Promise<CheckResult> {
     ];
   });
   return { tables: folders.size, problems: [...skipped, ...problems], warnings };
+}
+
+function undefinedIn({ table, copy, docs }: FetchedFolder, glossary: ReadonlySet<string>): Problem[] {
+  const references = docs && docs !== UNKNOWN ? referencesIn(docs) : [];
+  return references
+    .filter(({ written }) => !glossary.has(written))
+    .map(({ type, written, place }) => ({
+      at: folderOf(table) + copy.metaName,
+      reason: `${place}: the ${type} ${quote(writtenReference(type, written))} is not in the glossary`,
+    }));
 }
 
 /** Splits `path:line: reason` at the first ": ", which is safe because a table's path holds no space. */

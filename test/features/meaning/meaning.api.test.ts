@@ -45,9 +45,11 @@ describe('an entity that a person makes', () => {
   test('cannot have a name that is taken, however it is spelt', async () => {
     await create('term', 'Gross Margin', { description: 'First.' });
     await server.ingest([table('Platform', { urn: urn('platform', 'team'), type: 'team' })]);
+    await server.edit({ urn: urn('platform', 'team'), owners: ['treasury'] });
     for (const input of [
       { type: 'term', name: 'gross-margin', description: 'Second.' },
       { type: 'team', name: 'platform' },
+      { type: 'team', name: 'TREASURY' },
     ])
       expect(await server.failure(CREATE, { input })).toMatchObject({
         code: 'CONFLICT',

@@ -15,6 +15,7 @@ function sharedInputs(t: InputFieldBuilder<SchemaTypes, 'InputObject'>) {
     parent: t.string({
       description: 'For a term or a domain, the URN or the name of the one that it is below.',
     }),
+    domain: t.string({ description: 'The URN or the name of the domain that it belongs to.' }),
     owners: t.stringList({ description: 'Its owners: URNs, e-mail addresses or team names.' }),
   };
 }
