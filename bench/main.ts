@@ -12,9 +12,10 @@ import { benchLineage } from './lineage.js';
 import { benchLists } from './lists.js';
 import { benchLoad } from './load.js';
 import { benchPast } from './past.js';
+import { benchPipelines } from './pipelines.js';
 import { benchReads } from './reads.js';
 import { HEADING, rowOf } from './report.js';
-import { benchScale } from './scale.js';
+import { benchOnce, benchScale, benchStart } from './scale.js';
 import { benchSearch } from './search.js';
 import { makeCatalog } from './setup.js';
 import { SHAPES } from './shapes.js';
@@ -25,6 +26,7 @@ import { benchTags } from './tags.js';
 
 const PARTS = Object.entries({
   reads: benchReads,
+  pipelines: benchPipelines,
   lineage: benchLineage,
   health: benchHealth,
   past: benchPast,
@@ -32,6 +34,7 @@ const PARTS = Object.entries({
   search: benchSearch,
   lists: benchLists,
   load: benchLoad,
+  start: benchStart,
   sinks: benchSinks,
   iceberg: benchIceberg,
   busy: benchBusy,
@@ -39,7 +42,9 @@ const PARTS = Object.entries({
   scale: benchScale,
 });
 
-const NAMES = [...PARTS.map(([name]) => name), 'shapes', 'soak'];
+const USUAL = [...PARTS.map(([name]) => name), 'shapes'];
+/** Each of the last two would double the time of a whole run, so it runs only when it is named. */
+const NAMES = [...USUAL, 'soak', 'once'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -51,8 +56,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const [entities, rounds, minutes] = [Number(values.entities), Number(values.rounds), Number(values.minutes)];
-// The soak would double the time of a whole run, so it runs only when it is named.
-const chosen = positionals.length > 0 ? positionals : NAMES.filter((name) => name !== 'soak');
+const chosen = positionals.length > 0 ? positionals : USUAL;
 const areKnown =
   chosen.every((name) => NAMES.includes(name)) && values.shape.every((name) => SHAPES.has(name));
 if (!areKnown || !(entities >= 1000 && rounds >= 1 && minutes >= 1)) {
@@ -74,6 +78,8 @@ try {
       for (const comparison of await measure(bench)) console.log(rowOf(comparison));
     console.log();
   }
+  if (chosen.includes('once'))
+    await benchOnce({ ...place, entities, file: makeCatalog(folder, entities), rounds });
   if (chosen.includes('shapes')) await benchShapes(place, values.shape);
   if (chosen.includes('soak')) await benchSoak(place, minutes);
 } finally {

@@ -10,19 +10,20 @@ import { findProgram } from '../scripts/services.js';
 import { ask, type Data } from './http.js';
 import type { Bench, Server } from './setup.js';
 
-export const ENTITY = `query ($urn: String!) { entity(urn: $urn) {
-  urn type name description properties edges { nodes { type targetEntity { urn type name } } }
-} }`;
+export const FIELDS =
+  'urn type name description properties edges { nodes { type targetEntity { urn type name } } }';
+export const ENTITY = `query ($urn: String!) { entity(urn: $urn) { ${FIELDS} } }`;
+export const PAGE_SIZE = 100;
 
-/** Reads the URNs in order for five seconds on 32 connections, and returns the rate. */
+/** Sends the query for five seconds on 32 connections, with each value in turn as its variable, and returns the rate. */
 export async function readsPerSecond(
   { folder }: Bench,
   server: Server,
   query: string,
-  urns: readonly string[],
+  values: readonly string[],
 ): Promise<number> {
-  const file = join(folder, 'urns');
-  writeFileSync(file, urns.join('\n'));
+  const file = join(folder, 'values');
+  writeFileSync(file, `${values.join('\n')}\n`);
   const flags = [
     '--threads=1',
     '--connections=32',
@@ -56,9 +57,22 @@ export async function readAll(server: Server, fields = ''): Promise<string[]> {
   return urns;
 }
 
-export function shuffled(urns: readonly string[], seed: number): string[] {
-  return urns
-    .map((urn) => ({ urn, place: Number.parseInt(hash('sha1', seed + urn).slice(0, 12), 16) }))
+/** The cursor that each page of a list comes after. The first one is empty. */
+export async function pageCursors(server: Server, list: string, cursorType: string): Promise<string[]> {
+  const query = `query ($after: ${cursorType}) {
+    list: ${list}(first: ${PAGE_SIZE}, after: $after) { pageInfo { endCursor hasNextPage } }
+  }`;
+  const cursors = [''];
+  for (;;) {
+    const { pageInfo }: Data = (await ask(server, query, { after: cursors.at(-1) || null })).list;
+    if (!pageInfo.hasNextPage) return cursors;
+    cursors.push(pageInfo.endCursor);
+  }
+}
+
+export function shuffled<Item extends string | number>(items: readonly Item[], seed: number): Item[] {
+  return items
+    .map((item) => ({ item, place: Number.parseInt(hash('sha1', `${seed}${item}`).slice(0, 12), 16) }))
     .sort((a, b) => a.place - b.place)
-    .map(({ urn }) => urn);
+    .map(({ item }) => item);
 }

@@ -3,16 +3,20 @@ import { execSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ourDatabase, plainDatabase } from './databases.js';
-import { ask } from './http.js';
-import { ENTITY, readAll, readsPerSecond, shuffled } from './readers.js';
+import { ask, type Data } from './http.js';
+import { ENTITY, FIELDS, PAGE_SIZE, pageCursors, readAll, readsPerSecond, shuffled } from './readers.js';
 import type { Comparison } from './report.js';
 import { type Bench, type Server, withProcess, withRole, withServer } from './setup.js';
 
-/** The same query for PostGraphile, with aliases so that the two answers can be compared. */
-const THEIR_ENTITY = `query ($urn: String!) { entity: entityByUrn(urn: $urn) {
-  urn type name description properties
-  edges: edgesBySourceId(first: 50) { nodes { type targetEntity: entityByTargetId { urn type name } } }
-} }`;
+/** The same fields for PostGraphile, with aliases so that the two answers can be compared. */
+const THEIR_FIELDS = `urn type name description properties
+  edges: edgesBySourceId(first: 50) { nodes { type targetEntity: entityByTargetId { urn type name } } }`;
+const THEIR_ENTITY = `query ($urn: String!) { entity: entityByUrn(urn: $urn) { ${THEIR_FIELDS} } }`;
+
+const PAGE = `query ($after: String) { entities(first: ${PAGE_SIZE}, after: $after) { nodes { ${FIELDS} } } }`;
+const THEIR_PAGE = `query ($after: Cursor) {
+  entities: allEntities(first: ${PAGE_SIZE}, after: $after) { nodes { ${THEIR_FIELDS} } }
+}`;
 
 export async function benchReads(bench: Bench): Promise<Comparison[]> {
   if (Number.parseInt(process.versions.node, 10) < 24) {
@@ -21,6 +25,7 @@ export async function benchReads(bench: Bench): Promise<Comparison[]> {
   }
   const [ourUrl, plainUrl] = [await ourDatabase(bench), await plainDatabase(bench)];
   const [cold, warm, theirs]: [number[], number[], number[]] = [[], [], []];
+  const [ourPages, theirPages]: [number[], number[]] = [[], []];
   await withProcess([installPostGraphile(), plainUrl], async (rival) => {
     for (let round = 0; round < bench.rounds; round += 1) {
       await withServer(bench, ourUrl, async (admin) => {
@@ -36,13 +41,26 @@ export async function benchReads(bench: Bench): Promise<Comparison[]> {
         warm.push(await readsPerSecond(bench, server, ENTITY, urns.toReversed()));
         await readsPerSecond(bench, rival, THEIR_ENTITY, urns);
         theirs.push(await readsPerSecond(bench, rival, THEIR_ENTITY, urns));
+
+        const [ourCursors, theirCursors] = await agreeingPages(server, rival);
+        await readsPerSecond(bench, server, PAGE, ourCursors);
+        ourPages.push(await readsPerSecond(bench, server, PAGE, ourCursors.toReversed()));
+        await readsPerSecond(bench, rival, THEIR_PAGE, theirCursors);
+        theirPages.push(await readsPerSecond(bench, rival, THEIR_PAGE, theirCursors.toReversed()));
       });
     }
   });
   const same = { baseline: 'PostGraphile 5', theirs, unit: 'rate' } as const;
   return [
-    { work: 'A random entity with its edges', ours: warm, ...same, target: 1.5 },
-    { work: 'The same on a cold cache', ours: cold, ...same },
+    { work: 'A random entity with its edges', ours: warm, ...same, target: 2 },
+    { work: 'The same on a cold cache', ours: cold, ...same, target: 1.3 },
+    {
+      work: `A page of ${PAGE_SIZE} entities with properties and edges`,
+      ours: ourPages,
+      ...same,
+      theirs: theirPages,
+      target: 2,
+    },
   ];
 }
 
@@ -58,6 +76,26 @@ function installPostGraphile(): string {
 async function checkAgreement(ours: Server, theirs: Server, urns: readonly string[]): Promise<void> {
   for (const urn of urns) {
     const [our, their] = [await ask(ours, ENTITY, { urn }), await ask(theirs, THEIR_ENTITY, { urn })];
-    assert.deepEqual(our.entity, { ...their.entity, properties: their.entity.properties ?? {} });
+    assert.deepEqual(our.entity, asOurs(their.entity));
   }
+}
+
+/** Gives both servers' cursors for the same pages, and compares every tenth page. */
+async function agreeingPages(ours: Server, theirs: Server): Promise<[string[], string[]]> {
+  // The first page is left out, since PostGraphile does not take an empty cursor.
+  const [, ...ourCursors] = await pageCursors(ours, 'entities', 'String');
+  const [, ...theirCursors] = await pageCursors(theirs, 'allEntities', 'Cursor');
+  assert.equal(ourCursors.length, theirCursors.length);
+  for (let at = 0; at < ourCursors.length; at += 10) {
+    const our = await ask(ours, PAGE, { after: ourCursors[at] });
+    const their = await ask(theirs, THEIR_PAGE, { after: theirCursors[at] });
+    assert.deepEqual(our.entities.nodes, their.entities.nodes.map(asOurs));
+  }
+  // Entities of one type lie side by side, and a run in their order would read only the first types.
+  const order = shuffled([...ourCursors.keys()], 0);
+  return [order.map((at) => ourCursors[at] ?? ''), order.map((at) => theirCursors[at] ?? '')];
+}
+
+function asOurs(entity: Data): Data {
+  return { ...entity, properties: entity.properties ?? {} };
 }

@@ -1,10 +1,32 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
+import { copyRecords, ourDatabase } from './databases.js';
 import { ENTITY, readAll, readsPerSecond, shuffled } from './readers.js';
-import { type Comparison, timed } from './report.js';
-import { type Bench, command, freshDatabase, makeCatalog, settle, withServer } from './setup.js';
+import { type Comparison, duration, megabytes, quantile, tableHeading, tableRow, timed } from './report.js';
+import { type Bench, command, freshDatabase, makeCatalog, settle, withClient, withServer } from './setup.js';
 
-type Figures = Record<'load' | 'start' | 'read' | 'memory', number[]>;
+type Figures = Record<'load' | 'start' | 'read' | 'memory' | 'memoryAtStart' | 'disk', number[]>;
+
+export async function benchStart(bench: Bench): Promise<Comparison[]> {
+  const databaseUrl = await ourDatabase(bench);
+  const [figures, copy]: [Figures, number[]] = [noFigures(), []];
+  for (let round = 0; round < bench.rounds; round += 1) {
+    await withClient(await freshDatabase(bench, 'scratch'), (client) =>
+      timed(copy, () => copyRecords(client, bench.file)),
+    );
+    await freshDatabase(bench, 'scratch');
+    await measureStart(figures, bench, databaseUrl);
+  }
+  return [
+    {
+      work: 'Start',
+      ours: figures.start,
+      baseline: '`COPY` into one jsonb column',
+      theirs: copy,
+      target: 1 / 2,
+    },
+  ];
+}
 
 /** Compares the catalog with one ten times as large. The large one is loaded only once. */
 export async function benchScale(bench: Bench): Promise<Comparison[]> {
@@ -27,15 +49,32 @@ export async function benchScale(bench: Bench): Promise<Comparison[]> {
   const memory = { baseline: 'the limit', unit: 'bytes', target: 1 } as const;
   return [
     { work: 'Memory after loading and reading all', ours: small.memory, theirs: [700e6], ...memory },
-    { work: `The same at ${many}`, ours: large.memory, theirs: [3e9], ...memory },
+    { work: `The same at ${many}`, ours: large.memory, theirs: [2e9], ...memory },
     beside('Load', 'load', 12),
-    beside('Start', 'start', 12),
+    beside('Start', 'start', 10),
     beside('An entity read', 'read', 1.5),
   ];
 }
 
+/** Loads a catalog of any size once, and prints what it takes. */
+export async function benchOnce(bench: Bench): Promise<void> {
+  const figures = noFigures();
+  await measure(figures, bench);
+  const median = (figure: keyof Figures): number => quantile(figures[figure], 0.5);
+  const rows = [
+    ['Load', duration(median('load'))],
+    ['Start', duration(median('start'))],
+    ['An entity read', duration(median('read'))],
+    ['Memory after a start', megabytes(median('memoryAtStart'))],
+    ['Memory after loading and reading all', megabytes(median('memory'))],
+    ['The database', megabytes(median('disk'))],
+  ];
+  console.log(tableHeading([`${bench.entities.toLocaleString('en')} entities`, 'Metagraph']));
+  for (const row of rows) console.log(tableRow(row));
+}
+
 function noFigures(): Figures {
-  return { load: [], start: [], read: [], memory: [] };
+  return { load: [], start: [], read: [], memory: [], memoryAtStart: [], disk: [] };
 }
 
 async function measure(figures: Figures, bench: Bench): Promise<void> {
@@ -53,8 +92,17 @@ async function measure(figures: Figures, bench: Bench): Promise<void> {
     }
     figures.memory.push(server.residentBytes());
   });
-  for (let round = 0; round < bench.rounds; round += 1) {
-    const start = performance.now();
-    await withServer(bench, databaseUrl, async () => figures.start.push(performance.now() - start));
-  }
+  const { rows } = await withClient(databaseUrl, (client) =>
+    client.query('select pg_database_size(current_database()) as bytes'),
+  );
+  figures.disk.push(Number(rows[0].bytes));
+  for (let round = 0; round < bench.rounds; round += 1) await measureStart(figures, bench, databaseUrl);
+}
+
+async function measureStart(figures: Figures, bench: Bench, databaseUrl: string): Promise<void> {
+  const began = performance.now();
+  await withServer(bench, databaseUrl, async (server) => {
+    figures.start.push(performance.now() - began);
+    figures.memoryAtStart.push(server.residentBytes());
+  });
 }

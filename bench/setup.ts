@@ -100,8 +100,11 @@ export function serveArguments(
 export async function withProcess<Result>(
   args: readonly string[],
   use: (server: Server) => Promise<Result>,
+  env: Readonly<Record<string, string>> = {},
 ): Promise<Result> {
-  const child = spawn(process.execPath, [...process.execArgv, ...args], { env: { NODE_ENV: 'production' } });
+  const child = spawn(process.execPath, [...process.execArgv, ...args], {
+    env: { NODE_ENV: 'production', ...env },
+  });
   let log = '';
   child.stderr.on('data', (chunk) => {
     log = (log + chunk).slice(-4000);
