@@ -14,6 +14,7 @@ import {
   changedSince,
   currentPosition,
   isKeptSince,
+  lastWrite,
   originOfRevision,
   type Position,
 } from './store/revisions.js';
@@ -86,6 +87,15 @@ export class Follower {
    */
   async join(revision: number): Promise<void> {
     if (!this.database.exclusive) await Promise.all([this.reach(revision), this.cache.sweep()]);
+  }
+
+  /** Asks the database whether the index and the cache have taken account of every write so far. */
+  async hasSeenAll(): Promise<boolean> {
+    if (this.database.exclusive) return true;
+    const { generation, revision, clock } = await lastWrite(this.database.db);
+    const { position, cache } = this;
+    const isIndexed = generation === position.generation && revision === position.revision;
+    return isIndexed && clock.getTime() === cache.sweptThrough?.getTime();
   }
 
   async stop(): Promise<void> {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { NEWLINE } from './bytes.js';
 import { badInput, messageOf, Refusal } from './errors.js';
 import { LIMITS } from './limits.js';
@@ -50,5 +51,34 @@ export class StringTracker {
     this.isInString = code !== NEWLINE && (code !== QUOTE || this.#isEscaped);
     this.#isEscaped = code === BACKSLASH && !this.#isEscaped;
     return true;
+  }
+}
+
+/** Marks the place of a `JsonText` while `stringifyWithTexts` runs. It is never sent, so no user's text can equal it. */
+const PLACE = randomUUID();
+/** The texts that the running `stringifyWithTexts` has met, in order. */
+let placed: string[] | undefined;
+
+/** A value that is JSON text already. `JSON.stringify` writes it rightly too, but has to parse it first. */
+export class JsonText {
+  constructor(readonly text: string) {}
+
+  toJSON(): unknown {
+    if (!placed) return JSON.parse(this.text);
+    placed.push(this.text);
+    return PLACE;
+  }
+}
+
+/** Like `JSON.stringify`, but copies each `JsonText` into the result as it is. */
+export function stringifyWithTexts(value: unknown): string {
+  const texts: string[] = [];
+  placed = texts;
+  try {
+    const json = JSON.stringify(value);
+    let next = 0;
+    return texts.length > 0 ? json.replaceAll(`"${PLACE}"`, () => texts[next++] ?? '') : json;
+  } finally {
+    placed = undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { metricsOf } from '../support/load.js';
@@ -18,6 +19,68 @@ test('an entity that is read again costs no SQL, until it changes', async () => 
   await expect.poll(read).toEqual([]);
   await server.edit({ urn: urn('a'), description: 'New.' });
   expect((await server.gql(ALL)).a.description).toBe('New.');
+});
+
+test('the cache gives the same description and properties as the claims, whichever claims they come from', async () => {
+  const server = await testServer();
+  const properties = { text: 'Two\nlines, "quoted" $& é', list: [{ a: 1 }], zero: 0 };
+  await server.ingest([
+    table('a', { description: 'One\nfeed.', properties }),
+    table('b', { description: 'Two feeds.', properties }),
+    table('c', { properties: { ...properties, row_count: 1 } }),
+    table('d', { description: 'Masked.', properties: { url: 'https://bob:secret@example.com' } }),
+  ]);
+  await server.ingest([table('b', { description: 'Another.', properties: { more: true } })], '?feed=other');
+  await server.edit({ urn: urn('c'), description: 'Edited.' });
+  const query = ALL.replaceAll('origins', 'descriptions { text } origins');
+  const uncached = await server.gql(query);
+  expect(uncached.a).toMatchObject({ description: 'One\nfeed.', properties });
+  expect(uncached.b.properties).toEqual({ ...properties, more: true });
+  await expect.poll(() => server.statementsDuring(() => server.gql(query))).toEqual([]);
+  expect(await server.gql(query)).toEqual(uncached);
+  // The parts of a deferred answer are written out in another way.
+  const { text } = await server.http('/graphql', {
+    method: 'POST',
+    headers: { accept: 'multipart/mixed' },
+    json: { query: `{ entity(urn: "${urn('a')}") { ... @defer { properties } } }` },
+  });
+  expect(text).toContain(JSON.stringify(uncached.a.properties));
+});
+
+test.runIf(onServers)("a cached pipeline table shows another server's change at once", async () => {
+  const here = await testServer({ fileTtl: '0' });
+  const there = await testServer({ fileTtl: '0' }, here.storage);
+  const describe = (text) => here.storage.put('shop/pipelines/gold/sales/.meta.yaml', `description: ${text}`);
+  const readsClaims = async () =>
+    (await there.statementsDuring(() => there.table('shop/gold/sales'))).some((text) =>
+      /json_agg/.test(text),
+    );
+  for (const text of ['One.', 'Two.', 'Three.']) {
+    await describe(text);
+    await here.scan();
+    expect((await there.table('shop/gold/sales')).description).toBe(text);
+    await expect.poll(readsClaims, { timeout: 10_000 }).toBe(false);
+  }
+  await here.edit({ urn: 'urn:rat:shop:table:gold.sales', description: 'Edited.' });
+  expect((await there.table('shop/gold/sales')).description).toBe('Edited.');
+});
+
+test.runIf(onServers)('a cached pipeline table shows the columns that another server infers', async () => {
+  const here = await testServer({ fileTtl: '3600' });
+  const idle = await testServer({ fileTtl: '3600' }, here.storage);
+  const columnsOn = async (server) => (await server.entity('urn:rat:shop:table:gold.sales')).columns;
+  await here.storage.put('shop/pipelines/gold/sales/pipeline.sql', 'select 1 as id');
+  await here.scan();
+  await expect.poll(() => columnsOn(here), { timeout: 30_000 }).toHaveLength(1);
+  // Go back to before the inference, which makes no revision. The next server that starts does it again.
+  await here.storage.sql('delete from sightings');
+  await idle.http('/graphql?query={__typename}', { headers: { 'Metagraph-Revision': '1' } });
+  expect(await columnsOn(idle)).toEqual([]);
+  const next = await testServer({}, here.storage);
+  await expect.poll(() => columnsOn(next), { timeout: 30_000 }).toHaveLength(1);
+  // Until its next poll, a server reads a pipeline table from the database and not from its cache.
+  await sleep(600);
+  expect(await columnsOn(idle)).toHaveLength(1);
 });
 
 const name = fc.constantFrom(...NAMES);

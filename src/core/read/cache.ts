@@ -4,19 +4,15 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '../../db/database.js';
 import { OneAtATime } from '../../plumbing/one-at-a-time.js';
 import type { Graph } from '../graph/graph.js';
-import { tableOfUrn } from '../model/table-name.js';
 import { byEachUrn, membersOf, readEntityClaims, type StoredEntityClaims } from '../store/entity-claims.js';
 import { refreshedSince } from '../store/report-states.js';
-import { packClaims, unpackClaims } from './packed-claims.js';
+import { PackedEntity, packEntity } from './packed-entity.js';
 
 /** The cache may use this share of the heap, which Node sizes by the machine or container. See docs/limits.md. */
 const SHARE_OF_HEAP = 0.4;
 const ENTRY_BYTES = 100;
 
-/**
- * The claims of recently read entities, by main id. They are kept as JSON text, which takes less room than objects and
- * gives the garbage collector nothing to trace.
- */
+/** The claims of recently read entities, by main id. */
 export class ClaimCache {
   hits = 0;
   misses = 0;
@@ -56,16 +52,15 @@ export class ClaimCache {
   }
 
   /** Returns undefined if the entity is not cached, or if this server may have missed a change to it. */
-  find(urn: string): StoredEntityClaims | undefined {
+  find(urn: string): PackedEntity | undefined {
     const id = this.index.graph.idOf(urn);
     const packed = id !== undefined && this.index.isCurrent ? this.#packed.get(id) : undefined;
     if (packed === undefined) return undefined;
-    const entityClaims = unpackClaims(packed);
+    const entity = new PackedEntity(packed);
     // Just after an unlink or a restore, the index may still give another entity's id for this URN.
-    if (entityClaims.urn !== urn && !membersOf(entityClaims).some((member) => member.urn === urn))
-      return undefined;
+    if (!entity.urns.includes(urn)) return undefined;
     this.hits += 1;
-    return entityClaims;
+    return entity;
   }
 
   /** The length of an entity's claims as JSON, if it is cached. */
@@ -79,7 +74,6 @@ export class ClaimCache {
     return this.#together.load(urns);
   }
 
-  /** A pipeline table is never cached, because other programs may change its file and its row at any time. */
   async #read(urns: readonly string[]): Promise<StoredEntityClaims[]> {
     const overtaken = new Set<number>();
     this.#fetches.add(overtaken);
@@ -87,9 +81,8 @@ export class ClaimCache {
     try {
       const claimSets = await readEntityClaims(this.database.db, urns);
       for (const entityClaims of this.#fetches.has(overtaken) ? claimSets : []) {
-        if (tableOfUrn(entityClaims.urn) || membersOf(entityClaims).some(({ id }) => overtaken.has(id)))
-          continue;
-        this.#packed.set(entityClaims.id, packClaims(entityClaims));
+        if (!membersOf(entityClaims).some(({ id }) => overtaken.has(id)))
+          this.#packed.set(entityClaims.id, packEntity(entityClaims));
       }
       return claimSets;
     } finally {

@@ -15,12 +15,13 @@ export interface Entity extends Merged {
 }
 
 /** Reads entities as clients see them, with their claims, `.meta.yaml` and `table_metadata` row merged. */
-export async function readEntities({ view }: Catalog, urns: readonly string[]): Promise<Map<string, Entity>> {
+export async function readEntities(catalog: Catalog, urns: readonly string[]): Promise<Map<string, Entity>> {
+  const { view } = catalog;
   const entities = new Map<string, Entity>();
   const others: string[] = [];
   for (const urn of urns) {
-    const entity = view.cached(urn);
-    if (entity) entities.set(urn, entity);
+    const cached = view.cached(urn);
+    if (cached) entities.set(urn, toEntity(catalog, cached.unpack(), undefined));
     else others.push(urn);
   }
   if (others.length > 0) for (const [urn, entity] of await view.fetch(others)) entities.set(urn, entity);

@@ -26,7 +26,7 @@ export async function* entitiesInParts(
     for (const urn of part) {
       const entity = entities.get(urn);
       if (!entity) continue;
-      const size = catalog.view.cachedSize(urn) ?? measure(catalog, urn, entity);
+      const size = catalog.view.cachedSize(urn) ?? measure(entity);
       if (size > ORDINARY_SIZE) meter?.((size - ORDINARY_SIZE) * STEPS_FOR_CHARACTER);
       inOrder.set(urn, entity);
     }
@@ -45,15 +45,13 @@ export function entityLoader(catalog: Catalog, meter: Meter): EntityLoader {
   });
 }
 
-function measure({ view }: Catalog, urn: string, { claims }: Entity): number {
+function measure({ claims }: Entity): number {
   const { values, characters } = sizeOfJson(claims);
-  view.lastSizes.set(urn, values + characters);
   return values + characters;
 }
 
 async function partsOf({ view }: Catalog, urns: readonly string[]): Promise<string[][]> {
-  const knownSize = (urn: string): number | undefined => view.cachedSize(urn) ?? view.lastSizes.get(urn);
-  const unknown = urns.filter((urn) => knownSize(urn) === undefined);
+  const unknown = urns.filter((urn) => view.cachedSize(urn) === undefined);
   const estimates = unknown.length > FEW ? await view.estimateSizes(unknown) : undefined;
   const parts: string[][] = [];
   let room = 0;
@@ -63,7 +61,7 @@ async function partsOf({ view }: Catalog, urns: readonly string[]): Promise<stri
       room = PART_SIZE;
     }
     parts.at(-1)?.push(urn);
-    room -= knownSize(urn) ?? estimates?.get(urn) ?? 0;
+    room -= view.cachedSize(urn) ?? estimates?.get(urn) ?? 0;
   }
   return parts;
 }

@@ -1,14 +1,27 @@
-// The cache stores an entity's claims as nested arrays, because object keys would add a fifth to their size.
-import type { Claim, Signed } from '../model/claim.js';
-import type { ReportedOwner } from '../model/merge.js';
-import type { StoredEntityClaims } from '../store/entity-claims.js';
+// The cache keeps an entity as text, which takes less room than objects and gives the garbage collector nothing to trace.
+import type { JsonObject } from '../../plumbing/json.js';
+import { JsonText } from '../../plumbing/json-text.js';
+import type { Claim, ClaimBody, Signed } from '../model/claim.js';
+import { merge, type ReportedOwner } from '../model/merge.js';
+import { membersOf, type StoredEntityClaims } from '../store/entity-claims.js';
 
+/** Stands in a claim for a value that is stored on an earlier line. */
+const ABOVE = 0;
+type Above = typeof ABOVE;
+
+/** These are arrays, because the keys of objects would add a fifth to their size. */
+type Head = [description: string | null, ...urns: string[]];
 type PackedSign = [kind: Signed['kind'], feed: string, part: string, author: string | null, at: number];
-type PackedClaim = [...PackedSign, body: Claim['body'], latest: Claim['latest'] | null];
+type PackedClaim = [
+  ...PackedSign,
+  description: string | Above | null,
+  properties: JsonObject | Above | null,
+  latest: JsonObject | Above | null,
+  rest: ClaimBody,
+];
 type PackedOwner = [...PackedSign, targetUrn: string, source: string | undefined];
-type Packed = [
+type PackedMember = [
   id: number,
-  urn: string,
   rowName: string,
   mainId: number | null,
   named: boolean,
@@ -16,54 +29,77 @@ type Packed = [
   claims: PackedClaim[],
   endedClaims: PackedClaim[],
   owners: PackedOwner[],
-  linked: Packed[] | undefined,
 ];
 
-export function packClaims(entityClaims: StoredEntityClaims): string {
-  return JSON.stringify(pack(entityClaims));
+/** The merged values that most reads ask for. */
+interface Shown {
+  readonly description?: string;
+  readonly properties?: JsonObject;
 }
 
-export function unpackClaims(text: string): StoredEntityClaims {
-  return unpack(JSON.parse(text));
+/**
+ * Gives three lines of JSON: the merged description with the URNs, the merged properties, and the claims under each URN.
+ * The second line is empty if the properties come from several claims, since it would then repeat them all.
+ */
+export function packEntity(entityClaims: StoredEntityClaims): string {
+  const { descriptions, shownProperties: properties, claims } = merge(entityClaims);
+  const reported = claims.flatMap(({ latest, body }) => latest ?? body.properties ?? []);
+  const isRepeat = Object.keys(properties).length > 0 && !reported.includes(properties);
+  const shown = { description: descriptions[0]?.text, properties: isRepeat ? undefined : properties };
+  const members = membersOf(entityClaims);
+  const head: Head = [shown.description ?? null, ...members.map(({ urn }) => urn)];
+  const lines = [head, shown.properties, members.map((member) => packMember(member, shown))];
+  return lines.map((line) => JSON.stringify(line)).join('\n');
 }
 
-function pack(entityClaims: StoredEntityClaims): Packed {
-  const { id, urn, rowName, mainId, named, editRevision, createdAt, updatedAt } = entityClaims;
-  const sign = ({ kind, feed, part, author, at }: Signed): PackedSign => [
-    kind,
-    feed,
-    part,
-    author,
-    at.getTime(),
-  ];
-  const claim = (said: Claim): PackedClaim => [...sign(said), said.body, said.latest];
+/** Reads the text from `packEntity`, and parses only the lines that are needed. */
+export class PackedEntity {
+  readonly description?: string;
+  /** The main URN comes first. */
+  readonly urns: readonly string[];
+  readonly #properties: string;
+  readonly #members: string;
+
+  constructor(text: string) {
+    const [head = '', properties = '', members = ''] = text.split('\n');
+    const [description, ...urns]: Head = JSON.parse(head);
+    this.description = description ?? undefined;
+    this.urns = urns;
+    this.#properties = properties;
+    this.#members = members;
+  }
+
+  /** Undefined if they have to be merged from the claims. */
+  get properties(): JsonText | undefined {
+    return this.#properties ? new JsonText(this.#properties) : undefined;
+  }
+
+  unpack(): StoredEntityClaims {
+    const shown = { description: this.description, properties: JSON.parse(this.#properties || '{}') };
+    const [main, ...others]: [PackedMember, ...PackedMember[]] = JSON.parse(this.#members);
+    const member = (packed: PackedMember, at: number): StoredEntityClaims =>
+      unpackMember(packed, this.urns[at] ?? '', shown);
+    if (others.length === 0) return member(main, 0);
+    return { ...member(main, 0), linked: others.map((other, at) => member(other, at + 1)) };
+  }
+}
+
+function packMember(member: StoredEntityClaims, shown: Shown): PackedMember {
+  const { id, rowName, mainId, named, editRevision, createdAt, updatedAt } = member;
   return [
     id,
-    urn,
     rowName,
     mainId,
     named,
     [editRevision, createdAt.getTime(), updatedAt.getTime()],
-    entityClaims.claims.map(claim),
-    entityClaims.endedClaims.map(claim),
-    entityClaims.reportedOwners.map((owner) => [...sign(owner), owner.targetUrn, owner.source]),
-    entityClaims.linked?.map(pack),
+    member.claims.map((claim) => packClaim(claim, shown)),
+    member.endedClaims.map((claim) => packClaim(claim, shown)),
+    member.reportedOwners.map((owner) => [...packSign(owner), owner.targetUrn, owner.source]),
   ];
 }
 
-function unpack([
-  id,
-  urn,
-  rowName,
-  mainId,
-  named,
-  stamps,
-  claims,
-  endedClaims,
-  owners,
-  linked,
-]: Packed): StoredEntityClaims {
-  const [editRevision, createdAt, updatedAt] = stamps;
+function unpackMember(packed: PackedMember, urn: string, shown: Shown): StoredEntityClaims {
+  const [id, rowName, mainId, named, [editRevision, createdAt, updatedAt], claims, ended, owners] = packed;
   return {
     id,
     urn,
@@ -73,15 +109,41 @@ function unpack([
     editRevision,
     createdAt: new Date(createdAt),
     updatedAt: new Date(updatedAt),
-    claims: claims.map(unpackClaim),
-    endedClaims: endedClaims.map(unpackClaim),
+    claims: claims.map((claim) => unpackClaim(claim, shown)),
+    endedClaims: ended.map((claim) => unpackClaim(claim, shown)),
     reportedOwners: owners.map(unpackOwner),
-    linked: linked?.map(unpack),
   };
 }
 
-function unpackClaim([kind, feed, part, author, at, body, latest]: PackedClaim): Claim {
-  return { kind, feed, part, author, at: new Date(at), body, latest: latest ?? undefined };
+function packClaim(claim: Claim, shown: Shown): PackedClaim {
+  const { description, properties, ...rest } = claim.body;
+  return [
+    ...packSign(claim),
+    unlessAbove(description, shown.description),
+    unlessAbove(properties, shown.properties),
+    unlessAbove(claim.latest, shown.properties),
+    rest,
+  ];
+}
+
+function unpackClaim(packed: PackedClaim, shown: Shown): Claim {
+  const [kind, feed, part, author, at, description, properties, latest, body] = packed;
+  if (description !== null) Object.assign(body, { description: orAbove(description, shown.description) });
+  if (properties !== null) Object.assign(body, { properties: orAbove(properties, shown.properties) });
+  return { kind, feed, part, author, at: new Date(at), body, latest: orAbove(latest, shown.properties) };
+}
+
+function unlessAbove<Value>(value: Value | undefined, above: Value | undefined): Value | Above | null {
+  if (value === undefined) return null;
+  return value === above ? ABOVE : value;
+}
+
+function orAbove<Value>(packed: Value | Above | null, above: Value | undefined): Value | undefined {
+  return packed === ABOVE ? above : (packed ?? undefined);
+}
+
+function packSign({ kind, feed, part, author, at }: Signed): PackedSign {
+  return [kind, feed, part, author, at.getTime()];
 }
 
 function unpackOwner([kind, feed, part, author, at, targetUrn, source]: PackedOwner): ReportedOwner {

@@ -1,18 +1,19 @@
-import { LRUCache } from 'lru-cache';
 import type { Db } from '../../db/tables.js';
 import type { Follower } from '../follower.js';
 import type { EdgeClaim } from '../model/claim.js';
 import type { EdgeKey } from '../model/edge.js';
 import type { ScopeHost } from '../model/identity/hosts.js';
 import type { HeldMatchKey } from '../model/identity/match-keys.js';
-import { tableUrn } from '../model/table-name.js';
+import { tableOfUrn, tableUrn } from '../model/table-name.js';
 import type { PipelineTables } from '../pipeline-tables.js';
 import { claimsOnEdges } from '../store/edges.js';
+import type { StoredEntityClaims } from '../store/entity-claims.js';
 import { estimateSizes } from '../store/entity-sizes.js';
 import { readScopeHosts } from '../store/hosts.js';
 import { rivalKeys } from '../store/rivals.js';
 import type { Writer } from '../write/writer.js';
 import { type Entity, tablesAmong, toEntity } from './entities.js';
+import type { PackedEntity } from './packed-entity.js';
 
 /**
  * What is stored about entities and edges at one time. All that is reached from an entity is read through this and the
@@ -22,11 +23,9 @@ export interface View {
   /** Undefined for the present. */
   readonly asOf?: Date;
   /** The entity, if it can be had without reading. */
-  cached(urn: string): Entity | undefined;
+  cached(urn: string): PackedEntity | undefined;
   /** The length of a cached entity's claims as JSON. */
   cachedSize(urn: string): number | undefined;
-  /** The sizes that entities had when last read, for those that the cache does not keep, such as pipeline tables. */
-  readonly lastSizes: { get(urn: string): number | undefined; set(urn: string, size: number): void };
   estimateSizes(urns: readonly string[]): Promise<ReadonlyMap<string, number>>;
   /** The result has each of these URNs that is known. */
   fetch(urns: readonly string[]): Promise<ReadonlyMap<string, Entity>>;
@@ -38,8 +37,6 @@ export interface View {
 }
 
 export class PresentView implements View {
-  readonly lastSizes = new LRUCache<string, number>({ max: 20_000 });
-
   constructor(
     private readonly db: Db,
     private readonly follower: Follower,
@@ -47,9 +44,10 @@ export class PresentView implements View {
     private readonly pipelineTables: PipelineTables,
   ) {}
 
-  cached(urn: string): Entity | undefined {
-    const entityClaims = this.follower.cache.find(urn);
-    return entityClaims && toEntity(this.follower, entityClaims, undefined);
+  /** A pipeline table is left to `fetch`, because other programs may change its file and its row at any time. */
+  cached(urn: string): PackedEntity | undefined {
+    const { graph, cache } = this.follower;
+    return tableOfUrn(graph.mainUrn(urn)) ? undefined : cache.find(urn);
   }
 
   cachedSize(urn: string): number | undefined {
@@ -66,7 +64,10 @@ export class PresentView implements View {
     const { cache } = follower;
     const tables = tablesAmong(follower, urns);
     await pipelineTables.refreshFiles(tables);
-    let [claimSets, rows] = await Promise.all([cache.fetch(urns), pipelineTables.readRows(db, tables)]);
+    let [claimSets, rows] = await Promise.all([
+      tables.length > 0 ? this.#latestClaims(urns) : cache.fetch(urns),
+      pipelineTables.readRows(db, tables),
+    ]);
 
     const behind = tables.filter((table) => {
       const entityClaims = claimSets.get(tableUrn(table));
@@ -84,6 +85,21 @@ export class PresentView implements View {
         return entityClaims ? [[urn, toEntity(follower, entityClaims, rows.get(entityClaims.urn))]] : [];
       }),
     );
+  }
+
+  /** Another server may just have stored a table's new file or row, so here the cache must not lag even for a moment. */
+  async #latestClaims(urns: readonly string[]): Promise<ReadonlyMap<string, StoredEntityClaims>> {
+    const { follower } = this;
+    const { cache } = follower;
+    if (!urns.some((urn) => cache.sizeOf(urn)) || !(await follower.hasSeenAll())) return cache.fetch(urns);
+    const claimSets = new Map<string, StoredEntityClaims>();
+    const missing: string[] = [];
+    for (const urn of urns) {
+      const entityClaims = cache.find(urn)?.unpack();
+      if (entityClaims) claimSets.set(urn, entityClaims).set(entityClaims.urn, entityClaims);
+      else missing.push(urn);
+    }
+    return missing.length > 0 ? new Map([...claimSets, ...(await cache.fetch(missing))]) : claimSets;
   }
 
   claimsOnEdges(keys: readonly EdgeKey[]): ReturnType<View['claimsOnEdges']> {

@@ -34,9 +34,11 @@ export async function seeAgain(
 
 export async function saveReportStates(db: Db, at: Date, seen: readonly ReportState[]): Promise<void> {
   if (seen.length === 0) return;
+  // A record's first values come with a revision. A pipeline's inferred columns have no record, and come with none.
+  const refreshedAt = sql`case when fingerprint = '' and latest is not null then ${at}::timestamptz end`;
   await sql`
-    insert into sightings (entity_id, feed, part, fingerprint, latest, seen_at)
-    select entity_id, feed, part, fingerprint, latest, ${at} from ${asRows(seen)}
+    insert into sightings (entity_id, feed, part, fingerprint, latest, seen_at, refreshed_at)
+    select entity_id, feed, part, fingerprint, latest, ${at}, ${refreshedAt} from ${asRows(seen)}
     on conflict (entity_id, feed, part) do update
       set fingerprint = excluded.fingerprint, latest = excluded.latest, seen_at = excluded.seen_at,
         refreshed_at = case when sightings.latest is distinct from excluded.latest

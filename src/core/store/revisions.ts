@@ -81,6 +81,11 @@ export function currentPosition(db: Db): Promise<Position> {
   return db.selectFrom('catalog').select(['revision', GENERATION]).executeTakeFirstOrThrow();
 }
 
+/** The position, and the time of the last write, which need not have made a revision. */
+export function lastWrite(db: Db): Promise<Position & { readonly clock: Date }> {
+  return db.selectFrom('catalog').select(['revision', GENERATION, 'clock']).executeTakeFirstOrThrow();
+}
+
 /** Whether history still has every version that has ended since this revision. */
 export async function isKeptSince(db: Db, revision: number): Promise<boolean> {
   const { expired_through } = await db

@@ -33,8 +33,6 @@ export function checkKept(reach: Reach, { generation, revision }: Position, asOf
 
 /** The stored versions that held at a past time, for one request. None are cached. */
 export class PastView implements View {
-  readonly lastSizes = new Map<string, number>();
-
   constructor(
     private readonly present: Catalog,
     private readonly past: Past,

@@ -35,14 +35,15 @@ export function refuseFirst({ fieldNodes, variableValues }: GraphQLResolveInfo):
 
 /** Makes arguments fit to be sent to the database, or names the one that cannot be. */
 export function storableArguments(args: Readonly<Record<string, unknown>>): Record<string, Json> {
-  const storable = ([name, value]: [string, unknown]): [string, Json] => {
+  const storable: Record<string, Json> = {};
+  for (const name in args) {
     try {
-      return [name, storableJson(value, -1)];
+      storable[name] = storableJson(args[name], -1);
     } catch (error) {
       throw error instanceof Refusal
         ? new Refusal(error.code, `the argument "${name}" ${error.message}`)
         : error;
     }
-  };
-  return Object.fromEntries(Object.entries(args).map(storable));
+  }
+  return storable;
 }

@@ -4,8 +4,9 @@ import type { Meter } from '../../core/graph/edge-lists.js';
 import { type EdgeKey, edgeId } from '../../core/model/edge.js';
 import type { EdgeDetails } from '../../core/model/merge-edges.js';
 import { readEdgeDetails } from '../../core/read/edges.js';
-import type { Entity } from '../../core/read/entities.js';
+import { type Entity, toEntity } from '../../core/read/entities.js';
 import { type EntityLoader, entityLoader, ORDINARY_SIZE } from '../../core/read/in-parts.js';
+import type { PackedEntity } from '../../core/read/packed-entity.js';
 import { Refusal } from '../../plumbing/errors.js';
 
 /**
@@ -14,7 +15,8 @@ import { Refusal } from '../../plumbing/errors.js';
  */
 export class Loaders {
   /** The entities that this request has looked for in the cache, with null for a miss. */
-  readonly #atHand = new Map<string, Entity | null>();
+  readonly #cached = new Map<string, PackedEntity | null>();
+  readonly #merged = new Map<PackedEntity, Entity>();
   #entity?: EntityLoader;
   #edgeDetails?: DataLoader<EdgeKey, EdgeDetails, string>;
   /** Replaced by `clear`, which makes `perRequest` create the features' loaders again. */
@@ -37,15 +39,24 @@ export class Loaders {
     return this.#edgeDetails;
   }
 
-  /** Returns a cached entity synchronously, or null. Every field of a request gets the same version of it. */
-  entityAtHand(urn: string): Entity | null {
-    let entity = this.#atHand.get(urn);
-    if (entity === undefined) {
+  /** Returns an entity as the cache has it, or null. Every field of a request gets the same version of it. */
+  cached(urn: string): PackedEntity | null {
+    let cached = this.#cached.get(urn);
+    if (cached === undefined) {
       // A large entity is left to the loader, which charges for it and lets other requests run.
       const isLarge = (this.catalog.view.cachedSize(urn) ?? 0) > ORDINARY_SIZE;
-      entity = isLarge ? null : (this.catalog.view.cached(urn) ?? null);
-      this.#atHand.set(urn, entity);
+      cached = isLarge ? null : (this.catalog.view.cached(urn) ?? null);
+      this.#cached.set(urn, cached);
     }
+    return cached;
+  }
+
+  /** Merges a cached entity synchronously, or returns null. */
+  entityAtHand(urn: string): Entity | null {
+    const cached = this.cached(urn);
+    if (!cached) return null;
+    const entity = this.#merged.get(cached) ?? toEntity(this.catalog, cached.unpack(), undefined);
+    this.#merged.set(cached, entity);
     return entity;
   }
 
@@ -59,7 +70,8 @@ export class Loaders {
   }
 
   clear(): void {
-    this.#atHand.clear();
+    this.#cached.clear();
+    this.#merged.clear();
     this.#entity?.clearAll();
     this.#edgeDetails?.clearAll();
     this.epoch = {};

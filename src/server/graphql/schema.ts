@@ -2,6 +2,7 @@ import {
   defaultFieldResolver,
   type GraphQLField,
   type GraphQLFieldResolver,
+  type GraphQLResolveInfo,
   type GraphQLSchema,
   getNamedType,
   isCompositeType,
@@ -9,8 +10,9 @@ import {
   isObjectType,
   specifiedDirectives,
 } from 'graphql';
+import { JsonText } from '../../plumbing/json-text.js';
 import { costOfArguments, refuseFirst, storableArguments } from './arguments.js';
-import { COST, inTurns } from './budget.js';
+import { type Budget, COST, inTurns } from './budget.js';
 import { builder } from './builder.js';
 import type { Context } from './context.js';
 import { PART_DIRECTIVES } from './parts.js';
@@ -41,39 +43,47 @@ export function guard(field: GraphQLField<unknown, Context>, isMutation: boolean
   const isEntity = type.name === 'Entity' || type.name === '_Entity';
   const each = isEntity ? COST.entity : Number(isCompositeType(type)) * COST.object;
 
+  // An object's fields are paid for before they run, so that a query stops before its last level multiplies.
+  const charge = (value: unknown, budget: Budget, { fieldNodes }: GraphQLResolveInfo): unknown => {
+    let width = each;
+    // A text has no fields, and most values are texts.
+    if (typeof value !== 'string') for (const node of fieldNodes) width += widthOf(node);
+    if (!budget.charge(isJson ? lengthAsJson(value) * COST.byte : costOf(value, width))) return budget.never;
+    return each > 0 && Array.isArray(value) ? inTurns(value) : value;
+  };
+  const chargeLater = (value: Promise<unknown>, budget: Budget, info: GraphQLResolveInfo): Promise<unknown> =>
+    value.then(
+      (settled) => charge(settled, budget, info),
+      (error) => fail(error, budget, info),
+    );
+
   const run: GraphQLFieldResolver<unknown, Context> = (parent, args, ofRequest, info) => {
     const context = ofRequest.branches.at(info.path) ?? ofRequest;
     const { budget, loaders } = context;
     if (budget.isSpent) return budget.never;
-    // An object's fields are paid for before they run, so that a query stops before its last level multiplies.
-    const charge = (value: unknown): unknown => {
-      const width = info.fieldNodes.reduce((sum, node) => sum + widthOf(node), each);
-      const cost = isJson ? (JSON.stringify(value)?.length ?? 0) * COST.byte : costOf(value, width);
-      if (!budget.charge(cost)) return budget.never;
-      return each > 0 && Array.isArray(value) ? inTurns(value) : value;
-    };
-    // To give an error its line and column, the executor reads the query's text from the start.
-    const fail = (error: unknown): Promise<never> => {
-      const cost = COST.error + (info.fieldNodes[0]?.loc?.start ?? 0) * COST.byte;
-      return budget.charge(cost) ? Promise.reject(error) : budget.never;
-    };
     try {
       if (field.args.length > 0) budget.spend(costOfArguments(field, args, isMutation));
       if (typeof args.last === 'number') refuseFirst(info);
       // What an earlier mutation of this request loaded is about to be out of date.
       if (isMutation) loaders.clear();
       const value = resolve(parent, cleansArgs ? storableArguments(args) : args, context, info);
-      return value instanceof Promise ? value.then(charge, fail) : charge(value);
+      return value instanceof Promise ? chargeLater(value, budget, info) : charge(value, budget, info);
     } catch (error) {
       // The error is returned as a promise. A throw inside a list makes the executor abandon the promises of earlier
       // items.
-      return fail(error);
+      return fail(error, budget, info);
     }
   };
   const inSlices: typeof run = (parent, args, context, info) =>
     context.budget.inSlices(() => run(parent, args, context, info));
   // Most scalars skip the time slices, because resolving one is quicker than queueing it.
   field.resolve = isCompositeType(type) || isJson ? inSlices : run;
+}
+
+/** To give an error its line and column, the executor reads the query's text from the start. */
+function fail(error: unknown, budget: Budget, { fieldNodes }: GraphQLResolveInfo): Promise<never> {
+  const cost = COST.error + (fieldNodes[0]?.loc?.start ?? 0) * COST.byte;
+  return budget.charge(cost) ? Promise.reject(error) : budget.never;
 }
 
 /** Gives every object of a past time an id of its own. */
@@ -84,6 +94,10 @@ function withTime(resolveId: GraphQLFieldResolver<unknown, Context>): GraphQLFie
     if (!asOf) return id;
     return id instanceof Promise ? id.then((value) => idAsOf(value, asOf)) : idAsOf(id, asOf);
   };
+}
+
+function lengthAsJson(value: unknown): number {
+  return value instanceof JsonText ? value.text.length : (JSON.stringify(value)?.length ?? 0);
 }
 
 function costOf(value: unknown, width: number): number {

@@ -1,9 +1,10 @@
 import { useDeferStream } from '@graphql-yoga/plugin-defer-stream';
 import { type DocumentNode, GraphQLError, type GraphQLSchema } from 'graphql';
-import { createYoga, isPromise, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import { createYoga, isAsyncIterable, isPromise, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../../core/catalog.js';
 import { found } from '../../plumbing/collections.js';
+import { stringifyWithTexts } from '../../plumbing/json-text.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { compress, LARGE_REPLY_BYTES, takesGzip, VARY_BY_ENCODING } from '../compression.js';
 import { type Batched, batches } from './batches.js';
@@ -43,6 +44,7 @@ export function createGraphQLHandler(
       persistedQueries(),
       largeVariables,
       subscriptions,
+      jsonTexts,
       {
         onResponse: ({ response }) =>
           response.headers.set(revisionHeader, String(catalog.follower.position.revision)),
@@ -100,6 +102,13 @@ function validation(): Plugin {
     },
   };
 }
+
+/** The cache has an entity's properties as JSON text, which goes into the answer without being parsed. */
+const jsonTexts: Plugin = {
+  onExecutionResult({ result }) {
+    if (result && !isAsyncIterable(result)) result.stringify = stringifyWithTexts;
+  },
+};
 
 /** A stream states no length, and so is never compressed, which would hold its parts back. */
 const compression: Plugin = {

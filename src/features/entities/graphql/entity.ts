@@ -4,6 +4,8 @@ import type { Field } from '../../../core/model/fields.js';
 import { placesOf } from '../../../core/model/merge.js';
 import { mergeList, mergeTexts } from '../../../core/model/merge-fields.js';
 import { tableOfUrn } from '../../../core/model/table-name.js';
+import type { Entity } from '../../../core/read/entities.js';
+import type { PackedEntity } from '../../../core/read/packed-entity.js';
 import { uniqueBy } from '../../../plumbing/collections.js';
 import { builder } from '../../../server/graphql/builder.js';
 import type { Context } from '../../../server/graphql/context.js';
@@ -47,6 +49,19 @@ function referredTo(
   };
 }
 
+/** Resolves a field that the cache keeps merged, so that the claims need not be unpacked. */
+function premerged<Value>(
+  fromCache: (cached: PackedEntity) => Value | undefined,
+  pick: (entity: Entity) => Value,
+): (handle: EntityHandle, args: object, context: Context) => Value | Promise<Value> {
+  const read = merged(pick);
+  return (handle, args, context) => {
+    const cached = context.loaders.cached(handle.urn);
+    const value = cached ? fromCache(cached) : undefined;
+    return value === undefined ? read(handle, args, context) : value;
+  };
+}
+
 EntityRef.implement({
   description:
     'A table, dashboard, job, topic, person or anything else, with what all its sources say merged.',
@@ -62,7 +77,10 @@ EntityRef.implement({
     description: t.string({
       description: 'The description that wins: an edit, then `.meta.yaml`, then the feeds.',
       nullable: true,
-      resolve: merged(({ descriptions }) => descriptions[0]?.text),
+      resolve: premerged(
+        ({ description }) => description ?? null,
+        ({ descriptions }) => descriptions[0]?.text,
+      ),
     }),
     descriptions: t.field({
       type: [SourcedTextRef],
@@ -77,7 +95,10 @@ EntityRef.implement({
     properties: t.field({
       type: 'JSON',
       description: 'All else that feeds report or people write of it, merged by top-level key.',
-      resolve: merged(({ shownProperties }) => shownProperties),
+      resolve: premerged<unknown>(
+        ({ properties }) => properties,
+        ({ shownProperties }) => shownProperties,
+      ),
     }),
     origins: t.field({
       type: [OriginRef],
