@@ -37,6 +37,8 @@ export const LIMITS = {
   keptRuns: 100,
   /** The length of a check's name, description and message. Longer ones are cut. */
   checkCharacters: 1000,
+  /** How many terms or domains may be above one. */
+  glossaryLevels: 100,
   webhooks: 100,
   pageSize: 1000,
   /** How much of a name is sorted on. With a URN it must fit into an index entry, which holds 2,700 bytes. */

@@ -5,10 +5,9 @@ import { type Actor, permit } from '../core/model/actor.js';
 import { edgeId } from '../core/model/edge.js';
 import { parseFeedName } from '../core/model/feed.js';
 import { notDefinedYet } from '../core/model/made.js';
-import { undefinedNamesOn } from '../core/store/glossary.js';
+import { listUndefined } from '../core/store/glossary.js';
 import { LOADING } from '../core/store/leases.js';
 import { countReported } from '../core/store/report-states.js';
-import { uniqueBy } from '../plumbing/collections.js';
 import { badInput, firstOfMany, type Problem, quote } from '../plumbing/errors.js';
 import { LIMITS } from '../plumbing/limits.js';
 import { AmbiguityWatch } from './ambiguity.js';
@@ -90,11 +89,8 @@ async function undefinedNames(
   { db, graph }: Catalog,
   urns: readonly string[] | undefined,
 ): Promise<Problem[]> {
-  const names = await undefinedNamesOn(
-    db,
-    urns?.map((urn) => graph.mainUrn(urn)),
-  );
-  return uniqueBy(names, ({ urn }) => urn)
+  const ids = urns?.flatMap((urn) => graph.idOf(urn) ?? []);
+  return (await listUndefined(db, ids))
     .slice(0, LIMITS.problemsListed)
     .map(({ carrier, type, urn }) => ({ at: carrier, reason: notDefinedYet(type, urn) }));
 }

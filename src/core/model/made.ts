@@ -23,7 +23,7 @@ const PREFIX = 'urn:metagraph:catalog:';
 /** `Net Revenue`, `net-revenue` and `net_revenue` are one name. URNs are stored, so a change needs a migration. */
 export function madeUrn(type: string, name: string): string {
   const key = name
-    .normalize('NFC')
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_:-]+/g, '_');
   return `${PREFIX}${type}:${key}`;
@@ -44,6 +44,8 @@ export function parseReference(type: GlossaryType, written: string): string {
 export function parseName(written: string, type: string): string {
   const name = parseWord(written, `a ${type}'s name`);
   if (name.startsWith('urn:')) throw badInput(`a ${type}'s name must not be a URN, but is ${quote(name)}`);
+  if (!/[\p{L}\p{N}]/u.test(name))
+    throw badInput(`a ${type}'s name needs a letter or a digit, but is ${quote(name)}`);
   return name;
 }
 

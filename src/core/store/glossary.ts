@@ -1,4 +1,5 @@
-import { type RawBuilder, sql } from 'kysely';
+import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
+import { integers } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 import type { Count } from '../../plumbing/page.js';
 import type { GlossaryType } from '../model/made.js';
@@ -38,36 +39,39 @@ export interface UndefinedName {
 }
 
 /** Reads only the rows that have a term or a domain, each kind from an index of its own. */
-const UNDEFINED_NAMES: RawBuilder<UndefinedName> = sql`(
-  with named (id, urn, type) as (
-    select id, unnest(terms), 'term' from entities where terms is not null
-    union select id, domain collate "default", 'domain' from entities where domain is not null
-    union select id, jsonb_path_query(column_terms, '$[*][*]') #>> '{}', 'term' from (
-      select id, column_terms from entities where column_terms is not null
-      union all select entity_id, column_terms from column_slices where column_terms is not null
-    ) as listed
-  )
-  select named.urn collate "C" as urn, named.type, carrier.urn as carrier from named join entities carrier using (id)
-  where carrier.status = 'ACTIVE' and not exists (
-    select from ${WITH_MAIN} where asked.urn = named.urn collate "C" and main.status = 'ACTIVE' and main.type = named.type
-  )
-)`;
+function undefinedNames(ids?: readonly number[]): RawBuilder<UndefinedName> {
+  const isAsked = (id: string): Expression<SqlBool> =>
+    ids ? sql`${sql.ref(id)} = any(${integers(ids)})` : sql`true`;
+  return sql`(
+    with named (id, urn, type) as (
+      select id, unnest(terms), 'term' from entities where terms is not null and ${isAsked('id')}
+      union select id, domain collate "default", 'domain' from entities where domain is not null and ${isAsked('id')}
+      union select id, jsonb_path_query(column_terms, '$[*][*]') #>> '{}', 'term' from (
+        select id, column_terms from entities where column_terms is not null and ${isAsked('id')}
+        union all
+        select entity_id, column_terms from column_slices where column_terms is not null and ${isAsked('entity_id')}
+      ) as listed
+    )
+    select named.urn collate "C" as urn, named.type, carrier.urn as carrier from named join entities carrier using (id)
+    where carrier.status = 'ACTIVE' and not exists (
+      select from ${WITH_MAIN}
+      where asked.urn = named.urn collate "C" and main.status = 'ACTIVE' and main.type = named.type
+    )
+  )`;
+}
 
 /** Each undefined term and domain, with the number of entities that name it. */
 export async function countUndefined(db: Db): Promise<Count[]> {
   const { rows } = await sql<Count>`
-    select urn as value, count(distinct carrier) as count from ${UNDEFINED_NAMES} as names group by 1 order by 1
+    select urn as value, count(distinct carrier) as count from ${undefinedNames()} as names group by 1 order by 1
   `.execute(db);
   return rows;
 }
 
-/** Those that these entities name, or that any does. */
-export async function undefinedNamesOn(
-  db: Db,
-  urns: readonly string[] | undefined,
-): Promise<UndefinedName[]> {
+/** Each undefined term and domain that these entities name, or that any does, with the first that names it. */
+export async function listUndefined(db: Db, ids: readonly number[] | undefined): Promise<UndefinedName[]> {
   const { rows } = await sql<UndefinedName>`
-    select * from ${UNDEFINED_NAMES} as names where ${urns ? sql`carrier = any(${urns})` : true} order by urn, carrier
+    select distinct on (urn) * from ${undefinedNames(ids)} as names order by urn, carrier
   `.execute(db);
   return rows;
 }

@@ -12,6 +12,7 @@ import { found } from '../../plumbing/collections.js';
 import { badInput, Refusal } from '../../plumbing/errors.js';
 import { permitLink, refreshOwners } from '../access/ownership.js';
 import { type Group, openGroups, payForClaims } from './group.js';
+import { checkLinkMakesNoCycle } from './references.js';
 
 interface Pair {
   readonly draft: Draft;
@@ -28,11 +29,12 @@ export function linkEntities(
   sameAs: string,
   meter: Meter,
 ): Promise<Entity> {
-  return changeLink(catalog, actor, [urn, sameAs], meter, ({ draft, one, other, setLink }) => {
+  return changeLink(catalog, actor, [urn, sameAs], meter, async ({ draft, one, other, setLink }) => {
     if (one.table && other.table && !one.urns.includes(sameAs)) {
       const tables = `${tableLabel(one.table)} and ${tableLabel(other.table)}`;
       throw new Refusal('CONFLICT', `${tables} are two pipeline tables, which are never one entity`);
     }
+    await checkLinkMakesNoCycle(draft.trx, one.urns[0] ?? urn, other.urns[0] ?? sameAs);
     const all = new Set([...one.urns, ...other.urns]);
     for (const member of all) {
       const unlinked = draft.entity(member).claims.flatMap(({ body }) => body.notSameAs ?? []);
@@ -64,7 +66,7 @@ async function changeLink(
   actor: Actor,
   urns: readonly [string, string],
   meter: Meter,
-  change: (pair: Pair) => void,
+  change: (pair: Pair) => void | Promise<void>,
 ): Promise<Entity> {
   const [urn, sameAs] = [parseUrn(urns[0], '"urn"'), parseUrn(urns[1], '"sameAs"')];
   if (urn === sameAs) throw badInput('"urn" and "sameAs" are the same');
@@ -75,7 +77,7 @@ async function changeLink(
     const unknown = urns.find((each) => groupOf(each).editRevision === undefined);
     if (unknown) throw unknownUrn(unknown);
     payForClaims(draft, meter);
-    change({
+    await change({
       draft,
       one: groupOf(urn),
       other: groupOf(sameAs),

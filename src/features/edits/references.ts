@@ -12,6 +12,7 @@ import { urnHints } from '../../core/model/urn.js';
 import { type GlossaryNode, withAncestors } from '../../core/store/glossary.js';
 import type { Db } from '../../db/tables.js';
 import { badInput, quote, Refusal } from '../../plumbing/errors.js';
+import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import type { Edit } from './changes.js';
 
@@ -75,15 +76,37 @@ export class References {
   }
 
   #checkNoCycle(type: GlossaryType, start: string): void {
-    const parentOf = (urn: string): string | undefined =>
-      this.known.get(this.known.get(urn)?.parent ?? '')?.mainUrn;
-    const path = new Set([start]);
-    let next = parentOf(start);
-    for (; next !== undefined && !path.has(next); next = parentOf(next)) path.add(next);
-    if (next !== start) return;
-    const names = [...path, start].map((urn) => writtenReference(type, urn));
+    const above = this.ancestorsOf(start);
+    if (above.length > LIMITS.glossaryLevels)
+      throw new Refusal(
+        'LIMIT_EXCEEDED',
+        `parent: a ${type} may be at most ${LIMITS.glossaryLevels} levels deep`,
+      );
+    if (!above.includes(start)) return;
+    const names = [start, ...above].map((urn) => writtenReference(type, urn));
     throw badInput(`parent: a ${type} cannot be below itself, as in ${quote(names.join(' < '))}`);
   }
+
+  /** Their main URNs, the nearest first. The list ends at a repeat, or just past the limit on levels. */
+  ancestorsOf(urn: string): string[] {
+    const parentOf = (child: string): string | undefined =>
+      this.known.get(this.known.get(child)?.parent ?? '')?.mainUrn;
+    const above = new Set<string>();
+    for (
+      let next = parentOf(urn);
+      next && !above.has(next) && above.size <= LIMITS.glossaryLevels;
+      next = parentOf(next)
+    )
+      above.add(next);
+    return [...above];
+  }
+}
+
+/** Linking a term or a domain with one that is above it would make it its own ancestor. Takes their main URNs. */
+export async function checkLinkMakesNoCycle(db: Db, one: string, other: string): Promise<void> {
+  const references = new References([], await withAncestors(db, [one, other]));
+  if (references.ancestorsOf(one).includes(other) || references.ancestorsOf(other).includes(one))
+    throw new Refusal('CONFLICT', `one of ${one} and ${other} is below the other; change its parent first`);
 }
 
 /** A term that is not defined can still be taken off. */

@@ -15,7 +15,7 @@ export async function certificationsOf(
   entities: readonly Merged[],
 ): Promise<(Certification | undefined)[]> {
   const idsOf = ({ urn, aliases }: Merged): number[] =>
-    [urn, ...aliases].flatMap((each) => graph.idOf(each) ?? []);
+    [urn, ...aliases].flatMap((each) => graph.ownIdOf(each) ?? []);
   const ids = entities.filter(({ certification }) => certification).flatMap(idsOf);
   const stored = ids.length > 0 ? await readCertifications(db, ids) : [];
   const hasHappened = (at: Date | null): boolean => !!at && at <= (view.asOf ?? at);

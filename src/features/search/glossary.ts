@@ -18,9 +18,11 @@ export function markOf(termUrn: string): string {
 }
 
 /** Undefined for anything but a glossary term. */
-export function labelsOf({ type, name, statements }: Merged): string[] | undefined {
+export function labelsOf({ type, name, claims, statements }: Merged): string[] | undefined {
   if (type !== 'term') return undefined;
-  const names = [name, ...(mergeList('synonyms', statements).value ?? [])];
+  // Terms that have been linked keep all their names.
+  const madeAs = claims.flatMap(({ body }) => body.made?.name ?? []);
+  const names = [name, ...madeAs, ...(mergeList('synonyms', statements).value ?? [])];
   return [...new Set(names.flatMap(spellingsOf).map(labelOf))];
 }
 

@@ -75,6 +75,7 @@ test.each([
   ['a.yaml', 'terms:\n  A:\n    synonyms: { a: b }', 'line 3', 'must be text or a list'],
   ['a.yaml', 'trems:\n  A: x', 'line 1', 'no terms and no domains'],
   ['a.csv', 'term,definition\n,Nameless.', 'row 2', "a term's name is empty"],
+  ['a.csv', '```\nterm,definition\nA,x\n```', 'row 4', 'needs a letter or a digit'],
   ['a.csv', 'term,type\nA,table', 'row 2', 'must be term or domain'],
   ['a.csv', 'word,meaning\nA,x', 'row 1', 'no header was found'],
 ])('%s with %j is refused at %s', (name, text, at, reason) => {

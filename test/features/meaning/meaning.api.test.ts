@@ -23,6 +23,7 @@ const found = async (text, filter = '') =>
 const changes = async (of) =>
   (await server.gql(`{ changes(filter: {urn: "${of}"}, first: 100) { nodes { field before after } } }`))
     .changes.nodes;
+const link = (one, other) => `mutation { linkEntities(urn: "${one}", sameAs: "${other}") { urn } }`;
 const typed = (types) => ({
   columns: Object.entries(types).map(([name, data_type]) => ({ name, data_type })),
 });
@@ -151,6 +152,18 @@ describe('a term', () => {
     );
   });
 
+  test('that is linked with another has the uses of both, under both names', async () => {
+    const both = [await create('term', 'Client'), await create('term', 'Patron')];
+    await server.ingest([table('l1'), table('l2')]);
+    await server.edit({ urn: urn('l1'), addTerms: ['Client'] });
+    await server.edit({ urn: urn('l2'), addTerms: ['Patron'] });
+    await server.gql(link(...both));
+    for (const name of ['Client', 'Patron']) {
+      expect(await listed(`terms: ["${name}"]`)).toEqual(['l1', 'l2']);
+      expect(await found(name, 'types: ["table"]')).toEqual(['l1', 'l2']);
+    }
+  });
+
   test('that is unknown, or is no term, is refused with its place, and nothing changes', async () => {
     await server.ingest([table('b1')]);
     const edit = { urn: urn('b1'), description: 'Not kept.' };
@@ -176,6 +189,7 @@ describe('a term', () => {
     expect(
       (await server.failure(CREATE, { input: { type: 'term', name: 'p4', parent: 'p4' } })).message,
     ).toMatch(/itself/);
+    expect((await server.failure(link(top, low))).message).toMatch(/is below the other/);
     await server.edit({ urn: low, parent: 'p1' });
     expect(await listed(`parents: ["${top}"]`)).toEqual(['p2', 'p3']);
   });
@@ -231,6 +245,22 @@ describe('a certification', () => {
       certification: { origin: { name: 'auditor@example.com' } },
       certificationNeedsReview: false,
     });
+  });
+
+  test('needs review when the warehouse drops a column of the table that it is linked with', async () => {
+    const [model, stored] = ['linked_model', 'linked_table'].map((name) => urn(name));
+    await server.ingest(
+      [table('linked_model', { properties: typed({ id: 'INT64', n: 'INT64' }) })],
+      '?feed=models',
+    );
+    await server.edit({ urn: model, certification: 'Audited.' });
+    const report = (types) =>
+      server.ingest([table('linked_table', { properties: typed(types) })], '?feed=db');
+    await report({ id: 'integer', n: 'integer' });
+    await server.gql(link(stored, model));
+    expect(await needsReview(model)).toBe(false);
+    await report({ id: 'integer' });
+    expect(await needsReview(model)).toBe(true);
   });
 
   test("in dbt's meta keeps its time while the model changes, and is given again by a new note", async () => {
