@@ -29,6 +29,7 @@ const KINDS: ReadonlyMap<string, ChangedField['kind']> = new Map([
   ['deprecation', 'text'],
   ['sql', 'code'],
   ['tags', 'words'],
+  ['removedTags', 'words'],
   ['aliases', 'links'],
   ['owners', 'urns'],
 ]);

@@ -16,6 +16,7 @@ const AT_FIRST = 8;
 const FEW = 50;
 const LABELS: ReadonlyMap<string, string> = new Map([
   ['dataType', 'type'],
+  ['removedTags', 'stopped tags'],
   ['sql', 'SQL'],
   ['aliases', 'Links'],
 ]);

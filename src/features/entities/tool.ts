@@ -30,7 +30,7 @@ import { inheritedText } from '../column-lineage/inherit.js';
 import { LineageView } from '../column-lineage/view.js';
 import { certificationsOf } from '../meaning/certification.js';
 import { inheritedBy, type TagFlow, unknownIn, withHolders } from '../tag-flow/flow.js';
-import { flowsInto } from '../tag-flow/flows.js';
+import { flowFinder } from '../tag-flow/flows.js';
 import { removalOf } from '../tag-flow/marks.js';
 
 export const describeTool: Tool = tool({
@@ -48,7 +48,7 @@ export const describeTool: Tool = tool({
     const entity = await readEntity(catalog, urn);
     const [description] = entity.descriptions;
     const run = lastRunOf(entity.claims);
-    const flows = await flowsInto(catalog, [urn], meter);
+    const flows = await flowFinder(catalog, meter)([urn]);
     const [certification] = await certificationsOf(catalog, [entity]);
     const { statements } = entity;
     const written = writtenProperties(statements);

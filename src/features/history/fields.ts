@@ -6,7 +6,7 @@ import { COLUMN_FIELDS, FIELDS, type Field } from '../../core/model/fields.js';
 import { mainFirst } from '../../core/model/identity/main-urn.js';
 import { pooled } from '../../core/model/identity/pool.js';
 import { type EntityClaims, merge, queriesOf, withMainOwners } from '../../core/model/merge.js';
-import { mergeColumns } from '../../core/model/merge-columns.js';
+import { type Column, columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, mergeWritten, shownValue } from '../../core/model/merge-fields.js';
 import { OWNED_BY } from '../../core/model/owner.js';
 import { inOrderOfPrecedence, inOrderOfSchema } from '../../core/model/precedence.js';
@@ -118,7 +118,8 @@ function columnFields(entityClaims: EntityClaims, meter: Meter): Fields {
   const all = pooled(entityClaims);
   const claims = inOrderOfPrecedence([...all.claims, ...all.endedClaims]);
   const fullType = fullTypesIn(inOrderOfSchema(claims).map(propertiesOf).find(columnListIn) ?? {});
-  for (const column of mergeColumns(claims)) {
+  const columns = mergeColumns(claims);
+  for (const column of columns) {
     const { name, inSchema, statements } = column;
     if (name === OTHER_COLUMNS) continue;
     meter(statements.length * STEPS.merged);
@@ -129,7 +130,23 @@ function columnFields(entityClaims: EntityClaims, meter: Meter): Fields {
     }
     setEditable(fields, ['columns', name], COLUMN_FIELDS, column);
   }
+  for (const [name, tags] of removedTags(claims, columns))
+    set(fields, ['columns', name, 'removedTags'], tags);
   return fields;
+}
+
+/** By column, the removals of tags that no source gives. They change no `tags`, but they stop a tag that flows. */
+function removedTags(claims: readonly Claim[], columns: readonly Column[]): [string, string[]][] {
+  const docs = claims.flatMap(
+    ({ body }) => body.columns?.filter(({ hiddenTags }) => hiddenTags?.length) ?? [],
+  );
+  if (docs.length === 0) return [];
+  const find = columnFinder(columns);
+  return [...groupBy(docs, ({ name }) => find(name)?.name ?? name)].map(([name, removals]) => {
+    const given = new Set(find(name)?.statements.flatMap(({ values }) => values.tags ?? []));
+    const removed = removals.flatMap(({ hiddenTags = [] }) => hiddenTags);
+    return [name, removed.filter((tag) => !given.has(tag)).sort()];
+  });
 }
 
 function set(

@@ -10,7 +10,7 @@ import { RETRY_MS } from '../column-lineage/sql/tracer.js';
 import { LineageView } from '../column-lineage/view.js';
 import type { TagFlow } from './flow.js';
 import { followTag } from './follow.js';
-import { urnsMentioning } from './store.js';
+import { urnsMentioningTags } from './mentions.js';
 
 /** The work for the whole catalog is shared by all requests, so it has a limit of its own. Stated in docs/limits.md. */
 export const FLOW_LIMITS = { work: 10_000_000 } as const;
@@ -35,7 +35,7 @@ class WholeFlows {
     const kept = this.keptFor(state);
     if (kept) return kept;
     const derivations = new Derivations(new LineageView(catalog, wholeFlowMeter()));
-    const flows = await followAll(derivations, await urnsMentioning(catalog.db, catalog.flowingTags));
+    const flows = await followAll(derivations, await urnsMentioningTags(catalog));
     // A query that could not be traced in time is tried again after a while, which may close a gap.
     this.#kept = { state, until: performance.now() + RETRY_MS, flows };
     return flows;
@@ -56,38 +56,42 @@ export function wholeFlows(catalog: Catalog): Promise<readonly TagFlow[]> {
   return wholeFlowsOf(catalog).runs.run();
 }
 
-/** Flows that are right for these entities, and perhaps for no others. The work follows the size of their upstream. */
-export async function flowsInto(
-  catalog: Catalog,
-  urns: readonly string[],
-  meter: Meter,
-): Promise<readonly TagFlow[]> {
-  const kept = catalog.present ? undefined : wholeFlowsOf(catalog).keptFor(await catchUp(catalog));
-  return kept ?? followInto(new Derivations(new LineageView(catalog, meter)), urns);
+/** Gives flows that are right for some entities, and perhaps for no others. */
+export type FlowFinder = (urns: readonly string[]) => Promise<readonly TagFlow[]>;
+
+/** The finder is for one request, and its calls share what they trace. Their work follows the size of the upstream. */
+export function flowFinder(catalog: Catalog, meter: Meter): FlowFinder {
+  // This view is not the request's own, which may have read an entity before this server had caught up.
+  const derivations = new Derivations(new LineageView(catalog, meter));
+  let state: Promise<string> | undefined;
+  return async (urns) => {
+    if (catalog.present) return followInto(derivations, urns);
+    state ??= catchUp(catalog);
+    return wholeFlowsOf(catalog).keptFor(await state) ?? followInto(derivations, urns);
+  };
 }
 
-/** Like `flowsInto`, for any view of the catalog. `unstored` are the entities with tags that the database lacks. */
+/** A `FlowFinder` for any view of the catalog. `unstored` are the entities with tags that the database lacks. */
 export async function followInto(
   derivations: Derivations,
   urns: readonly string[],
   unstored: readonly string[] = [],
 ): Promise<TagFlow[]> {
   const { view } = derivations;
-  const { db, graph, flowingTags, present } = view.catalog;
+  // Only the present's mentions are known, so for a past time every entity upstream is a start.
+  const mentioning = view.catalog.present
+    ? undefined
+    : [...(await urnsMentioningTags(view.catalog)), ...unstored];
+  if (mentioning?.length === 0) return followAll(derivations, []);
+
   const scope = new Set<string>();
   for (let more = urns.map((urn) => view.mainUrn(urn)); more.length > 0; ) {
     const added = reachedFrom(view, more, 'UPSTREAM', scope);
     for (const urn of added) scope.add(urn);
     more = (await Promise.all(added.map((urn) => view.candidates(urn)))).flat();
   }
-  const ids = [...scope].flatMap((urn) => graph.idOf(urn) ?? []).flatMap((id) => graph.membersOf(id));
-  // The database can only be searched for the present's tags.
-  const stored = present ? [...scope] : await urnsMentioning(db, flowingTags, ids);
-  return followAll(
-    derivations,
-    [...new Set([...stored, ...unstored.filter((urn) => scope.has(urn))])],
-    scope,
-  );
+  const starts = [...new Set(mentioning ?? scope)].filter((urn) => scope.has(urn));
+  return followAll(derivations, starts, scope);
 }
 
 /** These entities, and all that table lineage reaches from them without passing one of `known`. */

@@ -45,13 +45,8 @@ class Walk {
     for await (const batch of inBatches(starts)) for (const entity of batch) this.#startAt(entity);
     while (this.#fresh.length > 0) await this.#step();
 
-    for await (const batch of inBatches(starts)) {
-      for (const entity of batch) {
-        if (isMarkedAsWhole(entity, this.tag)) this.#doubt(entity.urn, 'WHOLE');
-        else if (hintingColumns(entity, this.tag).some((column) => !this.#holders.has(column)))
-          this.#doubt(entity.urn, 'HINT');
-      }
-    }
+    for await (const batch of inBatches(starts))
+      await Promise.all(batch.map((entity) => this.#weighMarks(entity)));
     await this.#widenGaps(this.derivations.view);
     return new TagFlow(this.tag, [...this.#holders.values()], [...this.#stops.values()], this.#gaps);
   }
@@ -100,6 +95,13 @@ class Walk {
       this.#fresh.push(column);
     }
     return holder;
+  }
+
+  /** A test holds no data, though dbt gives it the tags of the column that it tests. */
+  async #weighMarks(entity: Entity): Promise<void> {
+    const isHinted = hintingColumns(entity, this.tag).some((column) => !this.#holders.has(column));
+    const gap = isMarkedAsWhole(entity, this.tag) ? 'WHOLE' : isHinted && 'HINT';
+    if (gap && !(await this.derivations.view.isTest(entity.urn))) this.#doubt(entity.urn, gap);
   }
 
   /** Returns whether the gap is new. */

@@ -13,7 +13,7 @@ import { countOwners } from '../column-lineage/owners.js';
 import { OwnerCountConnection } from '../lineage/graphql.js';
 import { ownerCountKey } from '../lineage/lineage.js';
 import { columnAt, type Inheritance, inheritedBy, type Place, type UnknownTag, unknownIn } from './flow.js';
-import { flowsInto } from './flows.js';
+import { flowFinder } from './flows.js';
 import { type Overview, overviewOf, pageOfColumns } from './list.js';
 import { removalOf } from './marks.js';
 
@@ -22,14 +22,14 @@ const BY_URN = new Paging(100, ['string']);
 const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
 
 /** All the entities of one level of a query share one walk. */
-const flowsOf = perRequest(
-  ({ catalog, budget }) =>
-    new DataLoader(async (urns: readonly string[]) => {
-      budget.spend(COST.listQuery);
-      const flows = await flowsInto(catalog, urns, budget.meter);
-      return urns.map(() => flows);
-    }),
-);
+const flowsOf = perRequest(({ catalog, budget }) => {
+  budget.spend(COST.listQuery);
+  const flowsInto = flowFinder(catalog, budget.meter);
+  return new DataLoader(async (urns: readonly string[]) => {
+    const flows = await flowsInto(urns);
+    return urns.map(() => flows);
+  });
+});
 
 const InheritedTagRef = builder.objectRef<Inheritance>('InheritedTag').implement({
   description: 'A tag that flows to a column from one upstream.',

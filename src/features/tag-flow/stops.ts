@@ -7,7 +7,7 @@ import { tagKey } from '../../core/model/merge-fields.js';
 import { columnsOf } from '../../core/read/columns.js';
 import { entityLoader } from '../../core/read/in-parts.js';
 import { inheritedBy } from './flow.js';
-import { flowsInto } from './flows.js';
+import { flowFinder } from './flows.js';
 
 interface Removals {
   readonly urn: string;
@@ -35,7 +35,7 @@ export async function withInheritedTags<Edit extends Removals>(
   if (handTagged.size === 0) return edits;
 
   const urns = [...handTagged.values()].map(({ urn }) => urn);
-  const tagFlows = await flowsInto(catalog, urns, meter);
+  const tagFlows = await flowFinder(catalog, meter)(urns);
   return edits.map((edit) => {
     const entity = handTagged.get(edit);
     if (!entity) return edit;

@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { FLOW_LIMITS } from '../../../src/features/tag-flow/flows.js';
+import { LIMITS } from '../../../src/plumbing/limits.js';
 import { ndjson } from '../../support/client.js';
 import { view } from '../../support/column-lineage.js';
 import { dbtUrn, manifest, together } from '../../support/dbt.js';
@@ -136,6 +137,8 @@ describe('stopping it', () => {
   const STOPPED = `query ($urn: String!) {
     entity(urn: $urn) { column(name: "email") { stoppedTags { text origin { kind name } } } }
   }`;
+  const HISTORY =
+    'query ($urn: String!) { changes(filter: { urn: $urn }) { nodes { field after origin { name } } } }';
 
   test('removing an inherited tag stops it there, with its author, until it is restored', async () => {
     // No schema lists the column that stops it.
@@ -155,6 +158,11 @@ describe('stopping it', () => {
     await editColumn(server, 'f_middle', 'email', { restoreTags: ['pii'] });
     expect(await taggedIn(server, 'f_')).toEqual(flowing);
     expect(await inheritedIn(server, 'f_end')).toEqual(['f_end.email pii COPY f_people.email']);
+    const { changes } = await server.gql(HISTORY, { urn: urn('f_middle') });
+    expect(changes.nodes.slice(0, 2)).toEqual([
+      { field: 'columns.EMAIL.removedTags', after: null, origin: { name: 'admin' } },
+      { field: 'columns.EMAIL.removedTags', after: ['PII'], origin: { name: 'steward' } },
+    ]);
   });
 
   test('removing a tag given by hand stops it only where it is inherited too', async () => {
@@ -244,7 +252,11 @@ describe('the gaps', () => {
         reads: ['source.other.raw.k_tagged'],
         raw_code: "select {{ x() }} from {{ source('raw', 'k_tagged') }}",
       },
-      'test.other.k_test': { reads: ['source.other.raw.k_tagged'], raw_code: '{{ test_unique() }}' },
+      'test.other.k_test': {
+        reads: ['source.other.raw.k_tagged'],
+        raw_code: '{{ test_unique() }}',
+        tags: ['pii'],
+      },
     };
     await server.post(together(manifest(nodes, { metadata: { project_name: 'other' } })));
     await server.ingest([
@@ -329,6 +341,17 @@ describe('the list', () => {
     expect((await taggedIn(server, 'o_', { names: ['AGAIN'] })).columns).toEqual(
       names.map((name) => `${name}.again`),
     );
+  });
+
+  test('its length is counted against the budget, however small the page', async () => {
+    const sql = `select ${range(400).map((n) => `email as c${n}`)} from t_people`;
+    await server.ingest([people('t_people'), view('t_wide', sql, ['t_people'])]);
+    const limit = vi.spyOn(LIMITS, 'queryWork', 'get').mockReturnValue(10_100);
+    onTestFinished(() => limit.mockRestore());
+    const count = (name) =>
+      `{ columns(filter: { tags: ["pii"], inherited: true, entity: { urns: ["${urn(name)}"] } }, first: 0) { totalCount } }`;
+    expect(await server.gql(count('t_people'))).toEqual({ columns: { totalCount: 1 } });
+    expect(await server.failure(count('t_wide'))).toMatchObject({ code: 'LIMIT_EXCEEDED' });
   });
 
   test.runIf(services)('it is right at once after a write on another server', async () => {
