@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { Named } from '../api/names.js';
 import { address, pageOf } from './addresses.js';
 import { TypeIcon } from './type-icon.js';
+import { Wrapped } from './wrapped.js';
 
 export function EntityLink({ entity, href = pageOf(entity) }: { entity: Named; href?: string }): ReactNode {
   return (
@@ -10,6 +11,18 @@ export function EntityLink({ entity, href = pageOf(entity) }: { entity: Named; h
       <TypeIcon type={entity.type} />
       <span className="clip">{entity.name}</span>
     </Link>
+  );
+}
+
+/** For a table's cell: the whole name, with the entity's folders beneath it. */
+export function EntityWithPlace({ entity }: { entity: Named & { location: readonly string[] } }): ReactNode {
+  return (
+    <>
+      <Link className="entity-link" href={pageOf(entity)}>
+        <TypeIcon type={entity.type} /> <Wrapped name={entity.name} />
+      </Link>
+      <div className="muted place">{entity.location.join(' / ')}</div>
+    </>
   );
 }
 

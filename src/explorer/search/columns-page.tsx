@@ -5,10 +5,9 @@ import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import { pageOf } from '../parts/addresses.js';
 import { columnExcerpt, counted } from '../parts/format.js';
-import { TagLink } from '../parts/links.js';
+import { EntityWithPlace, TagLink } from '../parts/links.js';
 import { useParams, useTypingInto } from '../parts/params.js';
 import { ListFooter } from '../parts/states.js';
-import { TypeIcon } from '../parts/type-icon.js';
 import { useDebounced } from '../parts/use-debounced.js';
 import { useTitle } from '../parts/use-title.js';
 import { Wrapped } from '../parts/wrapped.js';
@@ -94,10 +93,7 @@ export default function ColumnsPage(): ReactNode {
                   <div className="muted mono">{dataType}</div>
                 </td>
                 <td>
-                  <Link className="entity-link" href={pageOf(entity)}>
-                    <TypeIcon type={entity.type} /> <Wrapped name={entity.name} />
-                  </Link>
-                  <div className="muted place">{entity.location.join(' / ')}</div>
+                  <EntityWithPlace entity={entity} />
                 </td>
                 <td>
                   {columnExcerpt(descriptions)}

@@ -9,10 +9,9 @@ import { CsvButton } from '../lineage/download-button.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted, number } from '../parts/format.js';
-import { OwnerLink } from '../parts/links.js';
+import { EntityWithPlace, OwnerLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
 import { ListFooter, MessagePage, Notice, Waiting } from '../parts/states.js';
-import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
 import { Wrapped } from '../parts/wrapped.js';
 import { Sources, StoppedBy } from './inherited.js';
@@ -248,10 +247,7 @@ function Row({ entity, children }: { entity: PlacedFragment; children: ReactNode
   return (
     <tr>
       <td>
-        <Link className="entity-link" href={pageOf(entity)}>
-          <TypeIcon type={entity.type} /> <Wrapped name={entity.name} />
-        </Link>
-        <div className="muted place">{entity.location.join(' / ')}</div>
+        <EntityWithPlace entity={entity} />
       </td>
       <td>{children}</td>
       <td>

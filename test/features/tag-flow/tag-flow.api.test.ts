@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { IMPACT_LIMITS } from '../../../src/features/impact/limits.js';
 import { FLOW_LIMITS } from '../../../src/features/tag-flow/flows.js';
 import { LIMITS } from '../../../src/plumbing/limits.js';
 import { ndjson } from '../../support/client.js';
@@ -429,6 +430,14 @@ describe('impact', () => {
         code: 0,
         stdout: expect.stringContaining(note),
       });
+  });
+
+  test('it says so if its budget does not cover the tags', async () => {
+    const limit = vi.spyOn(IMPACT_LIMITS, 'work', 'get').mockReturnValue(5);
+    onTestFinished(() => limit.mockRestore());
+    expect((await compare(server, ndjson([people('u_people')]), '?feed=u')).notes).toContain(
+      'it is not known where the change carries tags such as pii, since that needs too much work',
+    );
   });
 
   test('it follows a tag that the change itself adds, and respects a stop', async () => {
