@@ -20,7 +20,7 @@ test('a tag is followed to its page, and stopped and restored by keyboard', asyn
   await page.getByRole('link', { name: 'See everywhere pii goes' }).press('Enter');
   await textOf(page.card('Sources')).toContain('people test / prod email shop');
   await textOf(page.card('Inherited by')).toMatch(
-    /address Copied from people.email .* hash Computed from people.email/,
+    /address Copied from people.email hash Computed from people.email/,
   );
   await textOf(page.card('Owners')).toBe('Owners marketing 1 entity shop 1 entity');
   await textOf(page.card('Gaps')).toMatch(/newsletter .*t has no column lineage. No owner/);

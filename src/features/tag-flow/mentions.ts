@@ -1,11 +1,9 @@
 // The entities where a walk must start. Finding them goes through the text of every claim, so a server does that once,
 // and from then on looks only at the entities that have changed.
-import { sql } from 'kysely';
 import { type Catalog, perCatalog } from '../../core/catalog.js';
 import { changedSince, isKeptSince, type Position } from '../../core/store/revisions.js';
-import { integers } from '../../db/arrays.js';
-import type { Db } from '../../db/tables.js';
 import { OneAtATime } from '../../plumbing/one-at-a-time.js';
+import { idsMentioning } from './store.js';
 
 class Mentions {
   ids = new Set<number>();
@@ -43,17 +41,4 @@ export async function urnsMentioningTags(catalog: Catalog): Promise<string[]> {
   // An id that the index does not have yet is from a revision later than the one that was asked about.
   const known = [...mentions.ids].filter((id) => id < graph.size);
   return [...new Set(known.map((id) => graph.urnOf(graph.mainOf(id))))].sort();
-}
-
-async function idsMentioning(db: Db, tags: readonly string[], ids?: readonly number[]): Promise<number[]> {
-  const among = (column: string): unknown => (ids ? sql`${sql.ref(column)} = any(${integers(ids)})` : true);
-  const inJson = tags.map((tag) => JSON.stringify(tag).slice(1, -1));
-  const patterns = inJson.map((text) => `%${text.replace(/[\\%_]/g, '\\$&')}%`);
-  const { rows } = await sql<{ id: number }>`
-    select id from entities where ${among('id')} and tag_keys && ${tags}
-    union
-    select entity_id from claims
-    where ${among('entity_id')} and valid_to is null and lower(body::text) like any(${patterns})
-  `.execute(db);
-  return rows.map(({ id }) => id);
 }
