@@ -28,7 +28,7 @@ export async function readsPerSecond(
     '--threads=1',
     '--connections=32',
     '--duration=5s',
-    '--timeout=5s',
+    '--timeout=30s',
     '--script=bench/wrk.lua',
   ];
   const script = [file, JSON.stringify(query), server.token ?? 'none'];

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { readConfig, type ServeFlags } from '../config.js';
 import { badInput } from '../plumbing/errors.js';
@@ -7,6 +7,17 @@ import { inputFile } from './paths.js';
 
 /** The process exits after this long, a little more than requests get to finish. See docs/operating.md. */
 const STOP_MS = 9500;
+
+const LARGE_HEAP_BYTES = 1e9;
+
+/**
+ * V8 would let the heap grow to several times what is live before it collects. A large heap is mostly the cache's
+ * text, which is quick to go through, so it is collected sooner still. A small one is not, since that would slow a load.
+ */
+function limitHeapGrowth(): void {
+  const isLarge = getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES;
+  setFlagsFromString(`--heap-growing-percent=${isLarge ? 10 : 40}`);
+}
 
 function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -77,8 +88,8 @@ export const serveCommand: Command = new Command('serve')
       throw badInput('--load takes a file; for standard input use "metagraph ingest -"');
     await Promise.all(config.load.concat(config.sources ?? []).map(inputFile));
 
-    // With a large cache, V8 would let the heap grow to several times what is live before it collects.
-    setFlagsFromString('--heap-growing-percent=40');
+    limitHeapGrowth();
+    setInterval(limitHeapGrowth, 1000).unref();
 
     // The server is imported only here, so that the other commands start quickly.
     const [{ startApp }, { createLog }] = await Promise.all([

@@ -11,6 +11,7 @@ import { PackedEntity, packEntity } from './packed-entity.js';
 /** The cache may use this share of the heap, which Node sizes by the machine or container. See docs/limits.md. */
 const SHARE_OF_HEAP = 0.4;
 const ENTRY_BYTES = 100;
+const REQUESTS_TOGETHER = 12;
 
 /** The claims of recently read entities, by main id. */
 export class ClaimCache {
@@ -28,7 +29,7 @@ export class ClaimCache {
       const claimSets = byEachUrn(await this.#read(lists.flat()));
       return lists.map(() => claimSets);
     },
-    { cache: false, batchScheduleFn: setImmediate, maxBatchSize: 32 },
+    { cache: false, batchScheduleFn: whenFullOrIdle(), maxBatchSize: REQUESTS_TOGETHER },
   );
   #sweptThrough: Date | null = null;
   readonly #sweep = new OneAtATime(async () => {
@@ -107,4 +108,18 @@ export class ClaimCache {
   sweep(): Promise<void> {
     return this.#sweep.run();
   }
+}
+
+/**
+ * Sends a batch as soon as the next one is begun, or else at the end of the event loop's turn. If all the waiting
+ * requests were sent together, the server and the database would take turns instead of working at the same time.
+ */
+function whenFullOrIdle(): (send: () => void) => void {
+  const unsent: (() => void)[] = [];
+  const sendUnsent = (): void => unsent.pop()?.();
+  return (send) => {
+    sendUnsent();
+    unsent.push(send);
+    setImmediate(sendUnsent);
+  };
 }
