@@ -7,9 +7,9 @@ import { compareKeys } from '../../plumbing/page.js';
 import { compareText } from '../../plumbing/text.js';
 import { ownerUrns } from '../column-lineage/owners.js';
 import { inBatches } from '../column-lineage/work.js';
-import { GAPS, type Place, placeKey, sourcesOf } from './flow.js';
+import { GAPS, type Place, placeKey, sourcesOf, type TagFlow } from './flow.js';
 import { wholeFlowMeter } from './flows.js';
-import { overviewOf } from './list.js';
+import { overviewOf, wholeFlowOf } from './list.js';
 
 const HEADER = [
   'tag',
@@ -29,21 +29,46 @@ const FOR_SPREADSHEETS = { quoted_match: /[;\t\r]/, escape_formulas: true };
 
 type Row = Partial<Record<(typeof HEADER)[number], string>> & { readonly urn: string };
 
+/** One tag's rows as text, in batches. */
+interface Lines {
+  readonly known: string[];
+  readonly unknown: string[];
+}
+
+/** A flow is replaced at the next revision, so the names and owners in its rows cannot be out of date. */
+const written = new WeakMap<TagFlow, Lines>();
+
 /**
  * Where these tags go, or else all that flow, as the parts of a CSV file. The gaps come last. It is all made before any
  * of it is sent, so that a limit gives an error and never half a list.
  */
 export async function tagsAsCsv(catalog: Catalog, asked: readonly string[]): Promise<string[]> {
-  const { graph, flowingTags } = catalog;
+  const { flowingTags } = catalog;
   const still = asked.find((tag) => !flowingTags.includes(tagKey(tag)));
   if (still !== undefined)
     throw badInput(
       `the tag ${quote(still)} does not flow; those that do are ${flowingTags.join(', ')}, and the server's --flowing-tag adds others`,
     );
 
-  const meter = wholeFlowMeter();
+  const all: Lines[] = [];
+  for (const tag of asked.length > 0 ? new Set(asked.map(tagKey)) : flowingTags) {
+    const flow = await wholeFlowOf(catalog, tag);
+    const lines = written.get(flow) ?? (await linesOf(catalog, flow));
+    written.set(flow, lines);
+    all.push(lines);
+  }
   // Without the byte-order mark, Excel would not read the file as UTF-8.
-  const [known, unknown]: [string[], string[]] = [[`\uFEFF${HEADER.join()}\n`], []];
+  return [
+    `\uFEFF${HEADER.join()}\n`,
+    ...all.flatMap(({ known }) => known),
+    ...all.flatMap(({ unknown }) => unknown),
+  ];
+}
+
+async function linesOf(catalog: Catalog, flow: TagFlow): Promise<Lines> {
+  const [{ graph }, { tag }] = [catalog, flow];
+  const meter = wholeFlowMeter();
+  const { known, unknown }: Lines = { known: [], unknown: [] };
   const cellsOf = (row: Row): string[] => {
     const id = graph.idOf(row.urn) ?? -1;
     const owners = ownerUrns(graph, row.urn).map(writtenOwner).sort().join(', ');
@@ -59,27 +84,25 @@ export async function tagsAsCsv(catalog: Catalog, asked: readonly string[]): Pro
       into.push(stringify(batch.map(rowOf).map(cellsOf), FOR_SPREADSHEETS));
   };
 
-  for (const tag of asked.length > 0 ? new Set(asked.map(tagKey)) : flowingTags) {
-    const { sources, heirs, stops, gaps } = await overviewOf(catalog, tag);
-    const rowAt = ({ urn, name }: Place, status: string): Row => ({ tag, status, urn, column: name });
-    await write(known, inOrder(sources), (source) => rowAt(source, 'source'));
-    await write(known, inOrder(heirs), (heir) => {
-      const all = sourcesOf(heir, meter);
-      const from = all.map(({ from }) => `${from.urn}#${from.name}`).join(', ');
-      return {
-        ...rowAt(heir, 'inherited'),
-        from,
-        kind: [...new Set(all.map(({ kind }) => kind))].sort().join(', '),
-      };
-    });
-    await write(known, inOrder(stops), ({ removal: { origin }, ...stop }) => ({
-      ...rowAt(stop, 'stopped'),
-      reason: `removed by ${origin.name} at ${origin.at.toISOString()}`,
-    }));
-    const inOrderOfUrn = [...gaps].sort(([a], [b]) => compareText(a, b));
-    await write(unknown, inOrderOfUrn, ([urn, gap]) => ({ tag, status: 'unknown', urn, reason: GAPS[gap] }));
-  }
-  return [...known, ...unknown];
+  const { sources, heirs, stops, gaps } = await overviewOf(catalog, flow);
+  const rowAt = ({ urn, name }: Place, status: string): Row => ({ tag, status, urn, column: name });
+  await write(known, inOrder(sources), (source) => rowAt(source, 'source'));
+  await write(known, inOrder(heirs), (heir) => {
+    const all = sourcesOf(heir, meter);
+    const from = all.map(({ from }) => `${from.urn}#${from.name}`).join(', ');
+    return {
+      ...rowAt(heir, 'inherited'),
+      from,
+      kind: [...new Set(all.map(({ kind }) => kind))].sort().join(', '),
+    };
+  });
+  await write(known, inOrder(stops), ({ removal: { origin }, ...stop }) => ({
+    ...rowAt(stop, 'stopped'),
+    reason: `removed by ${origin.name} at ${origin.at.toISOString()}`,
+  }));
+  const inOrderOfUrn = [...gaps].sort(([a], [b]) => compareText(a, b));
+  await write(unknown, inOrderOfUrn, ([urn, gap]) => ({ tag, status: 'unknown', urn, reason: GAPS[gap] }));
+  return { known, unknown };
 }
 
 function inOrder<Item extends Place>(places: readonly Item[]): Item[] {

@@ -14,7 +14,7 @@ import { OwnerCountConnection } from '../lineage/graphql.js';
 import { ownerCountKey } from '../lineage/lineage.js';
 import { columnAt, type Inheritance, inheritedBy, type Place, type UnknownTag, unknownIn } from './flow.js';
 import { flowFinder } from './flows.js';
-import { type Overview, overviewOf, pageOfColumns } from './list.js';
+import { type Overview, overviewOf, pageOfColumns, wholeFlowOf } from './list.js';
 import { removalOf } from './marks.js';
 
 export const BY_PLACE = new Paging(50, ['string', 'number', 'string']);
@@ -150,7 +150,10 @@ builder.queryField('tagFlow', (t) =>
       if (!catalog.flowingTags.includes(tag)) return null;
       budget.spend(COST.search);
       let overview: Promise<Overview> | undefined;
-      return { tag, overview: () => (overview ??= overviewOf(catalog, tag)) };
+      return {
+        tag,
+        overview: () => (overview ??= wholeFlowOf(catalog, tag).then((flow) => overviewOf(catalog, flow))),
+      };
     },
   }),
 );

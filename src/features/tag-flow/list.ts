@@ -57,11 +57,14 @@ export async function listWithInherited(
 }
 
 /** The tag must be one that flows. */
-export async function overviewOf(catalog: Catalog, tag: string): Promise<Overview> {
-  const flow = found(
-    (await wholeFlows(catalog)).find((each) => each.tag === tag),
+export async function wholeFlowOf(catalog: Catalog, tag: string): Promise<TagFlow> {
+  return found(
+    (await wholeFlows(catalog)).find((flow) => flow.tag === tag),
     'the flow of the tag',
   );
+}
+
+export async function overviewOf(catalog: Catalog, flow: TagFlow): Promise<Overview> {
   const isListed = await listedAmong(catalog, [flow], LIVE);
   const holders = flow.holders.filter(({ urn }) => isListed(urn));
   return {
