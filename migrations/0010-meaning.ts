@@ -24,9 +24,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       kind text not null,
       author text not null,
       at timestamptz not null,
-      outdated_at timestamptz
+      needs_review boolean not null,
+      since timestamptz not null,
+      until timestamptz
     );
-    create index certifications_of_entity on certifications (entity_id);
+    create index certifications_of_entity on certifications (entity_id, until);
 
     -- A file with a key that used to be unknown is read again, since that key may be one of the new fields.
     update pipeline_folders set stamps = '{}' where problems::text like '%the unknown key%';

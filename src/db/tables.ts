@@ -161,7 +161,7 @@ const DECLARED = {
     purge: { ofFreedIds: (ids) => sql`delete from column_slices where entity_id = any(${ids})` },
   },
 
-  /** Who first gave each note that certifies an entity, and when a column was next dropped or retyped. */
+  /** Who first gave each note that certifies an entity, and whether a column has been dropped or retyped since. */
   certifications: {
     columns: {
       entity_id: integer,
@@ -169,7 +169,10 @@ const DECLARED = {
       kind: column<Origin['kind']>('text'),
       author: text,
       at: time,
-      outdated_at: nullable(time),
+      needs_review: boolean,
+      /** When the row held. One that changes is ended and kept, for `asOf`. */
+      since: time,
+      until: nullable(time),
     },
     backup: { rowsAtOnce: 500, restore: 'replace' },
     purge: {

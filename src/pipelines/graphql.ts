@@ -174,6 +174,7 @@ builder.objectField(TableRef, 'metaFile', (t) =>
 /** These problems are not stored with the file's others, since they end when somebody defines the term. */
 async function withUndefinedNames(context: Context, file: MetaFile, { claims }: Entity): Promise<MetaFile> {
   const references = referencesIn(claims.find(({ kind }) => kind === 'FILE')?.body ?? {});
+  context.budget.meter(references.length);
   const defined = await Promise.all(references.map(({ type, written }) => ifDefined(context, type, written)));
   const problems = references
     .filter((_, at) => !defined[at])

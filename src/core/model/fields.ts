@@ -185,6 +185,14 @@ export const META_FIELDS: readonly Extract<Field, { inMeta: true }>[] = FIELDS.f
 );
 export const SET_FIELDS: readonly SetField[] = FIELDS.filter((field) => field.kind === 'set');
 
+const ENTRY_NAMES = ['description', 'synonyms', 'parent', 'domain', 'owners'] as const;
+export type EntryField = Extract<Field, { name: (typeof ENTRY_NAMES)[number] }>;
+
+/** The fields that a person can give an entity as they make it, alone or as an entry of a glossary. */
+export const ENTRY_FIELDS: readonly EntryField[] = FIELDS.filter((field): field is EntryField =>
+  ENTRY_NAMES.some((name) => name === field.name),
+);
+
 /** What one source says about the fields of an entity or a column. Owners are as they were written. */
 export type FieldValues = Partial<
   Record<TextField['name'], string> &
@@ -246,7 +254,7 @@ export function writtenText(field: Field, stored: string): string {
 }
 
 /** The properties that an entity's columns, SQL and tags come from. A written one would contradict those. */
-const REPORTED_ONLY = new Set(['columns', 'sql', 'tags']);
+export const REPORTED_ONLY: ReadonlySet<string> = new Set(['columns', 'sql', 'tags']);
 
 export function parsePropertyKey(written: string): string {
   const key = parseWord(written, "a property's key");

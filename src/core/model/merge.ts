@@ -29,7 +29,7 @@ import { ownerUrn } from './owner.js';
 import { byPrecedence, inOrderOfPrecedence, inOrderOfSchema } from './precedence.js';
 import { relationOf } from './relation.js';
 import { columnListIn, reportedTags } from './reported-columns.js';
-import { valuesInMeta } from './reported-meta.js';
+import { reportedParent, valuesInMeta } from './reported-meta.js';
 import { rulesOfSource } from './source-rules.js';
 import { type TableName, tableOfUrn } from './table-name.js';
 import { type UrnHints, urnHints } from './urn.js';
@@ -211,13 +211,15 @@ function statusOf({ claims, endedClaims, named }: EntityClaims): Status {
   return named ? 'PLACEHOLDER' : 'REMOVED';
 }
 
-/** Feeds give their tags among the properties, and some other fields in the `meta` there. */
+/** Feeds give their tags and a parent among the properties, and some other fields in the `meta` there. */
 export function statementOf(claim: Claim): Statement {
   const { body } = claim;
   const properties = propertiesOf(claim);
   const tags = body.tags ? [] : reportedTags(properties);
   const inMeta = valuesInMeta(properties.meta);
-  const values = tags.length > 0 ? { ...body, tags } : body;
+  const parent = reportedParent(body.type, properties);
+  const tagged = tags.length > 0 ? { ...body, tags } : body;
+  const values = parent ? { ...tagged, parent } : tagged;
   return { origin: originOf(claim), values: inMeta ? { ...values, ...inMeta } : values };
 }
 

@@ -1,11 +1,11 @@
 // A feed gives terms, domains and the like in the `meta` among its properties, where a tool keeps what its users add.
 // Other tools read that `meta` too, so a value of another shape is passed over, and only shows among the properties.
 
-import { isList, isObject, type Json } from '../../plumbing/json.js';
+import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
-import { type Field, type FieldValues, META_FIELDS } from './fields.js';
-import { referredUrn } from './made.js';
+import { type Field, type FieldValues, META_FIELDS, REPORTED_ONLY } from './fields.js';
+import { GLOSSARY_TYPES, referredUrn } from './made.js';
 
 /** Undefined if it gives no field. */
 export function valuesInMeta(meta: Json | undefined): FieldValues | undefined {
@@ -13,11 +13,23 @@ export function valuesInMeta(meta: Json | undefined): FieldValues | undefined {
   const values: FieldValues = {};
   for (const field of META_FIELDS) {
     const value = meta[field.name];
-    if (field.kind === 'map') values[field.stored] = isObject(value) ? value : undefined;
+    if (field.kind === 'map') values[field.stored] = isObject(value) ? writableIn(value) : undefined;
     else if (field.kind !== 'text') values[field.name] = wordsOf(field, listIn(value));
     else values[field.name] = 'refersTo' in field ? wordsOf(field, [value])[0] : textOrUndefined(value);
   }
   return values;
+}
+
+/** A record of a term or a domain gives the URN of its parent among its properties, as the export does. */
+export function reportedParent(type: string | undefined, { parent }: JsonObject): string | undefined {
+  if (typeof parent !== 'string' || !GLOSSARY_TYPES.some((each) => each === type)) return undefined;
+  return parent.startsWith('urn:') && Buffer.byteLength(parent) <= LIMITS.wordBytes ? parent : undefined;
+}
+
+function writableIn(properties: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(properties).filter(([key, value]) => value !== null && !REPORTED_ONLY.has(key)),
+  );
 }
 
 /** A list, or one text with commas between its words. */

@@ -2,25 +2,41 @@ import { sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
 import type { Db, Tables } from '../../db/tables.js';
 
-export type CertificationRow = Tables['certifications'];
+export type CertificationRow = Omit<Tables['certifications'], 'since' | 'until'>;
 
-export async function readCertifications(db: Db, entityIds: readonly number[]): Promise<CertificationRow[]> {
-  return db.selectFrom('certifications').selectAll().where(anyOf('entity_id', entityIds)).execute();
+/** The rows that hold now, or that held at a past time. */
+export async function readCertifications(
+  db: Db,
+  entityIds: readonly number[],
+  asOf?: Date,
+): Promise<CertificationRow[]> {
+  const { rows } = await sql<CertificationRow>`
+    select entity_id, note, kind, author, at, needs_review from certifications
+    where ${anyOf('entity_id', entityIds)}
+      and ${asOf ? sql`since <= ${asOf} and (until is null or until > ${asOf})` : sql`until is null`}
+  `.execute(db);
+  return rows;
 }
 
-/** `rows` are all that these entities are to have. */
+/** Ends the rows of these entities. `rows` are all that they are to have from then on. */
 export async function replaceCertifications(
   db: Db,
+  since: Date,
   entityIds: readonly number[],
   rows: readonly CertificationRow[],
 ): Promise<void> {
+  const begun = rows.map((row) => ({ ...row, since }));
   await sql`
-    with old as (delete from certifications where ${anyOf('entity_id', entityIds)})
-    insert into certifications select * from ${rowsOf('certifications', rows)}
+    with ended as (
+      update certifications set until = ${since} where ${anyOf('entity_id', entityIds)} and until is null
+    )
+    insert into certifications select * from ${rowsOf('certifications', begun)}
   `.execute(db);
 }
 
-/** The row for a note. URNs that have just been linked may each have one, and then the latest counts. */
+/** The row for a note. Linked URNs may each have one. Then the latest counts, and a need for review breaks a tie. */
 export function rowOfNote(rows: readonly CertificationRow[], note: string): CertificationRow | undefined {
-  return rows.filter((row) => row.note === note).sort((a, b) => +b.at - +a.at)[0];
+  return rows
+    .filter((row) => row.note === note)
+    .sort((a, b) => +b.at - +a.at || +b.needs_review - +a.needs_review)[0];
 }

@@ -1,8 +1,8 @@
 // A claim does not tell when its certification was given: a file's or a feed's claim is replaced whenever anything in it
-// changes, and its old versions expire. So a commit notes who first gave each note, and when a column broke after that.
+// changes, and its old versions expire. So a commit notes who first gave each note, and whether a column broke since.
 
 import { groupBy, uniqueBy } from '../../plumbing/collections.js';
-import { type Claim, propertiesOf, sameSlot } from '../model/claim.js';
+import { type Claim, propertiesOf, type SourcedText, sameSlot } from '../model/claim.js';
 import { inferredNamesIn } from '../model/inferred-columns.js';
 import { type EntityClaims, statementOf } from '../model/merge.js';
 import { mergeTexts } from '../model/merge-fields.js';
@@ -26,54 +26,88 @@ export async function trackCertifications(
   { stored, differences }: Loaded,
   { entities: { inserted, updated } }: ProjectionPlan,
 ): Promise<void> {
-  const idsBefore = stored
-    .flatMap(membersOf)
-    .flatMap((member) => (notesOf(member).size > 0 ? member.id : []));
+  const before = new Map(stored.flatMap(membersOf).map((member) => [member.id, member]));
+  const idsBefore = [...before].filter(([, member]) => notesOf(member).length > 0).map(([id]) => id);
   const certified = [...inserted, ...updated].filter(
     ({ merged, members }) => members && merged.certification,
   );
   if (idsBefore.length + certified.length === 0) return;
 
-  const ids = [...idsBefore, ...certified.flatMap(({ members = [] }) => members.map(({ id }) => id))];
-  const rowsOf = groupBy(await readCertifications(trx, ids), (row) => row.entity_id);
+  const ids = new Set([
+    ...idsBefore,
+    ...certified.flatMap(({ members = [] }) => members.map(({ id }) => id)),
+  ]);
+  const oldRows = groupBy(await readCertifications(trx, [...ids]), (row) => row.entity_id);
   const differenceOf = new Map(differences.map((difference) => [difference.urn, difference]));
   const rows = certified.flatMap((entity) => {
     const { members = [] } = entity;
-    const isBroken = members.flatMap(({ urn }) => differenceOf.get(urn) ?? []).some(breaksColumn);
-    const earlier = members.flatMap(({ id }) => rowsOf.get(id) ?? []);
-    return rowsAfter(entity, earlier, isBroken ? moment.at : null);
+    const isBroken = members.some(({ id, urn }) => {
+      const difference = differenceOf.get(urn);
+      return difference && breaksColumn(difference, before.get(id)?.endedClaims ?? []);
+    });
+    const earlier = members.flatMap(({ id }) => oldRows.get(id) ?? untrackedRows(id, before.get(id)));
+    return rowsAfter(entity, earlier, isBroken);
   });
-  await replaceCertifications(trx, ids, rows);
+  const newRows = groupBy(rows, (row) => row.entity_id);
+  const changedIds = [...ids].filter((id) => textOf(oldRows.get(id)) !== textOf(newRows.get(id)));
+  if (changedIds.length === 0) return;
+  const changedRows = changedIds.flatMap((id) => newRows.get(id) ?? []);
+  await replaceCertifications(trx, moment.at, changedIds, changedRows);
 }
 
-/** Every source's note gets a row, since the one beneath shows if an edit is dropped. */
+/**
+ * Every source's note gets a row, since the one beneath shows if an edit is dropped. It gets one under each URN that has
+ * it, so that it goes with them after an unlink.
+ */
 function rowsAfter(
-  { id, merged, members = [] }: Projection,
+  { merged, members = [] }: Projection,
   earlier: readonly CertificationRow[],
-  brokenAt: Date | null,
+  isBroken: boolean,
 ): CertificationRow[] {
   const notes = uniqueBy(mergeTexts('certification', merged.statements), ({ text }) => text);
-  return notes.map(({ text: note, origin: { kind, name, at } }) => {
-    // The row is kept under the URN that has the note, and so goes with it after an unlink.
-    const entity_id = members.find((member) => notesOf(member).has(note))?.id ?? id;
-    const row = rowOfNote(earlier, note);
-    const isGivenAnew = !row || (kind === 'EDIT' && at > row.at);
-    return isGivenAnew
-      ? { entity_id, note, kind, author: name, at, outdated_at: null }
-      : { ...row, entity_id, outdated_at: row.outdated_at ?? brokenAt };
+  const holders = groupBy(
+    members.flatMap((member) => notesOf(member).map(({ text }) => ({ text, id: member.id }))),
+    ({ text }) => text,
+  );
+  return notes.flatMap(({ text, origin }) => {
+    const old = rowOfNote(earlier, text);
+    const isGivenAnew = !old || (origin.kind === 'EDIT' && origin.at > old.at);
+    return (holders.get(text) ?? []).map(({ id }) =>
+      isGivenAnew
+        ? rowOf(id, { text, origin })
+        : { ...old, entity_id: id, needs_review: old.needs_review || isBroken },
+    );
   });
 }
 
-function notesOf({ claims, endedClaims }: EntityClaims): Set<string> {
-  return new Set(
-    [...claims, ...endedClaims].flatMap((claim) => statementOf(claim).values.certification ?? []),
-  );
+/** A note has no row yet if a feed reported it to a release that knew no certifications. It is not new for that. */
+function untrackedRows(id: number, member: EntityClaims | undefined): CertificationRow[] {
+  return member ? notesOf(member).map((note) => rowOf(id, note)) : [];
 }
 
-/** Each feed is compared only with itself, because two tools may spell one type differently. */
-function breaksColumn({ claimsBefore, claimsAfter }: Difference): boolean {
+function rowOf(id: number, { text, origin: { kind, name, at } }: SourcedText): CertificationRow {
+  return { entity_id: id, note: text, kind, author: name, at, needs_review: false };
+}
+
+function notesOf({ claims, endedClaims }: EntityClaims): SourcedText[] {
+  const statements = [...claims, ...endedClaims].map(statementOf);
+  return uniqueBy(mergeTexts('certification', statements), ({ text }) => text);
+}
+
+/** The same rows give the same text, in any order. */
+function textOf(rows: readonly CertificationRow[] = []): string {
+  const texts = rows.map((row) => JSON.stringify([row.note, row.kind, row.author, row.at, row.needs_review]));
+  return texts.sort().join();
+}
+
+/**
+ * Each feed is compared only with itself, because two tools may spell one type differently. A table that was removed and
+ * comes back is compared with its `ended` claims.
+ */
+function breaksColumn({ claimsBefore, claimsAfter }: Difference, ended: readonly Claim[]): boolean {
+  const earlier = [...claimsBefore, ...ended];
   return claimsAfter.some((claim) => {
-    const old = claim.kind === 'FEED' && claimsBefore.find((each) => sameSlot(each, claim));
+    const old = claim.kind === 'FEED' && earlier.find((each) => sameSlot(each, claim));
     if (!old || old === claim) return false;
     const types = typesIn(claim);
     const isWhole = types.size > 0 && listsEveryColumn(old.body) && listsEveryColumn(claim.body);

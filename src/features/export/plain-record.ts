@@ -1,6 +1,6 @@
 import type { Edge } from '../../core/model/edge.js';
 import { TREE_FEED } from '../../core/model/feed.js';
-import { COLUMN_FIELDS, FIELDS, type Field, META_FIELDS } from '../../core/model/fields.js';
+import { COLUMN_FIELDS, FIELDS, type Field, META_FIELDS, storedName } from '../../core/model/fields.js';
 import type { Merged } from '../../core/model/merge.js';
 import { type Column, mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, mergeSet, mergeTexts, shownValue } from '../../core/model/merge-fields.js';
@@ -56,7 +56,7 @@ function withDocumentation(entity: Merged): JsonObject {
   ];
   const schema = isObject(properties.schema) ? properties.schema : {};
   return {
-    ...entity.shownProperties,
+    ...properties,
     ...metaOf(entity, properties),
     ...setsOf(IN_PROPERTIES, entity, properties),
     ...(all.length > 0 && { [key]: key === 'schema' ? { ...schema, columns: all } : all }),
@@ -89,12 +89,15 @@ function documented(reported: JsonObject, column: Column): JsonObject {
   };
 }
 
-/** Puts the fields that a feed gives in its `meta` there, unless it reported the same. Properties have their own keys. */
+/**
+ * Puts the fields that a feed gives in its `meta` there, unless it reported the same. Written properties go
+ * there too, since among the reported ones they could change the columns or the links of whoever ingests the record.
+ */
 function metaOf(documented: Documented, { meta }: JsonObject): JsonObject {
   const reported = valuesInMeta(meta) ?? {};
-  const changed = META_FIELDS.filter((field) => field.kind !== 'map').flatMap((field) => {
+  const changed = META_FIELDS.flatMap((field) => {
     const { value = [] } = shownValue(field, documented);
-    const isSame = sameJson([value].flat().sort(), [reported[field.name] ?? []].flat().sort());
+    const isSame = sameJson([value].flat().sort(), [reported[storedName(field)] ?? []].flat().sort());
     return isSame ? [] : [[field.name, value]];
   });
   return changed.length > 0 ? { meta: { ...(isObject(meta) && meta), ...Object.fromEntries(changed) } } : {};

@@ -80,6 +80,8 @@ export async function differencesAt(
   const columnSlices = await slicesOfColumns(changedClaims, [...before, ...after]);
   for (const slice of ['entity', ...columnSlices] as const) {
     const [from, to] = [await old.fields(slice), await now.fields(slice)];
+    old.addReported(from, to);
+    now.addReported(to, from);
     let keys = differingKeys(from, to).filter((key) => !isToldElsewhere(from.get(key), to.get(key)));
     if (isRegrouped && keys.length > 0) {
       const seen = new Set(differingKeys(await seenBefore.fields(slice), await seenAfter.fields(slice)));

@@ -5,7 +5,7 @@ import { type Claim, type Origin, propertiesOf, type Signed } from '../../core/m
 import { COLUMN_FIELDS, FIELDS, type Field } from '../../core/model/fields.js';
 import { mainFirst } from '../../core/model/identity/main-urn.js';
 import { pooled } from '../../core/model/identity/pool.js';
-import { type EntityClaims, merge, queriesOf, withMainOwners } from '../../core/model/merge.js';
+import { type EntityClaims, type Merged, merge, queriesOf, withMainOwners } from '../../core/model/merge.js';
 import { type Column, columnFinder, mergeColumns } from '../../core/model/merge-columns.js';
 import { type Documented, mergeWritten, shownValue } from '../../core/model/merge-fields.js';
 import { OWNED_BY } from '../../core/model/owner.js';
@@ -13,7 +13,7 @@ import { inOrderOfPrecedence, inOrderOfSchema } from '../../core/model/precedenc
 import { columnListIn, fullTypesIn } from '../../core/model/reported-columns.js';
 import { groupBy } from '../../plumbing/collections.js';
 import { giveWay } from '../../plumbing/give-way.js';
-import type { Json } from '../../plumbing/json.js';
+import type { Json, JsonObject } from '../../plumbing/json.js';
 import { OTHER_COLUMNS, withColumnsIn, withoutColumnEdits } from './column-groups.js';
 import { STEPS } from './cost.js';
 
@@ -61,6 +61,8 @@ export interface FieldValue {
   readonly isType?: boolean;
   /** Set for the value that says that a column is there. */
   readonly isColumn?: boolean;
+  /** Set for a property that a person wrote. */
+  readonly propertyKey?: string;
 }
 
 /**
@@ -75,6 +77,7 @@ export type Slice = ReadonlySet<string> | 'entity';
 /** An entity as clients saw it at one revision. Its claims are merged on demand, one slice at a time. */
 export class PastEntity {
   #inOrder?: readonly PastEntityClaims[];
+  #reported: JsonObject = {};
 
   constructor(
     private readonly members: readonly PastEntityClaims[],
@@ -95,15 +98,28 @@ export class PastEntity {
     if (slice !== 'entity') return columnFields({ ...main, linked }, meter);
     const edges = members.flatMap((member) => member.edges);
     meter(edges.length * STEPS.edge);
-    return entityFields({ ...main, linked }, edges);
+    const entity = merge({ ...main, linked });
+    this.#reported = entity.properties;
+    return entityFields(entity, edges);
+  }
+
+  /**
+   * A reported property has no history of its own, but it is what clients saw before a written one, or see after it. So
+   * this adds to its `fields` the reported value of each property that is written only on the `other` side.
+   */
+  addReported(fields: Fields, other: Fields): void {
+    for (const [key, { field, propertyKey }] of other) {
+      if (propertyKey !== undefined && !fields.has(key) && Object.hasOwn(this.#reported, propertyKey))
+        fields.set(key, { field, value: this.#reported[propertyKey] ?? null });
+    }
   }
 }
 
-function entityFields(entityClaims: EntityClaims, edges: readonly PastEdge[]): Fields {
+function entityFields(merged: Merged, edges: readonly PastEdge[]): Fields {
   const fields: Fields = new Map();
   const byType = groupBy(edges, ({ type }) => type);
   const mains = new Map(byType.get(OWNED_BY)?.map((edge) => [edge.targetUrn, edge.mainTargetUrn]));
-  const entity = withMainOwners(merge(entityClaims), (urn) => mains.get(urn) ?? urn);
+  const entity = withMainOwners(merged, (urn) => mains.get(urn) ?? urn);
   set(fields, ['status'], entity.status);
   setEditable(fields, [], FIELDS, entity);
   set(fields, ['sql'], queriesOf(entity.claims)[0]?.text);
@@ -168,7 +184,12 @@ function setEditable(
   for (const field of editable) {
     if (field.kind === 'map') {
       for (const { key, value, origin } of mergeWritten(of.statements))
-        fields.set(`${field.name}\0${key}`, { field: `${field.name}.${key}`, value, origin });
+        fields.set(`${field.name}\0${key}`, {
+          field: `${field.name}.${key}`,
+          value,
+          origin,
+          propertyKey: key,
+        });
       continue;
     }
     const { value, origin } = shownValue(field, of);

@@ -17,20 +17,16 @@ export async function certificationsOf(
   const idsOf = ({ urn, aliases }: Merged): number[] =>
     [urn, ...aliases].flatMap((each) => graph.ownIdOf(each) ?? []);
   const ids = entities.filter(({ certification }) => certification).flatMap(idsOf);
-  const stored = ids.length > 0 ? await readCertifications(db, ids) : [];
-  const hasHappened = (at: Date | null): boolean => !!at && at <= (view.asOf ?? at);
-  const rowsOf = groupBy(
-    stored.filter(({ at }) => hasHappened(at)),
-    (row) => row.entity_id,
-  );
+  const stored = ids.length > 0 ? await readCertifications(db, ids, view.asOf) : [];
+  const rowsOf = groupBy(stored, (row) => row.entity_id);
   return entities.map((entity) => {
     const { certification } = entity;
     if (!certification) return undefined;
     const rows = idsOf(entity).flatMap((id) => rowsOf.get(id) ?? []);
     const row = rowOfNote(rows, certification.text);
-    // A note that has since been dropped or renewed has no row for a past time.
+    // A note from before an upgrade gets its row with the entity's next change, so no column has broken yet.
     if (!row) return { ...certification, needsReview: false };
     const origin = { kind: row.kind, name: row.author, at: row.at };
-    return { text: row.note, origin, needsReview: hasHappened(row.outdated_at) };
+    return { text: row.note, origin, needsReview: row.needs_review };
   });
 }

@@ -1,6 +1,6 @@
 // Reads a glossary from YAML, or from CSV as a spreadsheet saves it.
 
-import { FIELDS } from '../../core/model/fields.js';
+import { ENTRY_FIELDS } from '../../core/model/fields.js';
 import { GLOSSARY_TYPES, type GlossaryType, madeUrn, parseName } from '../../core/model/made.js';
 import { decodeLines, decodeSheet } from '../../plumbing/encoding.js';
 import { badInput, LineError, type Problem, quote, refusalAt } from '../../plumbing/errors.js';
@@ -60,9 +60,6 @@ export function problemsAmong(entries: Glossary['entries']): Problem[] {
   return edits.flatMap((edit) => refusalAt(edit.at, () => references.checked(edit)));
 }
 
-const ENTRY_FIELDS = FIELDS.filter(({ name }) =>
-  ['description', 'synonyms', 'owners', 'parent', 'domain'].includes(name),
-);
 const ENTRY_KEYS = ['name', 'definition', ...keysOf(ENTRY_FIELDS)];
 
 function fromYaml(bytes: Buffer): Glossary {
@@ -109,9 +106,7 @@ function entryOf(type: GlossaryType, named: YamlEntry, ignore: Ignore): Glossary
     throw new LineError(definition.line, 'give "definition" or "description", but not both');
   if (definition) keys.set('description', definition);
   const values = readFields(ENTRY_FIELDS, keys);
-  const given = ENTRY_FIELDS.filter((field) => field.kind !== 'map').filter((field) =>
-    keysOf([field]).some((key) => keys.has(key)),
-  );
+  const given = ENTRY_FIELDS.filter((field) => keysOf([field]).some((key) => keys.has(key)));
   return {
     type,
     name,

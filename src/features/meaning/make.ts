@@ -3,22 +3,23 @@
 import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import type { Actor } from '../../core/model/actor.js';
-import { type GlossaryType, madeIn, madeUrn, parseName } from '../../core/model/made.js';
-import { mergeOutline } from '../../core/model/merge.js';
+import { ENTRY_FIELDS, type EntryField } from '../../core/model/fields.js';
+import { type GlossaryType, madeIn, madeUrn, parseName, referredUrn } from '../../core/model/made.js';
+import { type Merged, mergeOutline } from '../../core/model/merge.js';
+import { shownValue } from '../../core/model/merge-fields.js';
 import { isAddress, isOwnerType, ownerUrn } from '../../core/model/owner.js';
 import { unknownUrn } from '../../core/model/urn.js';
 import { readEntities, readEntity } from '../../core/read/entities.js';
 import { membersOf, readEntityClaims } from '../../core/store/entity-claims.js';
 import { countOf, matching } from '../../core/store/entity-lists.js';
 import type { Draft } from '../../core/write/draft.js';
-import { badInput, type Problem, quote, Refusal, refusalAt } from '../../plumbing/errors.js';
+import { badInput, quote, Refusal, refusalAt } from '../../plumbing/errors.js';
 import { parseWord } from '../../plumbing/text.js';
 import type { FieldEdits } from '../edits/changes.js';
 import { type BulkEdit, type EntityEdit, editEntities, saveEdit } from '../edits/edit.js';
 import { holderOf } from './store.js';
 
-export interface NewEntity
-  extends Pick<FieldEdits, 'description' | 'synonyms' | 'parent' | 'domain' | 'owners'> {
+export interface NewEntity extends Pick<FieldEdits, EntryField['name']> {
   readonly type: string;
   readonly name: string;
 }
@@ -100,23 +101,38 @@ export async function loadGlossary(
     }),
   );
   if (rejected.length > 0) return { changed: 0, urns: [], rejected, warnings: [] };
-  const warnings = await replacedDefinitions(catalog, [...edits.values()]);
-  const result = await editEntities(catalog, actor, [...edits.values()], dryRun, meter);
-  return result.rejected.length > 0 ? result : { ...result, warnings };
+  const known = await readEntities(catalog, [...edits.keys()]);
+  // The versions refuse the load if somebody edits an entry after it was read here, which the warnings would miss.
+  const pinned = [...edits.values()].map((edit) => ({
+    ...edit,
+    ifVersion: known.get(edit.urn)?.version ?? '0',
+  }));
+  const result = await editEntities(catalog, actor, pinned, dryRun, meter);
+  if (result.rejected.length > 0) return result;
+  const warnings = entries.flatMap((entry, position) => {
+    const old = known.get(pinned[position]?.urn ?? '');
+    return old ? undoneBy(entry, old).map((reason) => ({ at: `inputs[${position}]`, reason })) : [];
+  });
+  return { ...result, warnings };
 }
 
-/** A file may be older than what somebody has since written in the catalog, which must not go unnoticed. */
-async function replacedDefinitions(catalog: Catalog, edits: readonly EntityEdit[]): Promise<Problem[]> {
-  const known = await readEntities(
-    catalog,
-    edits.map(({ urn }) => urn),
-  );
-  return edits.flatMap(({ urn, description }, position) => {
-    const [old] = known.get(urn)?.descriptions ?? [];
-    if (!old || description === undefined || description === old.text) return [];
-    return {
-      at: `inputs[${position}]`,
-      reason: `this replaces the definition by ${old.origin.name}: ${quote(old.text)}`,
+/** A file may be older than what somebody has since done in the catalog, and must not undo that unnoticed. */
+function undoneBy(entry: GlossaryEntry, old: Merged): string[] {
+  const replaced = ENTRY_FIELDS.flatMap((field) => {
+    const { name } = field;
+    const { value, origin } = shownValue(field, old);
+    if (entry[name] === undefined || origin?.kind !== 'EDIT') return [];
+    const stored = (text: string): string => {
+      if (name === 'parent' || name === 'domain')
+        return referredUrn(name === 'parent' ? entry.type : name, text);
+      return name === 'owners' ? ownerUrn(text.trim()) : text.trim();
     };
+    const kept = new Set([entry[name] ?? []].flat().map(stored));
+    const had = name === 'owners' ? old.owners.written : [value].flat().map(String);
+    const lost = had.filter((text) => !kept.has(stored(text)));
+    const label = name === 'description' ? 'definition' : name;
+    return lost.length > 0 ? `this replaces the ${label} by ${origin.name}: ${quote(lost.join(', '))}` : [];
   });
+  const isRemoved = madeIn(old.claims)?.isRemoved;
+  return isRemoved ? [`this brings back the ${entry.type}, which was removed`, ...replaced] : replaced;
 }

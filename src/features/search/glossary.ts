@@ -5,9 +5,11 @@
 
 import { hash } from 'node:crypto';
 import type { Catalog } from '../../core/catalog.js';
+import type { Meter } from '../../core/graph/edge-lists.js';
 import type { Merged } from '../../core/model/merge.js';
 import { mergeList } from '../../core/model/merge-fields.js';
 import { groupBy } from '../../plumbing/collections.js';
+import { stepsToFilter } from '../entities/filter-work.js';
 import { type ParsedQuery, type Reading, type Term, wordsOf } from './query.js';
 import { termsLabelled } from './store/words.js';
 import { spellingsOf } from './words.js';
@@ -37,7 +39,11 @@ function labelOf(words: readonly string[]): string {
 }
 
 /** Lets the words that spell a glossary term match whatever carries it. It sends no statement if there is no glossary. */
-export async function withGlossary({ db, graph }: Catalog, query: ParsedQuery): Promise<ParsedQuery> {
+export async function withGlossary(
+  { db, graph }: Catalog,
+  query: ParsedQuery,
+  meter: Meter,
+): Promise<ParsedQuery> {
   const typed = query.literal ?? query.terms;
   if (typed.length === 0 || !graph.mayHaveType('term')) return query;
   const runs = groupBy(runsIn(typed), (run) => labelOf(run.flatMap(wordsOf)));
@@ -47,6 +53,14 @@ export async function withGlossary({ db, graph }: Catalog, query: ParsedQuery): 
     for (const term of spelling)
       for (const each of [urn, ...graph.urnsOf(urn)]) marks.get(term)?.add(markOf(each));
   }
+  // Any number of glossary terms may share a synonym, so their marks cost what a filter's values do.
+  meter(
+    stepsToFilter(
+      graph,
+      {},
+      [...marks.values()].map((ofTerm) => [...ofTerm]),
+    ),
+  );
   const marked = (term: Term): Term => {
     const guesses = [...(marks.get(term) ?? [])].map((mark) => ({ words: [mark], isPrefix: false }));
     return { ...term, guesses: [...term.guesses, ...guesses] };

@@ -38,7 +38,7 @@ export async function search(
   meter(stepsToFilter(graph, listFilter));
   const filter = await parseFilter(catalog, listFilter);
   const settled = basisIn(page.after ?? page.before);
-  const parsed = await withGlossary(catalog, parseQuery(text));
+  const parsed = await withGlossary(catalog, parseQuery(text), meter);
   const [query, understanding] = await understand(catalog, parsed, filter, settled);
   if (query.allowsPartial) meter(STEPS_TO_TEST * query.terms.length * graph.urnCount);
 

@@ -29,6 +29,7 @@ export function editMetaFile(path: string, bytes: Uint8Array, changes: FileChang
   const wanted = withChanges(before, changes);
   if (sameJson(withChanges(before, { columns: [] }), wanted)) return bytes;
   const text = decodeLines(bytes).replace(/(?<=[^\n])$/, '\n');
+  const ignored = parseMetaFile(path, bytes).problems;
   let problem = 'its layout is too unusual';
   // The second attempt expands aliases and quotes every value, which is less pretty but fits more layouts.
   for (const attempt of [
@@ -45,7 +46,9 @@ export function editMetaFile(path: string, bytes: Uint8Array, changes: FileChang
     }
     // Nothing is written unless it reads back as the old file with just these changes.
     const { body, problems } = parseMetaFile(path, edited);
-    if (body && sameJson(withChanges(body, { columns: [] }), wanted)) return edited;
+    if (body && problems.length < ignored.length)
+      problem = 'they would overwrite a value that is now ignored';
+    else if (body && sameJson(withChanges(body, { columns: [] }), wanted)) return edited;
     if (/is larger than|tokens of YAML/.test(problems[0] ?? '')) problem = TOO_LARGE;
   }
   throw new Refusal(

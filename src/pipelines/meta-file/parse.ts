@@ -1,5 +1,5 @@
 import type { ClaimBody, ColumnDoc } from '../../core/model/claim.js';
-import { COLUMN_FIELDS, FIELDS } from '../../core/model/fields.js';
+import { COLUMN_FIELDS, FIELDS, type Field, type FieldValues } from '../../core/model/fields.js';
 import type { Freshness } from '../../core/model/health/checks.js';
 import { parseUrn } from '../../core/model/urn.js';
 import {
@@ -58,11 +58,32 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   if (root.kind !== 'map') throw new LineError(root.line, 'must be a map of keys such as "description: ..."');
   const keys = knownKeys(root, ROOT_KEYS, ignore);
   return {
-    ...readFields(FILE_FIELDS, keys),
+    ...readFileFields(FILE_FIELDS, keys, ignore),
     columns: orUndefined(readColumns(keys.get('columns'), ignore)),
     sameAs: readUrns(keys.get('urn')),
     freshness: readFreshness(keys.get('freshness'), ignore),
   };
+}
+
+/**
+ * The first release ignored the keys that a feed's `meta` shares, such as `domain`, so a file may have one for another
+ * tool. A value that we cannot read there is ignored as it was then, and does not break the file.
+ */
+function readFileFields(
+  fields: readonly Field[],
+  keys: ReadonlyMap<string, YamlEntry>,
+  ignore: Ignore,
+): FieldValues {
+  const values: FieldValues = {};
+  for (const field of fields) {
+    try {
+      Object.assign(values, readFields([field], keys));
+    } catch (error) {
+      if (!field.inMeta || !(error instanceof LineError)) throw error;
+      ignore(error.line, `the key ${quote(field.name)} is ignored: ${error.message}`);
+    }
+  }
+  return values;
 }
 
 function readColumns(entry: YamlEntry | undefined, ignore: Ignore): ColumnDoc[] {
@@ -78,7 +99,8 @@ function readColumns(entry: YamlEntry | undefined, ignore: Ignore): ColumnDoc[] 
       throw new LineError(column.line, `the column ${quote(column.key)} is there twice`);
     names.add(column.key);
     if (column.value.kind !== 'map') return { name: column.key, description: readText(column) };
-    return { name: column.key, ...readFields(COLUMN_FIELDS, knownKeys(column.value, COLUMN_KEYS, ignore)) };
+    const keys = knownKeys(column.value, COLUMN_KEYS, ignore);
+    return { name: column.key, ...readFileFields(COLUMN_FIELDS, keys, ignore) };
   });
 }
 

@@ -38,6 +38,7 @@ function names(id) {
     growths: urn(`${id}_growths`),
     unowned: urn(`${id}_unowned`),
     pipeline: `urn:rat:n:table:l.${id}`,
+    made: `urn:metagraph:catalog:table:${id}`,
   };
 }
 
@@ -69,6 +70,9 @@ const takeover = (target, owners = [EVE]) => ({
   owners,
   description: 'Taken.',
   deprecation: 'Use mine.',
+  certification: 'Trust me.',
+  synonyms: ['mine'],
+  properties: { tier: 1 },
   addTags: ['mine'],
   removeTags: ['pii'],
   columns: [{ name: 'id', description: 'Taken.' }],
@@ -77,14 +81,18 @@ const takeover = (target, owners = [EVE]) => ({
 async function seenBy(client, target) {
   const { entity } = await client.gql(`{ entity(urn: "${target}") {
     description deprecation tags owners { urn } columns { name description } viewerCanEdit tableMetadata { name }
-    edges { nodes { type targetUrn } }
+    edges { nodes { type targetUrn } } status certification { text } synonyms writtenProperties
   } }`);
   return entity;
 }
 
 const untouched = {
   description: 'From the warehouse.',
+  status: 'ACTIVE',
   deprecation: null,
+  certification: null,
+  synonyms: [],
+  writtenProperties: {},
   tags: ['pii'],
   owners: [{ urn: FINANCE }],
   columns: [{ name: 'id', description: null }],
@@ -330,6 +338,7 @@ const target = fc.constantFrom(
   'renamed',
   'growths',
   'pipeline',
+  'made',
   'unowned',
   'real',
 );
@@ -342,6 +351,8 @@ const step = fc.record({
     'link',
     'file',
     'promote',
+    'make',
+    'remove',
     'event',
     'symlink',
     'rename',
@@ -367,6 +378,12 @@ function act(client, at, { kind, one, other, owners }) {
       return client.send(
         `mutation { promoteEdits(namespace: "n", layer: "l", name: "${at.id}") { version } }`,
       );
+    case 'make':
+      return client.send('mutation ($input: CreateEntityInput!) { createEntity(input: $input) { urn } }', {
+        input: { type: 'table', name: at.id, description: 'Taken.', owners },
+      });
+    case 'remove':
+      return client.send(`mutation { removeEntity(urn: "${at[one]}") { urn } }`);
     case 'event':
       return server.ingest([written(at)]);
     case 'symlink': {

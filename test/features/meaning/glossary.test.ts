@@ -67,6 +67,28 @@ test('a glossary loads alike from YAML and from a spreadsheet, all or nothing, a
   );
 });
 
+test('a glossary warns of all that it undoes, and of nothing that it only adds to', async () => {
+  const load = (text) => server.run(['glossary', '-'], `terms:\n${text}\ndomains:\n  Here:\n  There:`);
+  await load(
+    '  Fee: { synonyms: [charge, toll], owners: [ops], parent: Old, domain: Here }\n  Old:\n  Gone:',
+  );
+  await server.gql('mutation { removeEntity(urn: "urn:metagraph:catalog:term:gone") { urn } }');
+  const added = await load(
+    '  Fee: { synonyms: [toll, charge, levy], owners: [hr, ops], parent: old, domain: here }',
+  );
+  expect(added).toMatchObject({ code: 0, stderr: '' });
+  const { stderr } = await load(
+    '  Fee: { synonyms: [levy], owners: [hr], parent: , domain: There }\n  Gone:',
+  );
+  expect(stderr.match(/line .*/g)).toEqual([
+    'line 2: this replaces the owners by anonymous: "ops"',
+    'line 2: this replaces the domain by anonymous: "urn:metagraph:catalog:domain:here"',
+    'line 2: this replaces the synonyms by anonymous: "toll, charge"',
+    'line 2: this replaces the parent by anonymous: "urn:metagraph:catalog:term:old"',
+    'line 3: this brings back the term, which was removed',
+  ]);
+});
+
 test.each([
   ['a.yaml', 'terms:\n  A: x\n  a: y', 'line 3', 'the term "a" is in line 2 already'],
   ['a.yaml', 'terms:\n  A: { parent: B }\n  B: { parent: A }', 'line 2', 'cannot be below itself'],

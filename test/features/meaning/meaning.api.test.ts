@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { catalog, dbtUrn, manifest } from '../../support/dbt.js';
+import { mark } from '../../support/past.js';
 import { columns, inFolder, range, table, urn } from '../../support/records.js';
-import { sharedServer, WITH_TOKENS } from '../../support/server.js';
+import { sharedServer, testServer, WITH_TOKENS } from '../../support/server.js';
+import { onServers } from '../../support/storage.js';
 
 const server = sharedServer(WITH_TOKENS);
 
@@ -195,6 +197,38 @@ describe('a term', () => {
   });
 });
 
+test('of writers who take one name or close a cycle at once, one is refused', async () => {
+  const clients = [server, onServers ? await testServer(WITH_TOKENS, server.storage) : server];
+  const refused = async (send) =>
+    (await Promise.all(clients.map(send))).flatMap(({ errors = [] }) => errors.map(({ message }) => message));
+  expect(
+    await refused((client, at) => client.send(CREATE, { input: { type: 'term', name: ['r1', 'R1'][at] } })),
+  ).toEqual([expect.stringContaining('exists already')]);
+  const pair = ['urn:metagraph:catalog:term:r1', await create('term', 'r2')];
+  expect(
+    await refused((client, at) =>
+      client.send(server.editDocument, { input: { urn: pair[at], parent: pair[1 - at] } }),
+    ),
+  ).toEqual([expect.stringContaining('below itself')]);
+});
+
+test('a search by a synonym pages through what carries its term', async () => {
+  await create('term', 'Basket', { synonyms: ['trolley'] });
+  await server.ingest(range(3).map((n) => table(`paged${n}`, { properties: { meta: { terms: 'Basket' } } })));
+  const page = async (after) =>
+    (
+      await server.gql(
+        `query ($after: String) { search(text: "trolley", first: 2, after: $after) {
+          nodes { entity { name } } pageInfo { endCursor }
+        } }`,
+        { after },
+      )
+    ).search;
+  const first = await page(null);
+  const hits = [...first.nodes, ...(await page(first.pageInfo.endCursor)).nodes];
+  expect(hits.map(({ entity }) => entity.name)).toEqual(['Basket', 'paged0', 'paged1', 'paged2']);
+});
+
 test('a domain filters lists, search and coverage, with the domains below it', async () => {
   const top = await create('domain', 'Commerce');
   const low = await create('domain', 'Checkout', { parent: top });
@@ -214,7 +248,8 @@ test('a domain filters lists, search and coverage, with the domains below it', a
 });
 
 describe('a certification', () => {
-  const state = (of) => read(of, 'certification { text origin { name at } } certificationNeedsReview');
+  const STATE = 'certification { text origin { name at } } certificationNeedsReview';
+  const state = (of) => read(of, STATE);
   const needsReview = async (of) => (await state(of)).certificationNeedsReview;
 
   test('raises an entity in search', async () => {
@@ -246,6 +281,67 @@ describe('a certification', () => {
       certificationNeedsReview: false,
     });
   });
+
+  test('is as it was at each past time, after it is renewed and dropped', async () => {
+    const report = (types) => server.ingest([table('past', { properties: typed(types) })]);
+    const certify = (certification) => server.edit({ urn: urn('past'), certification });
+    await report({ id: 'int', n: 'int' });
+    const moments = [];
+    for (const write of [
+      () => certify('Audited.'),
+      () => report({ id: 'int' }),
+      () => certify('Audited.'),
+      () => report({ id: 'text' }),
+      () => certify(null),
+    ]) {
+      await write();
+      moments.push({ answer: await state(urn('past')), time: await mark() });
+    }
+    expect(moments.map(({ answer }) => answer.certificationNeedsReview)).toEqual([
+      false,
+      true,
+      false,
+      true,
+      false,
+    ]);
+    for (const { answer, time } of moments)
+      expect(await read(urn('past'), STATE, `, asOf: "${time}"`)).toEqual(answer);
+  });
+
+  test('needs review when its table is removed and comes back without a column', async () => {
+    const report = (...tables) => server.ingest(tables, '?feed=returns&full=true&force=true');
+    await report(table('returned', { properties: columns('id', 'n') }));
+    await server.edit({ urn: urn('returned'), certification: 'Audited.' });
+    await report(table('stand_in'));
+    await report(table('returned', { properties: columns('id') }));
+    expect(await needsReview(urn('returned'))).toBe(true);
+  });
+
+  test('still needs review under each URN that has its note, after an unlink', async () => {
+    const meta = { certification: 'Audited.' };
+    const report = (name, ...names) =>
+      server.ingest([table(name, { properties: { meta, ...columns(...names) } })]);
+    const both = ['twin_a', 'twin_b'].map((name) => urn(name));
+    for (const name of ['twin_a', 'twin_b']) await report(name, 'id', 'n');
+    await server.gql(link(...both));
+    await report('twin_b', 'id');
+    await server.gql(link(...both).replace('link', 'unlink'));
+    expect(await Promise.all(both.map(needsReview))).toEqual([true, true]);
+  });
+
+  test.runIf(onServers)(
+    'that a feed gave before an upgrade needs review after the first change',
+    async () => {
+      const meta = { certification: 'From before.' };
+      const report = (...names) =>
+        server.ingest([table('upgraded', { properties: { meta, ...columns(...names) } })]);
+      await report('id', 'n');
+      await server.storage.sql("delete from certifications where note = 'From before.'");
+      const { certification } = await state(urn('upgraded'));
+      await report('id');
+      expect(await state(urn('upgraded'))).toEqual({ certification, certificationNeedsReview: true });
+    },
+  );
 
   test('needs review when the warehouse drops a column of the table that it is linked with', async () => {
     const [model, stored] = ['linked_model', 'linked_table'].map((name) => urn(name));
@@ -298,6 +394,11 @@ test('properties are edited by key, with origins and history, and outlast ingest
   );
   await server.edit({ urn: urn('props'), properties: { tier: null, sla: null } });
   expect((await server.entity(urn('props'))).properties).toEqual({ tier: 4, region: 'eu' });
+  const ofTier = (await changes(urn('props'))).filter(({ field }) => field === 'properties.tier');
+  expect(ofTier.map(({ before, after }) => [before, after]).sort()).toEqual([
+    [1, 4],
+    [3, 1],
+  ]);
   for (const properties of [[1], { columns: [] }])
     expect((await refusal({ urn: urn('props'), properties })).code).toBe('BAD_USER_INPUT');
 });
@@ -358,6 +459,51 @@ describe('files and feeds', () => {
     expect((await server.table('a/b/early')).metaFile.problems).toEqual([]);
     await server.edit({ urn: dbtUrn('model.shop.early'), removeTerms: ['Churn'] });
     expect(await listed('terms: ["Churn"]')).toEqual(['early']);
+  });
+
+  test("keep their other values when another tool's keys have the same names", async () => {
+    const foreign = { domain: ['a', 'b'], terms: { net: 30 }, certification: { by: 'x' }, properties: ['y'] };
+    const self = 'urn:rat:a:table:b.foreign';
+    const file = JSON.stringify({ description: 'Kept.', ...foreign, columns: { id: { terms: { a: 1 } } } });
+    await server.storage.put(inFolder('a/b/foreign'), file);
+    const reported = (name, meta) =>
+      table(name, { description: 'Kept.', properties: { meta, ...columns('id') } });
+    await server.ingest([reported('foreign', foreign), reported('reserved', { properties: { columns: 1 } })]);
+    for (const each of [self, urn('foreign'), urn('reserved')]) {
+      expect(await read(each, MEANING)).toEqual({
+        description: 'Kept.',
+        terms: [],
+        domain: null,
+        synonyms: [],
+        certification: null,
+        writtenProperties: {},
+        columns: [{ terms: [] }],
+      });
+    }
+    expect((await server.table('a/b/foreign')).metaFile.problems).toEqual(
+      ['terms', 'domain', 'certification', 'properties', 'terms'].map((key) =>
+        expect.stringContaining(`the key "${key}" is ignored`),
+      ),
+    );
+
+    await server.edit({ urn: self, certification: 'Fine.' });
+    const promotion = 'mutation { promoteEdits(namespace: "a", layer: "b", name: "foreign") { version } }';
+    expect((await server.failure(promotion)).message).toContain('would overwrite a value');
+    expect(await server.storage.get(inFolder('a/b/foreign'))).toBe(file);
+  });
+
+  test("an exported record gives back a parent, and an edit over a property in the feed's meta", async () => {
+    await create('term', 'Upper');
+    const lower = await create('term', 'Lower', { parent: 'Upper' });
+    await server.ingest([table('tiered', { properties: { meta: { properties: { tier: 3, zone: 'eu' } } } })]);
+    await server.edit({ urn: urn('tiered'), properties: { tier: 1 } });
+    const records = (await server.run(['export', '--format', 'meteor'])).stdout.split('\n');
+    for (const each of [lower, urn('tiered')])
+      await server.post(records.find((line) => line.includes(`"${each}"`)).replace(each, `${each}_copy`));
+    expect(await read(`${lower}_copy`, 'parent { name }')).toEqual({ parent: { name: 'Upper' } });
+    expect(await read(urn('tiered_copy'), 'writtenProperties')).toEqual({
+      writtenProperties: { tier: 1, zone: 'eu' },
+    });
   });
 
   test('edits count as drift, and move into the file beside what it has', async () => {

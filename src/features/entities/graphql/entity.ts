@@ -11,7 +11,7 @@ import { builder } from '../../../server/graphql/builder.js';
 import type { Context } from '../../../server/graphql/context.js';
 import { type EntityHandle, EntityRef, merged, NodeRef } from '../../../server/graphql/refs.js';
 import { OriginRef, SourcedTextRef } from '../../../server/graphql/value-types.js';
-import { ifDefined, readCertification, termsAmong } from '../../meaning/graphql/loaders.js';
+import { fromClaims, ifDefined, readCertification, termsAmong } from '../../meaning/graphql/loaders.js';
 import { goBack } from '../../past/graphql.js';
 
 export const EntityStatus = builder.enumType('EntityStatus', {
@@ -42,11 +42,10 @@ function indexed(
 function referredTo(
   field: 'domain' | 'parent',
 ): (handle: EntityHandle, args: object, context: Context) => Promise<EntityHandle | undefined> {
-  return async ({ urn }, _, context) => {
-    const { statements, type } = await context.loaders.knownEntity(urn);
+  return fromClaims(({ statements, type }, context) => {
     const [winner] = mergeTexts(field, statements);
     return winner && ifDefined(context, field === 'parent' ? type : field, winner.text);
-  };
+  });
 }
 
 /** Resolves a field that the cache keeps merged, so that the claims need not be unpacked. */
@@ -199,7 +198,7 @@ EntityRef.implement({
     }),
     synonyms: t.stringList({
       description: "Its other names: an edit's, or else the file's, or else a feed's.",
-      resolve: merged(({ statements }) => mergeList('synonyms', statements).value ?? []),
+      resolve: fromClaims(({ statements }) => mergeList('synonyms', statements).value ?? []),
     }),
     certification: t.field({
       type: SourcedTextRef,

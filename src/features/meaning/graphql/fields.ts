@@ -16,7 +16,7 @@ import { COST } from '../../../server/graphql/budget.js';
 import { builder } from '../../../server/graphql/builder.js';
 import { ColumnRef, EntityRef, merged } from '../../../server/graphql/refs.js';
 import { CountRef, OriginRef, SourcedTextRef } from '../../../server/graphql/value-types.js';
-import { readCertification } from './loaders.js';
+import { fromClaims, readCertification } from './loaders.js';
 
 builder.queryField('undefinedNames', (t) =>
   t.field({
@@ -56,18 +56,18 @@ const SOURCED_TERMS =
 builder.objectFields(EntityRef, (t) => ({
   removable: t.boolean({
     description: 'Whether a person made it and no tool reports it, so that `removeEntity` applies.',
-    resolve: merged(({ claims, status }) => status === 'ACTIVE' && madeIn(claims) !== undefined),
+    resolve: fromClaims(({ claims, status }) => status === 'ACTIVE' && madeIn(claims) !== undefined),
   }),
   sourcedTerms: t.field({
     type: [SourcedTextRef],
     description: SOURCED_TERMS,
-    resolve: merged(({ statements }) => mergeSet('terms', statements)),
+    resolve: fromClaims(({ statements }) => mergeSet('terms', statements)),
   }),
   sourcedDomain: t.field({
     type: SourcedTextRef,
     nullable: true,
     description: 'The URN of its domain with where it came from, even if the domain is not defined.',
-    resolve: merged(({ statements }) => mergeTexts('domain', statements)[0]),
+    resolve: fromClaims(({ statements }) => mergeTexts('domain', statements)[0]),
   }),
   certificationNeedsReview: t.boolean({
     description: 'Whether a column has been dropped or retyped since its `certification` was given.',
@@ -77,7 +77,7 @@ builder.objectFields(EntityRef, (t) => ({
     type: 'JSON',
     description:
       "Those of its `properties` that people wrote: in an edit, in `.meta.yaml` or in dbt's `meta`.",
-    resolve: merged(({ statements }) => writtenProperties(statements) ?? {}),
+    resolve: fromClaims(({ statements }) => writtenProperties(statements) ?? {}),
   }),
   propertyOrigins: t.field({
     type: [PropertyOriginRef],

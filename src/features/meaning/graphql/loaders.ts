@@ -17,9 +17,22 @@ export async function ifDefined(
   return entity?.status === 'ACTIVE' && entity.type === type ? { urn: entity.urn } : undefined;
 }
 
+/** A resolver that goes through all of an entity's claims, and pays for that. A wide table may have very many. */
+export function fromClaims<Value>(
+  pick: (entity: Merged, context: Context) => Value | Promise<Value>,
+): (handle: EntityHandle, args: object, context: Context) => Promise<Value> {
+  return async ({ urn }, _, context) => {
+    const entity = await context.loaders.knownEntity(urn);
+    context.budget.meter(entity.statements.length);
+    return pick(entity, context);
+  };
+}
+
 /** The defined terms on an entity or a column. */
 export function termsAmong(context: Context, carrier: Documented): EntityHandle[] | Promise<EntityHandle[]> {
   const urns = termsOf(carrier);
+  // Terms that are not defined take work too, and add nothing to the answer.
+  context.budget.meter(carrier.statements.length + urns.length);
   if (urns.length === 0) return [];
   return Promise.all(urns.map((urn) => ifDefined(context, 'term', urn))).then((terms) =>
     uniqueBy(
