@@ -54,6 +54,31 @@
       type: member_of
       target_urn: urn:github:example:team:finance
 
+# The glossary. The pipelines' .meta.yaml files use these by name.
+
+- entity:
+    urn: urn:metagraph:catalog:domain:sales
+    type: domain
+    name: Sales
+    description: Orders, and the money that they bring in.
+    source: metagraph
+  edges:
+    - source_urn: urn:metagraph:catalog:domain:sales
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
+- entity:
+    urn: urn:metagraph:catalog:term:gross_revenue
+    type: term
+    name: Gross Revenue
+    description: What customers pay for their orders, with VAT and before refunds.
+    source: metagraph
+    properties:
+      meta: { synonyms: [turnover, takings], domain: Sales }
+  edges:
+    - source_urn: urn:metagraph:catalog:term:gross_revenue
+      type: owned_by
+      target_urn: urn:github:example:team:storefront
+
 # Code and documents
 
 - entity:

@@ -11,7 +11,7 @@ import { taggedIn } from './support/tags.js';
 const EXAMPLE = { example: true, pipelines: undefined };
 const server = sharedServer(EXAMPLE);
 
-test('the example has all 13 entity types and all 7 edge types, and nothing amiss', async () => {
+test("the example has Meteor's 13 entity types and 7 edge types, a glossary, and nothing amiss", async () => {
   const { entities, edges, tables, unknown } = await server.gql(
     graphql(`
       query Example {
@@ -24,13 +24,26 @@ test('the example has all 13 entity types and all 7 edge types, and nothing amis
   );
   const types = ({ nodes }) => [...new Set(nodes.map((node) => node.type))].sort().join(' ');
   expect(types(entities)).toBe(
-    'api application bucket consumer_group dashboard document job model repository table team topic user',
+    'api application bucket consumer_group dashboard document domain job model repository table team term topic user',
   );
   expect(types(edges)).toBe('belongs_to child_of consumed_by derived_from generates member_of owned_by');
   expect(
     tables.nodes.map((node) => [node.metaFile.problems, node.columns.every((column) => column.inSchema)]),
   ).toEqual(Array(5).fill([[], true]));
   expect([unknown.nodes, server.logs.filter(({ level }) => level > 30)]).toEqual([[], []]);
+});
+
+test('the example has a term on a table and a column, a domain and a certified table', async () => {
+  const found = await server.gql(`{
+    entities(filter: { terms: ["Gross Revenue"], domains: ["Sales"], certified: true }) { nodes { name certificationNeedsReview } }
+    columns(filter: { terms: ["Gross Revenue"] }) { nodes { name } }
+    undefinedNames { value }
+  }`);
+  expect(found).toEqual({
+    entities: { nodes: [{ name: 'daily_revenue', certificationNeedsReview: false }] },
+    columns: { nodes: [{ name: 'revenue' }] },
+    undefinedNames: [],
+  });
 });
 
 test('personal data flows through the example, up to a dashboard that does not say what it shows', async () => {

@@ -12,6 +12,8 @@ const PAGES = [
   '/search',
   '/columns',
   '/tag',
+  '/glossary',
+  '/new',
   '/entity',
   '/lineage',
   '/history',

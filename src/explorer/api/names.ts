@@ -43,5 +43,9 @@ export function useNames(urns: readonly string[]): (urn: string) => Named {
     { enabled: urns.length > 0, keepsLast: true },
   );
   const known = new Map(ownersToldApart(data?.entities.nodes ?? []).map((entity) => [entity.urn, entity]));
-  return (urn) => known.get(urn) ?? { urn, type: '', name: urn.slice(urn.lastIndexOf(':') + 1) };
+  return (urn) => known.get(urn) ?? { urn, type: '', name: lastPartOf(urn) };
+}
+
+export function lastPartOf(urn: string): string {
+  return urn.slice(urn.lastIndexOf(':') + 1);
 }

@@ -7,6 +7,7 @@ import type {
   SourcedFragment,
   UpdateEntityInput,
 } from '../generated/graphql.js';
+import type { GlossaryType } from '../parts/addresses.js';
 
 export type Change = Omit<UpdateEntityInput, 'urn' | 'ifVersion'>;
 
@@ -20,11 +21,18 @@ interface Sources {
 export interface Field {
   /** Completes the phrase "Edit …", and is unique within an entity. */
   readonly label: string;
-  /** `owners` and `tags` are lists, with one item on each line. */
-  readonly kind: 'markdown' | 'text' | 'owners' | 'tags';
+  /**
+   * All but `markdown` and `text` have one item on each line. `tags` are added and removed one by one, a `list` is saved
+   * whole, and in `one` a new item replaces the last.
+   */
+  readonly kind: 'markdown' | 'text' | 'owners' | 'tags' | 'list' | 'one';
+  /** Set if the items are terms or domains, each given by its URN or its name. */
+  readonly refersTo?: GlossaryType;
   readonly hint: string;
   /** The name of the column, if this is a column's field. */
   readonly column?: string;
+  /** The key, if this is one of the entity's properties. */
+  readonly property?: string;
   read(entity: Entity): string;
   sources(entity: Entity): Sources;
   /** The mutation input that saves this text. An empty text drops the edit. */
@@ -32,7 +40,7 @@ export interface Field {
 }
 
 export function isList({ kind }: Field): boolean {
-  return kind === 'owners' || kind === 'tags';
+  return kind !== 'markdown' && kind !== 'text';
 }
 
 /** A column's own description, ignoring one that it inherits. */
@@ -75,6 +83,7 @@ export function hasItem({ kind }: Field, items: readonly string[], item: string)
 
 /** Adds the items that the list lacks. Those that it has all stay, since dropping one would be an edit. */
 export function withItems(field: Field, items: readonly string[], more: readonly string[]): string[] {
+  if (field.kind === 'one') return [...items, ...more].slice(-1);
   const all = [...items];
   for (const item of more) if (!hasItem(field, all, item)) all.push(item);
   return all;
@@ -153,12 +162,14 @@ export function columnTags(name: string): Field {
   };
 }
 
+/** The items of one list that another lacks. */
+export function itemsNotIn(text: string, other: string): string[] {
+  const others = itemsOf(other);
+  return itemsOf(text).filter((item) => !others.includes(item));
+}
+
 function tagChange(text: string, before: string): Pick<ColumnEdit, 'addTags' | 'removeTags'> {
-  const [wanted, had] = [itemsOf(text), itemsOf(before)];
-  return {
-    addTags: wanted.filter((tag) => !had.includes(tag)),
-    removeTags: had.filter((tag) => !wanted.includes(tag)),
-  };
+  return { addTags: itemsNotIn(text, before), removeTags: itemsNotIn(before, text) };
 }
 
 /**

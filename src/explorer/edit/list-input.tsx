@@ -2,21 +2,23 @@ import { useCombobox } from 'downshift';
 import { X } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
+import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
-import { OWNER_TYPES } from '../parts/addresses.js';
+import type { EntityFilter } from '../generated/graphql.js';
+import { address, OWNER_TYPES } from '../parts/addresses.js';
 import { Waiting } from '../parts/states.js';
 import { useDebounced } from '../parts/use-debounced.js';
 import { type Field, hasItem, itemsIn, partsOfList, withItems, writtenOwner } from './fields.js';
 import { focusAtEnd, type InputProps } from './text-input.js';
 
 const CHOICES = graphql(`
-  query Choices($text: String!, $types: [String!], $ofOwners: Boolean!) {
-    owners: search(text: $text, filter: { types: $types, statuses: [ACTIVE, PLACEHOLDER] }, first: 6) @include(if: $ofOwners) {
+  query Choices($text: String!, $filter: EntityFilter, $ofEntities: Boolean!) {
+    entities: search(text: $text, filter: $filter, first: 6) @include(if: $ofEntities) {
       nodes { entity { ...Named source } }
     }
-    tags: search(text: $text, first: 0) @skip(if: $ofOwners) { tagsAnywhere { value } }
+    tags: search(text: $text, first: 0) @skip(if: $ofEntities) { tagsAnywhere { value } }
   }
 `);
 
@@ -35,9 +37,10 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
   const add = (more: readonly string[], rest = ''): void => set(withItems(field, items, more), rest);
   const suggested = useChoices(field, typed);
   const choices = suggested.choices.filter(({ value }) => !hasItem(field, items, value));
-  const isUrn = (item: string): boolean => field.kind === 'owners' && item.startsWith('urn:');
-  const ownerOf = useNames(items.filter(isUrn));
-  const labelOf = (item: string): string => (isUrn(item) ? ownerOf(item).name : item);
+  const isUrn = (item: string): boolean =>
+    (field.kind === 'owners' || !!field.refersTo) && item.startsWith('urn:');
+  const named = useNames(items.filter(isUrn));
+  const labelOf = (item: string): string => (isUrn(item) ? named(item).name : item);
 
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => focusAtEnd(input.current), []);
@@ -59,7 +62,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
       // Render at once, so that the form holds the chosen item when it is submitted.
       flushSync(() => add([active.value]));
       input.current?.form?.requestSubmit();
-    } else if (!saves && typed.trim() && event.key === 'Enter') {
+    } else if (!saves && (active || typed.trim()) && event.key === 'Enter') {
       event.preventDefault();
       // Add the item here, since with fast typing Downshift would report its choice only after the next key.
       add(active ? [active.value] : itemsIn(typed));
@@ -117,7 +120,7 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
           onPaste,
           onChange: (event) => onType(event.currentTarget.value),
         })}
-        aria-label={`Add to ${field.label}`}
+        aria-label={`${field.kind === 'one' ? 'Choose the' : 'Add to'} ${field.label}`}
         aria-labelledby={undefined}
         aria-expanded={isOpen}
         role="combobox"
@@ -135,27 +138,43 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
           </li>
         ))}
       </ul>
+      {field.refersTo && suggested.foundNone && (
+        <p className="hint" role="status">
+          No {field.refersTo} is found.{' '}
+          <Link href={address('/new', { type: field.refersTo, name: typed.trim() })}>
+            Make a new {field.refersTo}
+          </Link>{' '}
+          first.
+        </p>
+      )}
       {suggested.error && <Waiting {...suggested} />}
     </div>
   );
 }
 
-function useChoices(
-  { kind }: Field,
-  typed: string,
-): { choices: Choice[]; error: Error | null; refetch: () => void } {
+interface Suggested {
+  readonly choices: Choice[];
+  readonly foundNone?: boolean;
+  readonly error: Error | null;
+  readonly refetch: () => void;
+}
+
+function useChoices({ kind, refersTo }: Field, typed: string): Suggested {
   const text = useDebounced(typed.trim());
-  const variables = { text, types: [...OWNER_TYPES], ofOwners: kind === 'owners' };
-  const { data, error, refetch } = useData(CHOICES, variables, { enabled: text !== '', keepsLast: true });
-  if (typed.trim() === '') return { choices: [], error: null, refetch };
-  const owners = data?.owners?.nodes.map(({ entity }) => ({
-    value: writtenOwner(entity.urn),
-    label: entity.name,
-    note: entity.source,
-  }));
+  const filter: EntityFilter = refersTo
+    ? { types: [refersTo] }
+    : { types: [...OWNER_TYPES], statuses: ['ACTIVE', 'PLACEHOLDER'] };
+  // Terms and domains are offered before anything is typed, since only those that exist can be chosen.
+  const offers = (words: string): boolean => !!refersTo || (kind !== 'list' && words !== '');
+  const variables = { text, filter, ofEntities: kind === 'owners' || !!refersTo };
+  const { data, error, refetch } = useData(CHOICES, variables, { enabled: offers(text), keepsLast: true });
+  if (!offers(typed.trim())) return { choices: [], error: null, refetch };
+  const entities = data?.entities?.nodes.map(({ entity: { urn, name, source } }) =>
+    refersTo ? { value: urn, label: name } : { value: writtenOwner(urn), label: name, note: source },
+  );
   const tags = data?.tags?.tagsAnywhere.filter(({ value }) =>
     value.toLowerCase().includes(text.toLowerCase()),
   );
-  const choices = owners ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
-  return { choices, error, refetch };
+  const choices = entities ?? tags?.slice(0, 6).map(({ value }) => ({ value, label: value })) ?? [];
+  return { choices, foundNone: entities?.length === 0, error, refetch };
 }

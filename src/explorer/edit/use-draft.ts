@@ -1,6 +1,7 @@
 // Unsaved text is kept in sessionStorage, so that it survives a reload, a visit to another page or a new sign-in.
 import { createContext, useContext, useState } from 'react';
 import type { Entity } from '../entity/entity.js';
+import { useDropped } from './dropped.js';
 import type { Field } from './fields.js';
 
 export interface Draft {
@@ -13,6 +14,7 @@ interface Stored extends Draft {
   readonly author: string;
   readonly urn: string;
   readonly column?: string;
+  readonly property?: string;
 }
 
 const PREFIX = 'draft ';
@@ -22,7 +24,7 @@ export const Author = createContext('');
 
 export function useDraft(
   entity: Entity,
-  { label, column }: Field,
+  { label, column, property }: Field,
 ): [Draft | null, (draft: Draft | null) => void] {
   const author = useContext(Author);
   const keyOf = (urn: string): string => PREFIX + JSON.stringify([author, urn, label]);
@@ -37,7 +39,7 @@ export function useDraft(
     setDraft(next);
     try {
       for (const urn of urnsOf(entity)) sessionStorage.removeItem(keyOf(urn));
-      const stored: Stored | null = next && { ...next, author, urn: entity.urn, column };
+      const stored: Stored | null = next && { ...next, author, urn: entity.urn, column, property };
       if (stored) sessionStorage.setItem(keyOf(entity.urn), JSON.stringify(stored));
     } catch {
       // If the storage is full, the draft lasts only as long as the page.
@@ -46,12 +48,14 @@ export function useDraft(
   return [draft, keep];
 }
 
-/** The names of the columns on which the viewer has a draft, whether or not the entity still has them. */
-export function useDraftedColumns(entity: Entity): string[] {
+/** The columns or properties that have a draft or a dropped edit to restore, whether or not the entity has them. */
+export function useUnfinished(entity: Entity, part: 'column' | 'property'): string[] {
   const viewer = useContext(Author);
-  return storedDrafts()
-    .filter(({ author, urn }) => author === viewer && urnsOf(entity).includes(urn))
-    .flatMap(({ column }) => column ?? []);
+  const dropped = [...useDropped().edits.values()].map(({ field }) => field);
+  const drafts = storedDrafts().filter(
+    ({ author, urn }) => author === viewer && urnsOf(entity).includes(urn),
+  );
+  return [...drafts, ...dropped].flatMap((each) => each[part] ?? []);
 }
 
 export function hasUnsavedText(): boolean {

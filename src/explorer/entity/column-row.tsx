@@ -1,16 +1,17 @@
-import { Pencil, Tag, Waypoints } from 'lucide-react';
+import { BookOpen, Pencil, Tag, Waypoints } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { columnDescription, columnTags } from '../edit/fields.js';
 import { useEditor } from '../edit/use-editor.js';
 import type { FlowingTagsFragment, OriginInfoFragment } from '../generated/graphql.js';
+import { columnTerms } from '../meaning/fields.js';
 import { address } from '../parts/addresses.js';
 import { Markdown } from '../parts/markdown.js';
 import { Wrapped } from '../parts/wrapped.js';
 import { InheritedTags } from '../tags/inherited.js';
 import type { Column, Entity } from './entity.js';
 import { Origin, Provenance } from './origin.js';
-import { TagGroups } from './tag-groups.js';
+import { TagGroups, TermGroups } from './tag-groups.js';
 
 interface Props {
   readonly entity: Entity;
@@ -31,6 +32,7 @@ export function ColumnRow({ entity, column, isChosen, usualOrigin, flowing }: Pr
   const field = columnDescription(name);
   const description = useEditor(entity, field);
   const tags = useEditor(entity, columnTags(name));
+  const terms = useEditor(entity, columnTerms(name));
   const [winner] = column.descriptions;
   const isInherited = winner?.origin.kind === 'INHERITED';
   const hasLineage = [entity.upstream, entity.downstream].some((walk) => walk?.totalCount);
@@ -80,7 +82,7 @@ export function ColumnRow({ entity, column, isChosen, usualOrigin, flowing }: Pr
             <Origin origin={winner.origin} isBrief />
           </blockquote>
         )}
-        {description.editor ?? tags.editor ?? (
+        {description.editor ?? tags.editor ?? terms.editor ?? (
           <>
             {/* biome-ignore lint/a11y: the buttons inside do the same for the keyboard */}
             <div className="cell" data-editable={entity.viewerCanEdit} onClick={editUnlessReading}>
@@ -99,10 +101,14 @@ export function ColumnRow({ entity, column, isChosen, usualOrigin, flowing }: Pr
                   <button className="icon-button" {...tags.opener}>
                     <Tag aria-hidden />
                   </button>
+                  <button className="icon-button" {...terms.opener}>
+                    <BookOpen aria-hidden />
+                  </button>
                 </>
               )}
             </div>
             <Provenance entity={entity} field={field} implied={usualOrigin} isBrief />
+            <TermGroups carrier={column} />
             <TagGroups tagged={column} of="/columns" />
             {flowing && <InheritedTags entity={entity} column={flowing} hiddenTags={column.hiddenTags} />}
           </>

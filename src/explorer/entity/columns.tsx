@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { useDropped } from '../edit/dropped.js';
 import { ownText } from '../edit/fields.js';
-import { useDraftedColumns } from '../edit/use-draft.js';
+import { useUnfinished } from '../edit/use-draft.js';
 import type { OriginInfoFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
@@ -22,8 +21,7 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
   const [most, setMost] = useState(AT_ONCE);
   const { columns } = entity;
   // A column with an unsaved draft, or a dropped edit to restore, has a row even if it is filtered out or gone.
-  const dropped = [...useDropped().edits.values()].flatMap(({ field }) => field.column ?? []);
-  const kept = new Set([...useDraftedColumns(entity), ...dropped]);
+  const kept = new Set(useUnfinished(entity, 'column'));
   const present = new Set(columns.map(({ name }) => name));
   // So has a column that only lineage names, if a tag reaches it and the URL asks for it.
   const flowing = useFlowingTags(entity.urn).columns;
@@ -123,6 +121,9 @@ function standIn(name: string): Column {
     descriptions: [],
     sourcedTags: [],
     hiddenTags: [],
+    terms: [],
+    sourcedTerms: [],
+    hiddenTerms: [],
     dataType: null,
     nullable: null,
     inSchema: false,

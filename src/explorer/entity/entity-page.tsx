@@ -3,6 +3,10 @@ import { DroppedEditsProvider } from '../edit/dropped.js';
 import { Author } from '../edit/use-draft.js';
 import { HealthBanners } from '../health/causes.js';
 import { Checks, Runs } from '../health/results.js';
+import { Meaning } from '../meaning/cards.js';
+import { Contents } from '../meaning/contents.js';
+import { Removal } from '../meaning/removal.js';
+import { isGlossaryType } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { UnknownTags } from '../tags/inherited.js';
 import { Aliases } from './aliases.js';
@@ -27,6 +31,7 @@ export default function EntityPage(): ReactNode {
             <div className="overview">
               <div className="stack">
                 <Description entity={entity} />
+                {isGlossaryType(entity.type) && <Contents type={entity.type} urn={entity.urn} />}
                 <Columns entity={entity} />
                 <Checks urn={entity.urn} />
                 <Runs urn={entity.urn} />
@@ -38,9 +43,11 @@ export default function EntityPage(): ReactNode {
               <div className="stack">
                 <Owners entity={entity} />
                 <Tags entity={entity} />
+                <Meaning entity={entity} />
                 <Details entity={entity} />
                 <Aliases entity={entity} />
                 <Deprecation entity={entity} />
+                <Removal entity={entity} />
               </div>
             </div>
           </DroppedEditsProvider>

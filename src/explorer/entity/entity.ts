@@ -24,9 +24,19 @@ export const ENTITY = graphql(`
       sourcedTags { ...Sourced }
       overriddenOwners { ...Sourced }
       deprecations { ...Sourced }
+      removable synonyms hiddenTerms certificationNeedsReview
+      certification { ...Sourced }
+      terms { ...Named aliases }
+      sourcedTerms { ...Sourced }
+      domain { ...Named }
+      sourcedDomain { ...Sourced }
+      parent { ...Named }
+      propertyOrigins { key origin { ...OriginInfo } }
       setAsideEdits { field text origin { ...OriginInfo } }
       columns {
-        id name path dataType nullable inSchema inferred hiddenTags
+        id name path dataType nullable inSchema inferred hiddenTags hiddenTerms
+        terms { ...Named aliases }
+        sourcedTerms { ...Sourced }
         descriptions { ...Sourced }
         sourcedTags { ...Sourced }
       }

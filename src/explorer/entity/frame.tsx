@@ -5,7 +5,8 @@ import { Link, Redirect, useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { HealthMarks, POLLED } from '../health/mark.js';
-import { address, addressWith, OWNER_TYPES } from '../parts/addresses.js';
+import { CertifiedMark } from '../meaning/marks.js';
+import { address, addressWith, glossaryOf, isGlossaryType, OWNER_TYPES } from '../parts/addresses.js';
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
@@ -50,12 +51,19 @@ export function Frame({ className = '', asOf, children }: Props): ReactNode {
   return (
     <div className={`page ${className}`}>
       <header className="entity-head">
-        <Breadcrumbs location={entity.location} />
+        {isGlossaryType(entity.type) ? (
+          <nav className="breadcrumbs" aria-label="Location">
+            <Link href={glossaryOf(entity.type)}>Glossary</Link>
+          </nav>
+        ) : (
+          <Breadcrumbs location={entity.location} />
+        )}
         <div className="entity-title">
           <TypeIcon type={entity.type} tile />
           <h1>{entity.name}</h1>
           <span className="badge">{typeLabel(entity.type)}</span>
           {asOf === undefined && <HealthMarksOf urn={entity.urn} />}
+          {shown && <CertifiedMark entity={shown} />}
           {shown?.deprecation && (
             <span className="badge" data-tone="warning">
               Deprecated
@@ -98,7 +106,7 @@ function Tabs({ entity: { urn, type }, shown }: { entity: Entity; shown?: Entity
     <nav className="tabs" aria-label="Views">
       {isOwner && tab('/owner', 'Owns')}
       {tab('/entity', 'Overview')}
-      {(!isOwner || up + down > 0 || present === '/lineage') &&
+      {(!(isOwner || isGlossaryType(type)) || up + down > 0 || present === '/lineage') &&
         tab(
           '/lineage',
           <>

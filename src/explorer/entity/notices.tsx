@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { request } from '../api/client.js';
 import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import { graphql } from '../generated/gql.js';
+import { Removed } from '../meaning/removal.js';
 import { counted } from '../parts/format.js';
 import { Markdown } from '../parts/markdown.js';
 import { Notice } from '../parts/states.js';
@@ -26,11 +27,7 @@ export function Notices({ entity }: { entity: Entity }): ReactNode {
           <Lock aria-hidden /> <WhomToAsk entity={entity} />
         </p>
       )}
-      {status === 'REMOVED' && (
-        <Notice tone="warning">
-          The tools that reported this no longer list it. These are its last known values.
-        </Notice>
-      )}
+      {status === 'REMOVED' && <Removed entity={entity} />}
       {status === 'PLACEHOLDER' && (
         <Notice tone="info">
           Only its name is known: something else refers to it, but no tool has reported it.
@@ -76,6 +73,15 @@ export function Notices({ entity }: { entity: Entity }): ReactNode {
   );
 }
 
+/** Puts the name of a field that has drifted in words, such as "term revenue on total" for `columns.total.terms.revenue`. */
+function inWords(field: string): string {
+  return field
+    .replace(/^columns\.(.*)\.terms\.(.*)/s, 'term $2 on $1')
+    .replace(/^columns\./, 'description of ')
+    .replace(/^terms\./, 'term ')
+    .replace(/^properties\./, 'property ');
+}
+
 function Drift({
   table,
   canEdit,
@@ -95,7 +101,7 @@ function Drift({
           </strong>{' '}
           {drift
             .slice(0, 5)
-            .map(({ field }) => field)
+            .map(({ field }) => inWords(field))
             .join(', ')}
           {drift.length > 5 && '…'}
         </summary>
@@ -110,9 +116,7 @@ function Drift({
           <tbody>
             {drift.map(({ field, edited, inFile }) => (
               <tr key={field}>
-                <th scope="row" className="mono">
-                  {field}
-                </th>
+                <th scope="row">{inWords(field)}</th>
                 <td>{edited}</td>
                 <td className="muted">{inFile ?? 'Nothing'}</td>
               </tr>

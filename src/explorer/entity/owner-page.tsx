@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useData, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { FailingNow } from '../health/failing-now.js';
-import { columnsDescribed, described, ShareTile } from '../home/share.js';
+import { CoverageTiles } from '../home/share.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
 import { ListFooter, Waiting } from '../parts/states.js';
@@ -51,12 +51,7 @@ function OwnedCoverage({ urn }: { urn: string }): ReactNode {
   if (!query.data) return <Waiting {...query} />;
   const [owned] = query.data.coverage;
   if (!owned) return null;
-  return (
-    <div className="tiles">
-      <ShareTile label="Described" {...described(owned, { owner: urn })} />
-      <ShareTile label="Columns described" {...columnsDescribed(owned, { owner: urn })} />
-    </div>
-  );
+  return <CoverageTiles covered={owned} group={{ owner: urn }} />;
 }
 
 function Memberships({ urn, direction }: { urn: string; direction: 'IN' | 'OUT' }): ReactNode {

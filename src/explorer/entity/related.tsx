@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type Pages, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { RelationFragment } from '../generated/graphql.js';
+import { isGlossaryType } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { typeLabel } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
@@ -45,7 +46,7 @@ const BACKWARDS: ReadonlyMap<string, string> = new Map([
  * Lists an entity's edges. Each direction is paged separately, so that many readers cannot bury its inputs. Foreign
  * keys are left to the card "Keys and joins".
  */
-export function Related({ entity: { urn, owners, location } }: { entity: Entity }): ReactNode {
+export function Related({ entity: { urn, type, owners, location } }: { entity: Entity }): ReactNode {
   const out = usePages(RELATED, { urn, direction: 'OUT' }, ({ entity }) => entity?.edges);
   const into = usePages(RELATED, { urn, direction: 'IN' }, ({ entity }) => entity?.edges);
   const leaving = out.items.filter((edge) => edge.type !== 'owned_by' && !isJoin(edge));
@@ -53,7 +54,7 @@ export function Related({ entity: { urn, owners, location } }: { entity: Entity 
   const [joinsOut, joinsIn] = [out.items.filter(isJoin).length, into.items.filter(isJoin).length];
   const total = (out.more ? out.total - owners.length - joinsOut : leaving.length) + into.total - joinsIn;
   const isEmpty = out.first && into.first && total === 0 && !out.more;
-  if (isEmpty && joinsOut + joinsIn > 0) return null;
+  if (isEmpty && (joinsOut + joinsIn > 0 || isGlossaryType(type))) return null;
   const groups = Map.groupBy(
     [
       ...leaving.map((edge) => ({ edge, other: edge.targetEntity })),

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { ownersToldApart } from '../api/names.js';
-import { DEPRECATION, DESCRIPTION, OWNERS, TAGS } from '../edit/fields.js';
+import { DEPRECATION, DESCRIPTION, type Field, OWNERS, TAGS } from '../edit/fields.js';
 import { EditButton, useEditor } from '../edit/use-editor.js';
 import { Card } from '../parts/card.js';
 import { OwnerLink } from '../parts/links.js';
@@ -15,7 +15,7 @@ export function Description({ entity }: { entity: Entity }): ReactNode {
   const editing = useEditor(entity, DESCRIPTION);
   const [winner] = entity.descriptions;
   return (
-    <Card title="Description" aside={<EditButton {...editing} />}>
+    <Card title={entity.type === 'term' ? 'Definition' : 'Description'} aside={<EditButton {...editing} />}>
       {editing.editor ?? (
         <>
           {winner && <Markdown text={winner.text} />}
@@ -32,55 +32,58 @@ export function Description({ entity }: { entity: Entity }): ReactNode {
   );
 }
 
-export function Owners({ entity }: { entity: Entity }): ReactNode {
-  const editing = useEditor(entity, OWNERS);
+interface FieldCardProps {
+  readonly entity: Entity;
+  readonly field: Field;
+  readonly title: string;
+  /** Shown if there are no children. */
+  readonly none: string;
+  readonly children: ReactNode;
+}
+
+/** Shows a value with its origin, or its editor while that is open. */
+export function FieldCard({ entity, field, title, none, children }: FieldCardProps): ReactNode {
+  const editing = useEditor(entity, field);
   return (
-    <Card title="Owners" aside={<EditButton {...editing} />}>
+    <Card title={title} aside={<EditButton {...editing} />}>
       {editing.editor ?? (
         <>
-          {entity.owners.length === 0 && <p className="muted">Nobody owns it yet.</p>}
-          <ul className="owners">
-            {ownersToldApart(entity.owners).map((owner) => (
-              <li key={owner.urn}>
-                <OwnerLink owner={owner} />
-              </li>
-            ))}
-          </ul>
-          <Provenance entity={entity} field={OWNERS} />
+          {children || <p className="muted">{none}</p>}
+          <Provenance entity={entity} field={field} />
         </>
       )}
     </Card>
+  );
+}
+
+export function Owners({ entity }: { entity: Entity }): ReactNode {
+  return (
+    <FieldCard entity={entity} field={OWNERS} title="Owners" none="Nobody owns it yet.">
+      {entity.owners.length > 0 && (
+        <ul className="owners">
+          {ownersToldApart(entity.owners).map((owner) => (
+            <li key={owner.urn}>
+              <OwnerLink owner={owner} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </FieldCard>
   );
 }
 
 export function Tags({ entity }: { entity: Entity }): ReactNode {
-  const editing = useEditor(entity, TAGS);
   return (
-    <Card title="Tags" aside={<EditButton {...editing} />}>
-      {editing.editor ?? (
-        <>
-          {entity.sourcedTags.length + entity.hiddenTags.length === 0 && <p className="muted">No tags.</p>}
-          <TagGroups tagged={entity} of="/search" />
-        </>
-      )}
-    </Card>
+    <FieldCard entity={entity} field={TAGS} title="Tags" none="No tags.">
+      {entity.sourcedTags.length + entity.hiddenTags.length > 0 && <TagGroups tagged={entity} of="/search" />}
+    </FieldCard>
   );
 }
 
 export function Deprecation({ entity }: { entity: Entity }): ReactNode {
-  const editing = useEditor(entity, DEPRECATION);
   return (
-    <Card title="Deprecation" aside={<EditButton {...editing} />}>
-      {editing.editor ?? (
-        <>
-          {entity.deprecation ? (
-            <Markdown text={entity.deprecation} />
-          ) : (
-            <p className="muted">Not deprecated.</p>
-          )}
-          <Provenance entity={entity} field={DEPRECATION} />
-        </>
-      )}
-    </Card>
+    <FieldCard entity={entity} field={DEPRECATION} title="Deprecation" none="Not deprecated.">
+      {entity.deprecation && <Markdown text={entity.deprecation} />}
+    </FieldCard>
   );
 }

@@ -18,10 +18,11 @@ export const CHANGES = graphql(`
 export type Change = ChangedFragment;
 
 export interface ChangedField {
-  readonly kind: 'text' | 'code' | 'word' | 'words' | 'urns' | 'column' | 'links';
+  readonly kind: 'text' | 'code' | 'word' | 'words' | 'urns' | 'column' | 'links' | 'value';
   /** The last part of the field's name, such as `description` in `columns.id.description`. */
   readonly aspect: string;
   readonly column?: string;
+  readonly property?: string;
 }
 
 const KINDS: ReadonlyMap<string, ChangedField['kind']> = new Map([
@@ -32,6 +33,11 @@ const KINDS: ReadonlyMap<string, ChangedField['kind']> = new Map([
   ['removedTags', 'words'],
   ['aliases', 'links'],
   ['owners', 'urns'],
+  ['terms', 'urns'],
+  ['domain', 'urns'],
+  ['parent', 'urns'],
+  ['synonyms', 'words'],
+  ['certification', 'text'],
 ]);
 
 /**
@@ -40,8 +46,9 @@ const KINDS: ReadonlyMap<string, ChangedField['kind']> = new Map([
  */
 export function changedFieldOf({ field, before, after }: Change): ChangedField {
   const value = before ?? after;
-  const [, group, rest = ''] = /^(columns|edges)\.(.*)$/s.exec(field) ?? [];
+  const [, group, rest = ''] = /^(columns|edges|properties)\.(.*)$/s.exec(field) ?? [];
   if (group === 'edges') return { kind: 'urns', aspect: rest };
+  if (group === 'properties') return { kind: 'value', aspect: 'property', property: rest };
   if (!group) return { kind: KINDS.get(field) ?? 'word', aspect: field };
   if (typeof value === 'object' && !Array.isArray(value))
     return { kind: 'column', aspect: 'column', column: rest };

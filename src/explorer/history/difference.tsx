@@ -2,6 +2,7 @@ import { diffLines, diffWordsWithSpace } from 'diff';
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNames } from '../api/names.js';
+import { textOfValue } from '../meaning/fields.js';
 import { counted } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
 import { ShowMore } from '../parts/states.js';
@@ -26,6 +27,9 @@ export function Difference({ change }: { change: Change }): ReactNode {
     );
   }
   if (change.field === 'status') return <Status change={change} />;
+  if (kind === 'value')
+    return <Text before={textOfValue(change.before)} after={textOfValue(change.after)} isCode={false} />;
+  if (change.field === 'certification') return <Certification before={before.join()} after={after.join()} />;
   if (kind === 'links') return <Links change={change} />;
   if (kind === 'words' || kind === 'urns')
     return <Items before={before} after={after} areUrns={kind === 'urns'} />;
@@ -49,6 +53,19 @@ function FirstQuery({ sql }: { sql: string }): ReactNode {
       </summary>
       <pre>{sql}</pre>
     </details>
+  );
+}
+
+function Certification({ before, after }: { before: string; after: string }): ReactNode {
+  return (
+    <p className="text">
+      {after ? (
+        <ins>{before ? 'Certified again' : 'Certified'}</ins>
+      ) : (
+        <span className="gone">No longer certified</span>
+      )}{' '}
+      {after || <del>{before}</del>}
+    </p>
   );
 }
 

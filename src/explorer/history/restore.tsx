@@ -11,6 +11,7 @@ import {
 import { revert } from '../edit/save.js';
 import { useWrite, WriteFailure } from '../edit/use-write.js';
 import type { Entity } from '../entity/entity.js';
+import { DOMAIN, SYNONYMS } from '../meaning/fields.js';
 import { type Change, changedFieldOf, textsOf } from './changes.js';
 
 interface WayBack {
@@ -66,6 +67,6 @@ function wayBack(entity: Entity, change: Change): WayBack | undefined {
 function fieldOf(change: Change): Field | undefined {
   const { aspect, column } = changedFieldOf(change);
   if (column === undefined)
-    return [DESCRIPTION, DEPRECATION, OWNERS].find(({ label }) => label === change.field);
+    return [DESCRIPTION, DEPRECATION, OWNERS, DOMAIN, SYNONYMS].find(({ label }) => label === change.field);
   return aspect === 'description' ? columnDescription(column) : undefined;
 }

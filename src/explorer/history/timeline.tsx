@@ -102,7 +102,7 @@ function Write({
       </div>
       <dl>
         {ordered.slice(0, most).map((change) => {
-          const { aspect, column } = changedFieldOf(change);
+          const { aspect, column, property } = changedFieldOf(change);
           return (
             <div key={change.id}>
               <dt>
@@ -111,7 +111,12 @@ function Write({
                     <Wrapped name={column} />
                   </code>
                 )}{' '}
-                {LABELS.get(aspect) ?? typeLabel(aspect)}
+                {LABELS.get(aspect) ?? typeLabel(aspect)}{' '}
+                {property !== undefined && (
+                  <code>
+                    <Wrapped name={property} />
+                  </code>
+                )}
               </dt>
               <dd>
                 <Difference change={change} />

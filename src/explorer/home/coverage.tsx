@@ -6,12 +6,14 @@ import { useData } from '../api/hooks.js';
 import { useNames } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { CoveredFragment } from '../generated/graphql.js';
+import { MeaningFilters } from '../meaning/facets.js';
 import { address, addressWith, OWNER_TYPES, type Params } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
 import { OwnerLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
 import { ShowMore, Waiting } from '../parts/states.js';
+import { filterOf } from '../search/filter.js';
 import { columnsDescribed, described, NOTHING_COVERED, Share, ShareTile } from './share.js';
 
 graphql(`
@@ -28,7 +30,10 @@ const COVERAGE = graphql(`
 
 /** `hasPeople` says whether the catalog has teams or users, which need no owner or description and so are left out. */
 export function CoverageOverview({ hasPeople }: { hasPeople: boolean }): ReactNode {
-  const query = useData(COVERAGE, { filter: { exceptTypes: [...OWNER_TYPES] } });
+  const params = useParams();
+  const { domains, terms, certified } = filterOf(params);
+  const filter = { exceptTypes: [...OWNER_TYPES], domains, terms, certified };
+  const query = useData(COVERAGE, { filter }, { keepsLast: true });
   const ownerOf = useNames(query.data?.byOwner.flatMap(({ key }) => key ?? []) ?? []);
   if (!query.data) return <Waiting {...query} />;
   const {
@@ -37,7 +42,12 @@ export function CoverageOverview({ hasPeople }: { hasPeople: boolean }): ReactNo
     byOwner,
   } = query.data;
   const unowned = byOwner.find(({ key }) => key === null)?.entities ?? 0;
-  const everything = { without: hasPeople ? 'people' : undefined };
+  const everything = {
+    without: hasPeople ? 'people' : undefined,
+    domain: params.getAll('domain'),
+    term: params.getAll('term'),
+    certified: params.getAll('certified'),
+  };
   const rowsOf = (param: 'owner' | 'source', groups: readonly CoveredFragment[]): Row[] =>
     groups.map((counts) => {
       const { key } = counts;
@@ -55,6 +65,7 @@ export function CoverageOverview({ hasPeople }: { hasPeople: boolean }): ReactNo
     });
   return (
     <>
+      <MeaningFilters />
       <div className="tiles">
         <ShareTile label="Described" {...described(all, everything)} />
         <ShareTile

@@ -85,3 +85,13 @@ export function ShareTile({ label, ...progress }: Progress & { readonly label: s
     </div>
   );
 }
+
+/** How much of one group of entities is described. */
+export function CoverageTiles({ covered, group }: { covered: CoveredFragment; group: Params }): ReactNode {
+  return (
+    <div className="tiles">
+      <ShareTile label="Described" {...described(covered, group)} />
+      <ShareTile label="Columns described" {...columnsDescribed(covered, group)} />
+    </div>
+  );
+}

@@ -20,6 +20,16 @@ export function addressWith(changes: Params): string {
 
 export const OWNER_TYPES: readonly string[] = ['team', 'user'];
 
+export type GlossaryType = 'term' | 'domain';
+
+export function isGlossaryType(type: string): type is GlossaryType {
+  return type === 'term' || type === 'domain';
+}
+
+export function glossaryOf(type: GlossaryType): string {
+  return address('/glossary', { of: type === 'domain' ? 'domains' : undefined });
+}
+
 export function pageOf({ urn, type }: Named, column?: string): string {
   return address(OWNER_TYPES.includes(type) ? '/owner' : '/entity', { urn, column });
 }

@@ -1,12 +1,14 @@
 import {
   AppWindow,
   Archive,
+  BookOpen,
   Box,
   Boxes,
   Cog,
   FileText,
   GitBranch,
   Inbox,
+  Landmark,
   LayoutDashboard,
   type LucideIcon,
   Plug,
@@ -29,6 +31,8 @@ const LOOKS: ReadonlyMap<string, readonly [LucideIcon, hue: string]> = new Map([
   ['model', [Boxes, 'violet']],
   ['team', [Users, 'green']],
   ['user', [User, 'green']],
+  ['term', [BookOpen, 'violet']],
+  ['domain', [Landmark, 'teal']],
   ['repository', [GitBranch, 'grey']],
   ['document', [FileText, 'grey']],
 ]);

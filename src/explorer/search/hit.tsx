@@ -5,6 +5,7 @@ import { ownersToldApart } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { HitFragment } from '../generated/graphql.js';
 import { HealthMarks } from '../health/mark.js';
+import { CertifiedMark } from '../meaning/marks.js';
 import { pageOf } from '../parts/addresses.js';
 import { excerpt, number } from '../parts/format.js';
 import { OwnerLink, TagLink } from '../parts/links.js';
@@ -14,7 +15,7 @@ import { nameHas } from './shortcuts.js';
 
 graphql(`
   fragment Hit on SearchHit {
-    entity { ...Named ...Judged location description deprecation tags owners { ...Named } }
+    entity { ...Named ...Judged ...Certified location description deprecation tags owners { ...Named } }
     matchedColumns
     partial
   }
@@ -42,6 +43,7 @@ export function Hit({
           <Link href={pageOf(entity)}>
             <Marked text={entity.name} query={text} />
           </Link>
+          <CertifiedMark entity={entity} />
           <HealthMarks health={entity.health} />
           {entity.deprecation && (
             <span className="badge" data-tone="warning">

@@ -5,6 +5,7 @@ import { graphql } from '../generated/gql.js';
 import type { EntityFilter, FacetsFragment } from '../generated/graphql.js';
 import { HealthFacet } from '../health/facet.js';
 import { POLLED } from '../health/mark.js';
+import { MeaningFacets } from '../meaning/facets.js';
 import { Facet, type FacetValue, TypeFacet } from '../parts/facet.js';
 import { counted } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
@@ -82,6 +83,7 @@ export function Results({ text, owner }: { text: string; owner?: string }): Reac
           values={owners.map((count) => ({ ...count, label: ownerOf(count.value).name }))}
         />
         <Facet title="Tag" param="tag" values={tags.map(plain)} />
+        <MeaningFacets />
         <Facet title="What is missing" param="lacks" values={lacks} combines />
       </section>
       <section className="hits" aria-label="Results" aria-busy={pages.isBusy}>

@@ -7,6 +7,7 @@ import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { SuggestQuery } from '../generated/graphql.js';
 import { HealthMarks } from '../health/mark.js';
+import { CertifiedMark } from '../meaning/marks.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { counted, typeLabel } from '../parts/format.js';
 import { useParams, useTypingInto } from '../parts/params.js';
@@ -22,7 +23,7 @@ const SUGGEST = graphql(`
     search(text: $text, first: 7) {
       totalCount
       types { value count }
-      nodes { entity { ...Named ...Judged location } matchedColumns partial }
+      nodes { entity { ...Named ...Judged ...Certified location } matchedColumns partial }
     }
   }
 `);
@@ -153,7 +154,7 @@ function optionsOf(
         <span className="clip">
           <Marked text={entity.name} query={q} /> {column && <code>{column}</code>}
         </span>{' '}
-        <HealthMarks health={entity.health} /> {partial && <PartialBadge />}{' '}
+        <CertifiedMark entity={entity} /> <HealthMarks health={entity.health} /> {partial && <PartialBadge />}{' '}
         <span className="count clip">
           <bdi>{entity.location.join(' / ')}</bdi>
         </span>

@@ -35,6 +35,9 @@ export function Masthead({ showsTree, onToggleTree, onSkip }: Props): ReactNode 
         <span>Metagraph</span>
       </Link>
       <SearchBox />
+      <Link className="top-link" href="/glossary">
+        Glossary
+      </Link>
       <Link className="top-link" href="/columns">
         Columns
       </Link>

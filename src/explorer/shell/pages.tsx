@@ -9,6 +9,8 @@ const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
 const ColumnsPage = lazy(() => import('../search/columns-page.js'));
 const TagPage = lazy(() => import('../tags/tag-page.js'));
+const GlossaryPage = lazy(() => import('../meaning/glossary-page.js'));
+const NewPage = lazy(() => import('../meaning/new-page.js'));
 const HistoryPage = lazy(() => import('../history/history-page.js'));
 const WebhooksPage = lazy(() => import('../webhooks/webhooks-page.js'));
 const LineagePage = lazy(() => import('../lineage/lineage-page.js'));
@@ -22,6 +24,8 @@ export function Pages(): ReactNode {
           <Route path="/search" component={SearchPage} />
           <Route path="/columns" component={ColumnsPage} />
           <Route path="/tag" component={TagPage} />
+          <Route path="/glossary" component={GlossaryPage} />
+          <Route path="/new" component={NewPage} />
           <Route path="/entity" component={EntityPage} />
           <Route path="/lineage" component={LineagePage} />
           <Route path="/history" component={HistoryPage} />

@@ -4,6 +4,7 @@ description: |
   **Grain:** one row for each `order_id`.
 owner: urn:github:example:team:data-platform
 tags: [core]
+domain: Sales
 columns:
   order_id: The order's number, as the customer sees it.
   customer_id: Refers to `bronze.customers.id`.

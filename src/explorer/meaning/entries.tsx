@@ -1,0 +1,50 @@
+// What the glossary's tree shares with the pages of its terms and domains.
+import './meaning.css';
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useData } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
+import type { EntryFragment } from '../generated/graphql.js';
+import { address, type GlossaryType } from '../parts/addresses.js';
+import { excerpt } from '../parts/format.js';
+import { EntityLink } from '../parts/links.js';
+import { ROLE } from '../webhooks/admin-link.js';
+
+graphql(`
+  fragment Entry on Entity { ...Named description synonyms parent { urn } }
+`);
+
+export function EntrySummary({ entry }: { entry: EntryFragment }): ReactNode {
+  return (
+    <div className="entry">
+      <div className="row">
+        <EntityLink entity={entry} />
+        {entry.synonyms.length > 0 && <span className="muted clip">also {entry.synonyms.join(', ')}</span>}
+      </div>
+      {entry.description && <p className="muted clip">{excerpt(entry.description)}</p>}
+    </div>
+  );
+}
+
+/** Whether the viewer may make entities. Undefined until that is known. */
+export function useMayMake(): boolean | undefined {
+  const role = useData(ROLE, {}).data?.viewer.role;
+  return role && (role === 'ADMIN' || role === 'EDITOR');
+}
+
+interface NewLinkProps {
+  readonly className: string;
+  readonly type: GlossaryType;
+  readonly parent?: string;
+}
+
+export function NewLink({ className, type, parent }: NewLinkProps): ReactNode {
+  return (
+    useMayMake() && (
+      <Link className={className} href={address('/new', { type, parent })}>
+        <Plus aria-hidden /> New {type}
+      </Link>
+    )
+  );
+}
