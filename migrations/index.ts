@@ -9,7 +9,7 @@ import * as schedules from './0007-schedules.js';
 import * as health from './0008-health.js';
 import * as webhooks from './0009-webhooks.js';
 import * as meaning from './0010-meaning.js';
-import * as revisionOrigins from './0013-revision-origins.js';
+import * as revisionOrigins from './0011-revision-origins.js';
 
 /** Migrations only go forward. Add a new one at the end, and never change one that was released. */
 export const migrations: Readonly<Record<string, Migration>> = {
@@ -23,5 +23,5 @@ export const migrations: Readonly<Record<string, Migration>> = {
   '0008-health': health,
   '0009-webhooks': webhooks,
   '0010-meaning': meaning,
-  '0013-revision-origins': revisionOrigins,
+  '0011-revision-origins': revisionOrigins,
 };
