@@ -80,7 +80,7 @@ export class RowWatcher {
       if (stopping.signal.aborted) return;
       await this.#catchUp(some, digests);
     }
-    // After a restore or a purge, the revisions do not tell what has changed.
+    // After a restore, a purge or a failover, the revisions may not tell what has changed.
     const since = mark.generation === this.#mark?.generation ? this.#mark.revision : undefined;
     if (mark.revision !== since) {
       // The buckets never saw a row that was deleted before the first look, or made and deleted between two looks.

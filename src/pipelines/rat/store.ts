@@ -3,21 +3,20 @@
 import { type SqlBool, sql } from 'kysely';
 import { TABLE_PART } from '../../core/model/fields.js';
 import { type TableName, tableOfUrn } from '../../core/model/table-name.js';
+import { GENERATION, type Position } from '../../core/store/revisions.js';
 import { anyOf, integers } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 import type { EditClaim } from '../table-rows.js';
 
-export interface Mark {
+export interface Mark extends Position {
   /** It stays the same for as long as nothing at all is committed on the database's server. */
   readonly snapshot: string;
-  readonly generation: string;
-  readonly revision: number;
 }
 
 export function readMark(db: Db): Promise<Mark> {
   return db
     .selectFrom('catalog')
-    .select(['generation', 'revision', sql<string>`pg_current_snapshot()::text`.as('snapshot')])
+    .select([GENERATION, 'revision', sql<string>`pg_current_snapshot()::text`.as('snapshot')])
     .executeTakeFirstOrThrow();
 }
 
