@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { metricsOf } from '../support/load.js';
-import { edge, table, urn } from '../support/records.js';
+import { edge, range, table, urn } from '../support/records.js';
 import { testServer } from '../support/server.js';
 import { onServers } from '../support/storage.js';
 
@@ -38,6 +38,8 @@ test('the cache gives the same description and properties as the claims, whichev
   expect(uncached.b.properties).toEqual({ ...properties, more: true });
   await expect.poll(() => server.statementsDuring(() => server.gql(query))).toEqual([]);
   expect(await server.gql(query)).toEqual(uncached);
+  const batch = await server.http('/graphql', { method: 'POST', json: [{ query }, { query }] });
+  expect(JSON.parse(batch.text)).toEqual([{ data: uncached }, { data: uncached }]);
   // The parts of a deferred answer are written out in another way.
   const { text } = await server.http('/graphql', {
     method: 'POST',
@@ -45,6 +47,14 @@ test('the cache gives the same description and properties as the claims, whichev
     json: { query: `{ entity(urn: "${urn('a')}") { ... @defer { properties } } }` },
   });
   expect(text).toContain(JSON.stringify(uncached.a.properties));
+});
+
+test('many requests that miss the cache at once each get their own entity', async () => {
+  const server = await testServer();
+  const names = range(40).map((n) => `table${n}`);
+  await server.ingest(names.map((name) => table(name, { description: name })));
+  const read = (name) => server.gql(`{ entity(urn: "${urn(name)}") { description } }`);
+  expect((await Promise.all(names.map(read))).map(({ entity }) => entity.description)).toEqual(names);
 });
 
 test.runIf(onServers)("a cached pipeline table shows another server's change at once", async () => {

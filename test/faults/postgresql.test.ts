@@ -53,9 +53,16 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
   const [busy, level, behind, spared] = servers;
   const write = (server, name) =>
     server.ingest([table(name, { reads: ['hub'] }), table('hub', { description: name })]);
-  const count = (row_count) => spared.ingest([table('counted', { properties: { row_count } })]);
+  const report = (row_count, status) => {
+    const last_run = { status, at: `2026-01-0${row_count}T00:00:00Z` };
+    return spared.ingest([table('counted', { properties: { row_count, last_run } })]);
+  };
+  const reported = async () => {
+    const { entity } = await spared.gql(`{ entity(urn: "${urn('counted')}") { properties health { own } } }`);
+    return [entity.properties.row_count, entity.health.own];
+  };
   await write(busy, 'before');
-  await count(1);
+  await report(1, 'SUCCEEDED');
   const standby = await testPostgres({ standbyOf: primary });
   await standby.control('promote');
 
@@ -68,11 +75,11 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
     expect((await server.entity(urn('hub'))).description).toBe(name);
     cutOff(server);
   };
-  // A row count makes no revision, so this server's index stays right, and only its cache has something that is lost.
-  await count(2);
+  // A run makes no revision, so this server's index stays right. Only its cache and its health have what is lost.
+  await report(2, 'FAILED');
   // The next poll makes the cache forget the entity once more, so it is read only after that.
   await sleep(1000);
-  expect((await spared.entity(urn('counted'))).properties.row_count).toBe(2);
+  expect(await reported()).toEqual([2, 'FAILING']);
   cutOff(spared);
   await writeLast(behind, 'lost1');
   await write(busy, 'lost2');
@@ -90,6 +97,7 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
   // The lagging server's old index has an id for `lost1` that now belongs to another entity.
   await expect.poll(() => behind.ingest([table('late', { reads: ['lost1'] })]), PATIENTLY).toBeDefined();
   await expect.poll(() => level.targets(urn('late')), PATIENTLY).toEqual([urn('lost1')]);
+  await expect.poll(reported, PATIENTLY).toEqual([1, 'HEALTHY']);
   const entities = await expectAsRebuilt(servers, start);
   expect(
     entities.map(
