@@ -55,7 +55,7 @@ export class Follower {
     this.#timer = setInterval(() => this.#poll.run(), POLL_MS).unref();
   }
 
-  /** Whether the index can catch up with this position by reading revisions. After a restore or a purge it cannot. */
+  /** Whether this position is in the same generation as the index, and not behind it. Then no id has changed. */
   leadsTo({ generation, revision }: Position): boolean {
     return generation === this.position.generation && revision >= this.position.revision;
   }
@@ -127,15 +127,16 @@ export class Follower {
       await inSnapshot(this.database.reserved, async (trx) => {
         const position = await currentPosition(trx);
         const origin = await originOfRevision(trx, position.revision);
-        const isSameGeneration = this.leadsTo(position);
-        const isKept = isSameGeneration || (await this.#isStillStored(trx));
+        const leadsThere = this.leadsTo(position);
+        // A restart or a failover starts a new generation too, though it seldom loses a revision.
+        const isKept = leadsThere || (await this.#isStillStored(trx));
         if (!isKept && this.position.generation)
           this.log.info('building the graph index again, after a purge, a restore or a loss of writes');
         const [graph, ids] = isKept
           ? [this.graph, await changedSince(trx, this.position.revision)]
           : [new Graph(), await allEntityIds(trx)];
         // A failover may have lost run results and row counts even if it lost no revision.
-        if (isSameGeneration) this.cache.forget(ids);
+        if (leadsThere) this.cache.forget(ids);
         else this.cache.clear();
         const { revision } = this.position;
         // An ended edge that history no longer has could not be found, so then the entities are read whole.

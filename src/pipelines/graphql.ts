@@ -106,9 +106,7 @@ builder.objectField(EntityRef, 'tableMetadata', (t) =>
   }),
 );
 
-export function tableArgs(
-  arg: ArgBuilder<SchemaTypes>,
-): Record<keyof TableName, ArgumentRef<SchemaTypes, string>> {
+function tableArgs(arg: ArgBuilder<SchemaTypes>): Record<keyof TableName, ArgumentRef<SchemaTypes, string>> {
   return {
     namespace: arg.string({ required: true, description: "The table's namespace." }),
     layer: arg.string({ required: true, description: "The table's layer." }),

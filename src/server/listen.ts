@@ -112,7 +112,7 @@ const DRAIN_MS = 8000;
 const LINGER_MS = 100;
 
 /** Tracks the unanswered requests, so that the server can stop without dropping one. */
-export class Drain {
+class Drain {
   readonly #owed = new Set<ServerResponse>();
   #hasBegun = false;
 

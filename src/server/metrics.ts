@@ -133,7 +133,7 @@ const MOST_FEEDS = 500;
 const WAIT_MS = 1000;
 
 /** The feeds' states for `/metrics`, which must answer even when the database does not. */
-export class FeedStates {
+class FeedStates {
   latest: readonly FeedState[] = [];
   readonly #read = new OneAtATime(async () => {
     this.latest = await readFeedStates(this.db, MOST_FEEDS);

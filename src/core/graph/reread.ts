@@ -8,6 +8,7 @@ import { edgesInScope, endsChangedSince, type OutgoingEdge, outgoingEdges } from
 import type { Graph } from './graph.js';
 import { type IndexUpdate, setEdges } from './update.js';
 
+/** The most entities that one statement reads. */
 export const ENTITIES_AT_ONCE = 5000;
 
 /** Reads entities into the index. Reading one twice does no harm, so a failure half-way needs no undoing. */

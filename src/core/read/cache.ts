@@ -11,6 +11,7 @@ import { PackedEntity, packEntity } from './packed-entity.js';
 /** The cache may use this share of the heap, which Node sizes by the machine or container. See docs/limits.md. */
 const SHARE_OF_HEAP = 0.4;
 const ENTRY_BYTES = 100;
+/** The most requests that share one statement. */
 const REQUESTS_TOGETHER = 12;
 
 /** The claims of recently read entities, by main id. */
@@ -64,7 +65,7 @@ export class ClaimCache {
     return entity;
   }
 
-  /** The length of an entity's claims as JSON, if it is cached. */
+  /** The length of an entity's text, if it is cached. */
   sizeOf(urn: string): number | undefined {
     const id = this.index.graph.idOf(urn);
     return id === undefined ? undefined : this.#packed.peek(id)?.length;

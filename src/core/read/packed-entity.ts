@@ -39,13 +39,13 @@ interface Shown {
 
 /**
  * Gives three lines of JSON: the merged description with the URNs, the merged properties, and the claims under each URN.
- * The second line is empty if the properties come from several claims, since it would then repeat them all.
+ * The second line is empty unless the properties are exactly those of one claim, which then refers to that line.
  */
 export function packEntity(entityClaims: StoredEntityClaims): string {
   const { descriptions, shownProperties: properties, claims } = merge(entityClaims);
   const reported = claims.flatMap(({ latest, body }) => latest ?? body.properties ?? []);
-  const isRepeat = Object.keys(properties).length > 0 && !reported.includes(properties);
-  const shown = { description: descriptions[0]?.text, properties: isRepeat ? undefined : properties };
+  const needNoCopy = reported.includes(properties) || Object.keys(properties).length === 0;
+  const shown = { description: descriptions[0]?.text, properties: needNoCopy ? properties : undefined };
   const members = membersOf(entityClaims);
   const head: Head = [shown.description ?? null, ...members.map(({ urn }) => urn)];
   const lines = [head, shown.properties, members.map((member) => packMember(member, shown))];

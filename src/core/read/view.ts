@@ -24,7 +24,7 @@ export interface View {
   readonly asOf?: Date;
   /** The entity, if it can be had without reading. */
   cached(urn: string): PackedEntity | undefined;
-  /** The length of a cached entity's claims as JSON. */
+  /** The length of a cached entity's text. */
   cachedSize(urn: string): number | undefined;
   estimateSizes(urns: readonly string[]): Promise<ReadonlyMap<string, number>>;
   /** The result has each of these URNs that is known. */
@@ -91,7 +91,8 @@ export class PresentView implements View {
   async #latestClaims(urns: readonly string[]): Promise<ReadonlyMap<string, StoredEntityClaims>> {
     const { follower } = this;
     const { cache } = follower;
-    if (!urns.some((urn) => cache.sizeOf(urn)) || !(await follower.hasSeenAll())) return cache.fetch(urns);
+    const isAnyCached = urns.some((urn) => cache.sizeOf(urn) !== undefined);
+    if (!isAnyCached || !(await follower.hasSeenAll())) return cache.fetch(urns);
     const claimSets = new Map<string, StoredEntityClaims>();
     const missing: string[] = [];
     for (const urn of urns) {

@@ -6,6 +6,7 @@ import type { Claim } from '../model/claim.js';
 import { mainFirst } from '../model/identity/main-urn.js';
 import { LINK_PART } from '../model/identity/pool.js';
 import type { EntityClaims, ReportedOwner } from '../model/merge.js';
+import { IS_OWNING } from './edges.js';
 import type { EntityStamps } from './entities.js';
 
 export interface StoredEntityClaims extends EntityClaims, EntityStamps {
@@ -35,7 +36,7 @@ export const MEMBER: RawBuilder<unknown> = sql`
     select json_agg(owner) from (
       select (select urn from entities where id = target_id) as "targetUrn", kind, feed, part, author, at, source
       from edges
-      where source_id = e.id and type = 'owned_by' and kind = 'FEED' and valid_to is null
+      where source_id = e.id and ${IS_OWNING} and kind = 'FEED' and valid_to is null
     ) owner
   ) as owners`;
 

@@ -94,13 +94,14 @@ export async function writeEntities(
   searchIndexer: SearchIndexer,
 ): Promise<void> {
   const search = searchIndexer(owners);
-  const write = async (all: readonly Projection[], statement: typeof update): Promise<void> => {
+  const write = async (all: readonly Projection[], { areNew }: { areNew: boolean }): Promise<void> => {
     for (const some of chunks(all, ROWS_AT_ONCE)) {
       // Only a turn of the event loop gets the rest of a long statement sent, and lets other requests in.
       if (all.length > ROWS_AT_ONCE) await yieldToEventLoop();
       const { rows, slices } = await asRows(some, search, owners);
-      await statement(rowsOf('entities', rows), some).execute(outbox);
-      if (all === updated) await deleteSlicesBeyond(outbox, some, slices);
+      const sent = rowsOf('entities', rows);
+      await (areNew ? insertion(sent) : update(sent, some)).execute(outbox);
+      if (!areNew) await deleteSlicesBeyond(outbox, some, slices);
       await saveSlices(outbox, slices);
       await backdateTables(outbox, some);
       await projectFreshness(
@@ -109,8 +110,8 @@ export async function writeEntities(
       );
     }
   };
-  await write(inserted, insertion);
-  await write(updated, update);
+  await write(inserted, { areNew: true });
+  await write(updated, { areNew: false });
   await search.finish(outbox);
 }
 

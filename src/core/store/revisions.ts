@@ -1,6 +1,5 @@
 import { type AliasedRawBuilder, type RawBuilder, type SqlBool, sql } from 'kysely';
 import { END_IF_FROZEN, PREFER_INDEXES } from '../../db/database.js';
-import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Transaction } from '../../db/tables.js';
 
 /** The revision that a write will have, and its time. */
@@ -56,14 +55,14 @@ export function lockCatalog(trx: Transaction): Promise<Moment & Position> {
  * unless it has only gained partitions that joined their twins. Other servers tell the two cases apart by that.
  */
 export async function recordRevision(
-  trx: Transaction | Outbox,
+  db: Db,
   moment: Moment,
   entityIds: number[],
   author: string | null,
 ): Promise<void> {
-  await trx
-    .with('recorded', (db) =>
-      db
+  await db
+    .with('recorded', (query) =>
+      query
         .insertInto('revisions')
         .values({ revision: moment.revision, at: moment.at, author, entity_ids: entityIds }),
     )

@@ -9,7 +9,7 @@ import { membersOf, type StoredEntityClaims } from '../store/entity-claims.js';
 import type { KeyHolder } from '../store/match-keys.js';
 import type { Owners, Projection } from '../store/projection.js';
 
-interface Projected {
+export interface Projected {
   readonly rows: readonly Projection[];
   /** The rows whose `main_id` changes. */
   readonly movedIds: readonly number[];

@@ -7,9 +7,8 @@ import type { Db } from '../../db/tables.js';
 import { sameJson } from '../../plumbing/json.js';
 import { parseLastRun } from '../model/last-run.js';
 import { readNodes } from '../store/entities.js';
-import { membersOf, readEntityClaims, readOwnClaims } from '../store/entity-claims.js';
+import { readEntityClaims, readOwnClaims } from '../store/entity-claims.js';
 import { deleteMatchKeys, holdersOf, insertMatchKeys, versionGroupings } from '../store/match-keys.js';
-import { storedOwners, writeEntities } from '../store/projection.js';
 import {
   clearFingerprints,
   entitiesAfter,
@@ -22,8 +21,8 @@ import {
 import { lockCatalog, recordRevision, startGeneration } from '../store/revisions.js';
 import { reportedLastRuns } from '../store/runs.js';
 import type { Draft } from './draft.js';
-import { keyHolderOf, ownersNamedIn, project, withProjectedOwners } from './project.js';
-import { regroup } from './relink.js';
+import { keyHolderOf } from './project.js';
+import { regroup, replaceRows } from './relink.js';
 import { recordResults } from './results.js';
 import { BATCH, type Writer } from './writer.js';
 
@@ -47,10 +46,10 @@ const STEPS: readonly Step[] = [
   },
   // An entity's row holds the main URNs and the names of its owners, so the owners' own rows come first.
   async function projectOwners(draft, entities) {
-    await replaceRows(draft, await ownersAmong(draft.trx, idsOf(entities)));
+    await projectAgain(draft, await ownersAmong(draft.trx, idsOf(entities)));
   },
   async function projectAll(draft, entities) {
-    await replaceRows(draft, urnsOf(entities));
+    await projectAgain(draft, urnsOf(entities));
   },
   // The first release kept only an entity's last run, and no history of them.
   async function recordLastRuns(draft, entities) {
@@ -127,10 +126,6 @@ function urnsOf(entities: readonly Identified[]): string[] {
 }
 
 /** Unlike `reproject`, this does not go on to what the entities own, which could make one batch as large as the catalog. */
-async function replaceRows({ trx, outbox, searchIndexer }: Draft, urns: readonly string[]): Promise<void> {
-  const entities = await readEntityClaims(trx, urns);
-  const stored = await storedOwners(trx, [...ownersNamedIn(entities.flatMap(membersOf))]);
-  const { rows } = project(entities);
-  const owners = withProjectedOwners(stored, rows);
-  await writeEntities(outbox, { inserted: [], updated: rows, owners }, searchIndexer);
+async function projectAgain(draft: Draft, urns: readonly string[]): Promise<void> {
+  await replaceRows(draft, await readEntityClaims(draft.trx, urns));
 }

@@ -1,5 +1,5 @@
-// After a plan is written, relinking finds out which URNs are now one entity. It is the only part of a commit that
-// reads back, since a match key can lead to any entity in the catalog.
+// After a plan is written, relinking finds out which URNs are now one entity. It has to read back what is stored, since
+// a match key can lead to any entity in the catalog.
 
 import type { Transaction } from '../../db/tables.js';
 import { chunks, found, groupBy } from '../../plumbing/collections.js';
@@ -10,7 +10,7 @@ import { isSchemaless, keysToFollow } from '../model/identity/schemaless.js';
 import { KEY_KINDS } from '../model/identity/table-keys.js';
 import { sourcesOfEdgesTo, urnsOwnedBy } from '../store/edges.js';
 import { readNodes } from '../store/entities.js';
-import { membersOf, readEntityClaims } from '../store/entity-claims.js';
+import { membersOf, readEntityClaims, type StoredEntityClaims } from '../store/entity-claims.js';
 import { readScopeHosts } from '../store/hosts.js';
 import { edgesInScope } from '../store/index-edges.js';
 import {
@@ -24,7 +24,7 @@ import {
 import { storedOwners, writeEntities } from '../store/projection.js';
 import type { Draft } from './draft.js';
 import type { LinkChanges } from './plan.js';
-import { ownersNamedIn, project, withProjectedOwners } from './project.js';
+import { ownersNamedIn, type Projected, project, withProjectedOwners } from './project.js';
 import { endUnrightfulEdges, groupsWithRights } from './warrants.js';
 
 const ENTITIES_AT_ONCE = 1000;
@@ -84,7 +84,6 @@ export async function reproject(
   urns: readonly string[],
   regrouped: readonly Regrouped[] = [],
 ): Promise<void> {
-  const { trx, outbox, searchIndexer } = draft;
   const relabelled = regrouped.filter(({ mainId, label }) => mainId !== label);
   const changedOwnerIds = new Set(relabelled.map(({ id }) => id));
   const stale = new Set([...urns, ...relabelled.map(({ urn }) => urn)]);
@@ -93,18 +92,27 @@ export async function reproject(
   const done = new Set<string>();
   for (const some of chunks([...stale, ...labelling], ENTITIES_AT_ONCE)) {
     const entities = await readEntityClaims(
-      trx,
+      draft.trx,
       some.filter((urn) => !done.has(urn)),
     );
-    const members = entities.flatMap(membersOf);
-    for (const { urn } of members) done.add(urn);
-    const stored = await storedOwners(trx, [...ownersNamedIn(members)]);
-    const { rows, movedIds, renamedIds } = project(entities, (urn) => stale.has(urn));
-    const owners = withProjectedOwners(stored, rows);
-    await writeEntities(outbox, { inserted: [], updated: rows, owners }, searchIndexer);
+    for (const { urn } of entities.flatMap(membersOf)) done.add(urn);
+    const { movedIds, renamedIds } = await replaceRows(draft, entities, (urn) => stale.has(urn));
     for (const id of [...movedIds, ...renamedIds]) changedOwnerIds.add(id);
   }
   await reprojectOwnedBy(draft, [...changedOwnerIds]);
+}
+
+/** Makes the rows of these entities again, and of no others. `project` explains `isStale`. */
+export async function replaceRows(
+  { trx, outbox, searchIndexer }: Draft,
+  entities: readonly StoredEntityClaims[],
+  isStale?: (urn: string) => boolean,
+): Promise<Projected> {
+  const stored = await storedOwners(trx, [...ownersNamedIn(entities.flatMap(membersOf))]);
+  const projected = project(entities, isStale);
+  const owners = withProjectedOwners(stored, projected.rows);
+  await writeEntities(outbox, { inserted: [], updated: projected.rows, owners }, searchIndexer);
+  return projected;
 }
 
 /** An entity's row holds the main URNs and the names of its owners, so it must change when they do. */

@@ -6,7 +6,7 @@ import { badInput } from '../../plumbing/errors.js';
 /** Connection parameters, by the names that libpq gives them. */
 export type Parameters = ReadonlyMap<string, string>;
 
-export const URL_FORM = 'the database URL must look like postgres://user:password@host:5432/database';
+const URL_FORM = 'the database URL must look like postgres://user:password@host:5432/database';
 const AMBIGUOUS =
   'the database URL is ambiguous; in it, write "/" as %2F, "?" as %3F, "#" as %23 and "@" as %40';
 

@@ -185,7 +185,7 @@ export class TreeWatcher {
 const QUIET_MS = 60_000;
 
 /** Keeps the tree's entry in `feeds` up to date, without a write for every scan that finds nothing new. */
-export class TreeFeedStatus {
+class TreeFeedStatus {
   #noted?: { readonly at: number; readonly error?: string };
 
   constructor(private readonly writer: Writer) {}

@@ -90,7 +90,7 @@ const SLICE_MS = 10;
 /**
  * Runs work in short slices, between which the event loop serves other requests. Awaiting a promise would not let it.
  */
-export class TimeSlices {
+class TimeSlices {
   #endsAt = 0;
   readonly #waiting: (() => void)[] = [];
 
