@@ -1,14 +1,14 @@
 import { STEPS_TO_SORT } from '../../core/graph/edge-lists.js';
 import { queriesOf } from '../../core/model/merge.js';
 import type { ColumnLink } from '../../core/read/columns.js';
-import { encodeKey, type Key, pageOf } from '../../plumbing/page.js';
+import { encodeKey, type Key, type Page, pageOf } from '../../plumbing/page.js';
 import { builder } from '../../server/graphql/builder.js';
 import { connectionOf, Paging } from '../../server/graphql/connection.js';
-import { perRequest } from '../../server/graphql/context.js';
+import { type Context, perRequest } from '../../server/graphql/context.js';
 import { ColumnRef, columnNodeId, EntityConnection, EntityRef, merged } from '../../server/graphql/refs.js';
 import { CACHE_ID } from '../../server/graphql/value-types.js';
 import { Flow, OwnerCountConnection } from '../lineage/graphql.js';
-import { ownerCountKey } from '../lineage/lineage.js';
+import { type OwnerCount, ownerCountKey } from '../lineage/lineage.js';
 import { Derivations } from './derivations.js';
 import { countOwners } from './owners.js';
 import { LineageView } from './view.js';
@@ -19,8 +19,25 @@ export const derivationsOf = perRequest(
 );
 
 const BY_DISTANCE_AND_COLUMN = new Paging(100, ['number', 'string', 'string', 'number']);
-const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
-const BY_URN = new Paging(100, ['string']);
+export const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
+export const BY_URN = new Paging(100, ['string']);
+
+/** For a field with the arguments of `BY_URN`. */
+export function pageOfUrns(urns: readonly string[], args: object, { budget }: Context): Page<string> {
+  budget.meter(urns.length * STEPS_TO_SORT);
+  return pageOf(urns, (urn) => [urn], BY_URN.request(args));
+}
+
+/** The owners of these entities, for a field with the arguments of `BY_COUNT_AND_URN`. */
+export function pageOfOwners(
+  urns: readonly string[],
+  args: object,
+  { catalog, budget }: Context,
+): Page<OwnerCount> {
+  const distinct = new Set(urns);
+  budget.meter(distinct.size);
+  return pageOf(countOwners(catalog.graph, distinct), ownerCountKey, BY_COUNT_AND_URN.request(args));
+}
 
 export const ColumnFlowKind = builder.enumType('ColumnFlowKind', {
   description: 'How one column bears on another.',
@@ -86,31 +103,22 @@ const ColumnLineageRef = builder.objectRef<ColumnWalk & { readonly key: Key }>('
       description:
         'Every entity that the walk reaches, by URN: those in `steps`, the jobs between them, and those that only name a column. It agrees with `metagraph impact --column`.',
       args: BY_URN.args(t.arg),
-      resolve({ entities }, args, { budget }) {
-        budget.meter(entities.length * STEPS_TO_SORT);
-        return pageOf(urnsOf(entities), (urn) => [urn], BY_URN.request(args));
-      },
+      resolve: ({ entities }, args, context) => pageOfUrns(urnsOf(entities), args, context),
     }),
     unknown: t.field({
       type: EntityConnection,
       description:
         'The entities that table lineage reaches where column lineage is missing or in doubt, and all beyond them, by URN. They may be linked too.',
       args: BY_URN.args(t.arg),
-      resolve({ unknown }, args, { budget }) {
-        budget.meter(unknown.length * STEPS_TO_SORT);
-        return pageOf(urnsOf(unknown), (urn) => [urn], BY_URN.request(args));
-      },
+      resolve: ({ unknown }, args, context) => pageOfUrns(urnsOf(unknown), args, context),
     }),
     owners: t.field({
       type: OwnerCountConnection,
       description:
         'Whom to tell: the owners of the entities in `entities` and `unknown`, those who own most first.',
       args: BY_COUNT_AND_URN.args(t.arg),
-      resolve({ entities, unknown }, args, { catalog, budget }) {
-        const urns = new Set(urnsOf([...entities, ...unknown]));
-        budget.meter(urns.size);
-        return pageOf(countOwners(catalog.graph, urns), ownerCountKey, BY_COUNT_AND_URN.request(args));
-      },
+      resolve: ({ entities, unknown }, args, context) =>
+        pageOfOwners(urnsOf([...entities, ...unknown]), args, context),
     }),
   }),
 });

@@ -1,7 +1,8 @@
 import DataLoader from 'dataloader';
 import { type Claim, feedSlot } from '../../core/model/claim.js';
 import { type Edge, type EdgeKey, type Flow, isHardCoded } from '../../core/model/edge.js';
-import { merge, queriesOf } from '../../core/model/merge.js';
+import { merge, queriesOf, statementOf } from '../../core/model/merge.js';
+import { mergeSet } from '../../core/model/merge-fields.js';
 import { inOrderOfPrecedence } from '../../core/model/precedence.js';
 import { relationOf } from '../../core/model/relation.js';
 import { columnsOf, rememberFormerColumns } from '../../core/read/columns.js';
@@ -124,9 +125,11 @@ export class Future extends LineageView {
     const oldQueries = stored.claims
       .filter((claim) => isReplaced(claim) && claim.body.sql && queriesOf(claims).length > 0)
       .map((claim) => ({ ...claim, latest: undefined, body: { sql: claim.body.sql } }));
+    const proposed = inOrderOfPrecedence([...claims, ...kept]);
     const entity = {
       ...stored,
-      claims: [...inOrderOfPrecedence([...claims, ...kept]), ...oldQueries],
+      claims: [...proposed, ...oldQueries],
+      tags: mergeSet('tags', proposed.map(statementOf)),
       relations: [...stored.relations, ...relations],
     };
     const columns = columnsOf(stored);

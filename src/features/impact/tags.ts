@@ -1,14 +1,12 @@
 // Notes the tables into which a change would carry a flowing tag.
-import { feedSlot } from '../../core/model/claim.js';
-import { mergeColumns } from '../../core/model/merge-columns.js';
-import { groupBy } from '../../plumbing/collections.js';
+import { found, groupBy } from '../../plumbing/collections.js';
 import { Refusal } from '../../plumbing/errors.js';
 import { compareText, someOf } from '../../plumbing/text.js';
 import type { Report } from '../../sources/report.js';
 import type { Derivations } from '../column-lineage/derivations.js';
 import { GAPS, type Holder, sourcesOf, type TagFlow } from '../tag-flow/flow.js';
 import { followInto, reachedFrom } from '../tag-flow/flows.js';
-import { ownSpelling } from '../tag-flow/marks.js';
+import { asInJson } from '../tag-flow/marks.js';
 import { nameOf } from './affected.js';
 
 /** For each tag, this many entities get a note each, and one more note counts the rest. Stated in docs/limits.md. */
@@ -28,16 +26,16 @@ export async function tagNotes(
       ...edges.flatMap(({ sourceUrn, targetUrn }) => [sourceUrn, targetUrn]),
     ]);
     const urns = reachedFrom(view, touched.map(mainUrn), 'DOWNSTREAM');
-    const tagged = reports.filter((report) => tagsColumn(report, view.catalog.flowingTags));
+    const mentioning = reports.filter((report) => mentionsAny(report, view.catalog.flowingTags));
     const after = await followInto(
       future,
       urns,
-      tagged.map(({ urn }) => mainUrn(urn)),
+      mentioning.map(({ urn }) => mainUrn(urn)),
     );
     const before = await followInto(present, urns);
     const changed = new Set(urns);
     const notes = await Promise.all(
-      after.map((flow, at) => notesOn(future, before[at] ?? flow, flow, changed)),
+      after.map((flow, at) => notesOn(future, found(before[at], 'the present flow'), flow, changed)),
     );
     return notes.flat();
   } catch (error) {
@@ -46,9 +44,9 @@ export async function tagNotes(
   }
 }
 
-function tagsColumn({ body }: Report, tags: readonly string[]): boolean {
-  const columns = mergeColumns([{ ...feedSlot(''), author: null, at: new Date(0), body }]);
-  return columns.some((column) => tags.some((tag) => ownSpelling(column, tag)));
+function mentionsAny({ body }: Report, tags: readonly string[]): boolean {
+  const text = JSON.stringify(body).toLowerCase();
+  return tags.some((tag) => text.includes(asInJson(tag)));
 }
 
 async function notesOn(
@@ -81,7 +79,7 @@ async function notesOn(
   const noteOn = async (urn: string): Promise<string> => {
     const [table, columns] = [await name(urn), certain.get(urn)];
     if (!columns)
-      return `${tag} may reach ${table}, which has none now: ${GAPS[gaps.get(urn) ?? 'BEYOND']} (${urn})`;
+      return `${tag} may reach ${table}, which has none now: ${GAPS[found(gaps.get(urn), 'the gap')]} (${urn})`;
     const names = someOf(columns.map((column) => column.name));
     const now = before.gaps.has(urn) ? 'may have it already' : 'has none now';
     return `${tag} would reach ${table}, which ${now}: in ${names}, from ${await sourcesIn(columns)} (${urn})`;

@@ -44,10 +44,10 @@ const written = new WeakMap<TagFlow, Lines>();
  */
 export async function tagsAsCsv(catalog: Catalog, asked: readonly string[]): Promise<string[]> {
   const { flowingTags } = catalog;
-  const still = asked.find((tag) => !flowingTags.includes(tagKey(tag)));
-  if (still !== undefined)
+  const refused = asked.find((tag) => !flowingTags.includes(tagKey(tag)));
+  if (refused !== undefined)
     throw badInput(
-      `the tag ${quote(still)} does not flow; those that do are ${flowingTags.join(', ')}, and the server's --flowing-tag adds others`,
+      `the tag ${quote(refused)} does not flow; those that do are ${flowingTags.join(', ')}, and the server's --flowing-tag adds others`,
     );
 
   const all: Lines[] = [];

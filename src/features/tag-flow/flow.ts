@@ -13,6 +13,7 @@ export const GAPS = {
   WHOLE: 'it is marked as a whole, and none of its columns has the tag',
   HINT: "a column's metadata suggests the tag, but the column does not have it",
   TWIN: 'it may be the same table as one that the tag reaches, but is not linked to it',
+  LOST: 'it was made from an entity that the tag reaches, by a model or a job that is no longer reported',
 } as const;
 
 export type Gap = keyof typeof GAPS;

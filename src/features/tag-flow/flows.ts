@@ -10,6 +10,7 @@ import { RETRY_MS } from '../column-lineage/sql/tracer.js';
 import { LineageView } from '../column-lineage/view.js';
 import type { TagFlow } from './flow.js';
 import { followTag } from './follow.js';
+import { formerNeighbours } from './lost-edges.js';
 import { urnsMentioningTags } from './mentions.js';
 
 /** The work for the whole catalog is shared by all requests, so it has a limit of its own. Stated in docs/limits.md. */
@@ -71,7 +72,7 @@ export function flowFinder(catalog: Catalog, meter: Meter): FlowFinder {
   };
 }
 
-/** A `FlowFinder` for any view of the catalog. `unstored` are the entities with tags that the database lacks. */
+/** A `FlowFinder` for any view of the catalog. `unstored` are the entities that mention a tag only in that view. */
 export async function followInto(
   derivations: Derivations,
   urns: readonly string[],
@@ -88,7 +89,8 @@ export async function followInto(
   for (let more = urns.map((urn) => view.mainUrn(urn)); more.length > 0; ) {
     const added = reachedFrom(view, more, 'UPSTREAM', scope);
     for (const urn of added) scope.add(urn);
-    more = (await Promise.all(added.map((urn) => view.candidates(urn)))).flat();
+    const twins = await Promise.all(added.map((urn) => view.candidates(urn)));
+    more = [...twins.flat(), ...(await formerNeighbours(view, added, 'UPSTREAM'))];
   }
   const starts = [...new Set(mentioning ?? scope)].filter((urn) => scope.has(urn));
   return followAll(derivations, starts, scope);

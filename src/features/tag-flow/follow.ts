@@ -6,6 +6,7 @@ import { Hop, type HopRules } from '../column-lineage/hop.js';
 import type { LineageView } from '../column-lineage/view.js';
 import { inBatches, STEPS } from '../column-lineage/work.js';
 import { type Gap, type Holder, placeOf, type Stop, TagFlow } from './flow.js';
+import { formerNeighbours } from './lost-edges.js';
 import { hintingColumns, isMarkedAsWhole, ownSpelling, removalOf } from './marks.js';
 
 /**
@@ -45,8 +46,7 @@ class Walk {
     for await (const batch of inBatches(starts)) for (const entity of batch) this.#startAt(entity);
     while (this.#fresh.length > 0) await this.#step();
 
-    for await (const batch of inBatches(starts))
-      await Promise.all(batch.map((entity) => this.#weighMarks(entity)));
+    for await (const batch of inBatches(starts)) await this.#doubtMarked(batch);
     await this.#widenGaps(this.derivations.view);
     return new TagFlow(this.tag, [...this.#holders.values()], [...this.#stops.values()], this.#gaps);
   }
@@ -97,11 +97,14 @@ class Walk {
     return holder;
   }
 
-  /** A test holds no data, though dbt gives it the tags of the column that it tests. */
-  async #weighMarks(entity: Entity): Promise<void> {
-    const isHinted = hintingColumns(entity, this.tag).some((column) => !this.#holders.has(column));
-    const gap = isMarkedAsWhole(entity, this.tag) ? 'WHOLE' : isHinted && 'HINT';
-    if (gap && !(await this.derivations.view.isTest(entity.urn))) this.#doubt(entity.urn, gap);
+  /** An entity is a gap if it is said to have the tag's data somewhere that the walk has not found. */
+  async #doubtMarked(entities: readonly Entity[]): Promise<void> {
+    const isHinted = (entity: Entity): boolean =>
+      hintingColumns(entity, this.tag).some((column) => !this.#holders.has(column));
+    const whole = entities.filter((entity) => isMarkedAsWhole(entity, this.tag)).map(({ urn }) => urn);
+    const hinted = entities.filter(isHinted).map(({ urn }) => urn);
+    await this.#doubtAll(whole, 'WHOLE');
+    await this.#doubtAll(hinted, 'HINT');
   }
 
   /** Returns whether the gap is new. */
@@ -122,13 +125,20 @@ class Walk {
     while (reached.length > 0) {
       const twins = (await Promise.all(reached.map((urn) => view.candidates(urn)))).flat();
       for (const twin of twins) this.#doubt(twin, 'TWIN');
-      const gaps = [...reached, ...twins].filter((urn) => this.#gaps.has(urn) && !passed.has(urn));
+      const near = [...reached, ...twins];
+      const gaps = near.filter((urn) => this.#gaps.has(urn) && !passed.has(urn));
       for (const urn of gaps) passed.add(urn);
-      const beyond = [...new Set(gaps.flatMap((urn) => view.neighbours(urn, 'DOWNSTREAM')))].filter(
-        this.isInScope,
-      );
-      const areTests = await Promise.all(beyond.map((urn) => view.isTest(urn)));
-      reached = beyond.filter((urn, at) => !areTests[at] && this.#doubt(urn, 'BEYOND'));
+      const beyond = gaps.flatMap((urn) => view.neighbours(urn, 'DOWNSTREAM'));
+      const jobs = near.flatMap((urn) => view.next(urn, 'DOWNSTREAM')).filter((urn) => view.isJob(urn));
+      const lost = await formerNeighbours(view, [...new Set([...near, ...jobs])], 'DOWNSTREAM');
+      reached = [...(await this.#doubtAll(lost, 'LOST')), ...(await this.#doubtAll(beyond, 'BEYOND'))];
     }
+  }
+
+  /** Returns the new gaps. A test holds no data, though dbt gives it the tags of the column that it tests. */
+  async #doubtAll(urns: readonly string[], gap: Gap): Promise<string[]> {
+    const visited = [...new Set(urns)].filter(this.isInScope);
+    const areTests = await Promise.all(visited.map((urn) => this.derivations.view.isTest(urn)));
+    return visited.filter((urn, at) => !areTests[at] && this.#doubt(urn, gap));
   }
 }

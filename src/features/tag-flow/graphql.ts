@@ -1,25 +1,25 @@
 import DataLoader from 'dataloader';
-import { STEPS_TO_SORT } from '../../core/graph/edge-lists.js';
 import { tagKey } from '../../core/model/merge-fields.js';
-import { type Page, pageOf } from '../../plumbing/page.js';
 import { COST } from '../../server/graphql/budget.js';
 import { builder } from '../../server/graphql/builder.js';
 import { Paging } from '../../server/graphql/connection.js';
-import { type Context, perRequest } from '../../server/graphql/context.js';
+import { perRequest } from '../../server/graphql/context.js';
 import { ColumnConnection, ColumnRef, EntityConnection, EntityRef } from '../../server/graphql/refs.js';
 import { SourcedTextRef } from '../../server/graphql/value-types.js';
-import { ColumnFlowKind } from '../column-lineage/graphql.js';
-import { countOwners } from '../column-lineage/owners.js';
+import {
+  BY_COUNT_AND_URN,
+  BY_URN,
+  ColumnFlowKind,
+  pageOfOwners,
+  pageOfUrns,
+} from '../column-lineage/graphql.js';
 import { OwnerCountConnection } from '../lineage/graphql.js';
-import { ownerCountKey } from '../lineage/lineage.js';
 import { columnAt, type Inheritance, inheritedBy, type Place, type UnknownTag, unknownIn } from './flow.js';
 import { flowFinder } from './flows.js';
 import { type Overview, overviewOf, pageOfColumns, wholeFlowOf } from './list.js';
 import { removalOf } from './marks.js';
 
 export const BY_PLACE = new Paging(50, ['string', 'number', 'string']);
-const BY_URN = new Paging(100, ['string']);
-const BY_COUNT_AND_URN = new Paging(100, ['number', 'string']);
 
 /** All the entities of one level of a query share one walk. */
 const flowsOf = perRequest(({ catalog, budget }) => {
@@ -80,11 +80,6 @@ builder.objectField(EntityRef, 'unknownTags', (t) =>
   }),
 );
 
-function pageOfUrns(urns: readonly string[], args: object, { budget }: Context): Page<string> {
-  budget.meter(urns.length * STEPS_TO_SORT);
-  return pageOf(urns, (urn) => [urn], BY_URN.request(args));
-}
-
 builder.objectField(ColumnConnection, 'unknown', (t) =>
   t.field({
     type: EntityConnection,
@@ -128,11 +123,11 @@ TagFlowRef.implement({
         description:
           'The owners of the entities of `sources`, `heirs` and `unknown`, those who own most first.',
         args: BY_COUNT_AND_URN.args(t.arg),
-        async resolve({ overview }, args, { catalog, budget }) {
+        async resolve({ overview }, args, context) {
           const { sources, heirs, gaps } = await overview();
-          const urns = new Set([...[...sources, ...heirs].map(({ urn }) => urn), ...gaps.keys()]);
-          budget.meter(sources.length + heirs.length + gaps.size);
-          return pageOf(countOwners(catalog.graph, urns), ownerCountKey, BY_COUNT_AND_URN.request(args));
+          const holding = [...sources, ...heirs].map(({ urn }) => urn);
+          context.budget.meter(holding.length);
+          return pageOfOwners([...holding, ...gaps.keys()], args, context);
         },
       }),
     };

@@ -48,7 +48,7 @@ export async function listWithInherited(
   return {
     ...(await pageOfColumns(
       loader,
-      matches ? await where(matches, places, loader, meter) : places,
+      matches ? await placesMatching(matches, places, loader, meter) : places,
       page,
       meter,
     )),
@@ -86,6 +86,7 @@ async function listedAmong(
     ...gaps.keys(),
   ]);
   const ids = [...new Set(urns)].flatMap((urn) => graph.idOf(urn) ?? []);
+  if (ids.length === 0) return () => false;
   const rows = await matching(db, { ...filter, ids: filter.ids ?? ids })
     .select('urn')
     .execute();
@@ -131,7 +132,7 @@ async function placesWithOwn(
     .map(placeOf);
 }
 
-async function where(
+async function placesMatching(
   matches: (column: EntityColumn) => boolean,
   places: readonly Place[],
   loader: EntityLoader,

@@ -1,6 +1,6 @@
 // What one entity says about a tag that flows: which columns have it, where it was removed, and what only hints at it.
 // Every `tag` in this feature is a tag's key, which is in lower case.
-import { originOf, type SourcedText } from '../../core/model/claim.js';
+import { originOf, propertiesOf, type SourcedText } from '../../core/model/claim.js';
 import type { Column } from '../../core/model/merge-columns.js';
 import { tagKey } from '../../core/model/merge-fields.js';
 import { metaOf } from '../../core/read/column-meta.js';
@@ -12,6 +12,11 @@ import { isList, isObject, type Json } from '../../plumbing/json.js';
 /** The tag as a column or an entity spells it, if that has the tag itself. */
 export function ownSpelling({ tags }: Pick<Column, 'tags'>, tag: string): string | undefined {
   return tags.find(({ text }) => tagKey(text) === tag)?.text;
+}
+
+/** The tag's text inside a JSON string. A claim without that text neither has the tag nor hints at it. */
+export function asInJson(tag: string): string {
+  return JSON.stringify(tag).slice(1, -1);
 }
 
 /** These come from the claims, since the merge leaves out a column that no schema lists if it only has a removal. */
@@ -32,8 +37,11 @@ export function removalOf(column: EntityColumn, tag: string): SourcedText | unde
 
 /** Whether the tag is said of the entity as a whole, and no column has it to show where that data is. */
 export function isMarkedAsWhole(entity: Entity, tag: string): boolean {
-  const { meta = null, labels = null } = entity.properties;
-  const isMarked = hintsAt([meta, labels, entity.tags.map(({ text }) => text)], tag);
+  // The merged properties have only one source's `meta`, which must not hide what another says.
+  const notes = [entity.shownProperties, ...entity.claims.map(propertiesOf)].flatMap(
+    ({ meta = null, labels = null }) => [meta, labels],
+  );
+  const isMarked = hintsAt([notes, entity.tags.map(({ text }) => text)], tag);
   return isMarked && !columnsOf(entity).all.some((column) => ownSpelling(column, tag));
 }
 

@@ -310,6 +310,87 @@ describe('the gaps', () => {
     expect((await taggedIn(server, 'm_')).columns).toEqual(['m_copy.email']);
   });
 
+  describe('when a feed drops a record', () => {
+    const LOST = expect.stringContaining('no longer reported');
+    const BEYOND = 'it depends on an entity whose columns are in doubt';
+    const report = (feed, records) =>
+      server.ingest([table(`${feed}_other`), ...records], `?feed=${feed}&full=true&force=true`);
+
+    test('the readers of removed tables in the middle of a flow are gaps, until those are back', async () => {
+      const middle = [copy('va_first', 'va_people'), copy('va_second', 'va_first')];
+      await server.ingest([people('va_people'), copy('va_end', 'va_second'), copy('va_last', 'va_end')]);
+      await report('va', middle);
+      const flowing = await taggedIn(server, 'va_');
+      await report('va', []);
+      const { updatedAt: whileRemoved } = await server.entity(urn('va_second'));
+      // Before the list is asked for, an entity walks its own upstream.
+      expect(await inheritedIn(server, 'va_last')).toEqual(['maybe pii']);
+      expect(await taggedIn(server, 'va_')).toEqual({
+        columns: ['va_people.email'],
+        unknown: ['va_end', 'va_last'],
+        reasons: { va_end: BEYOND, va_last: BEYOND },
+      });
+      const { notes } = await compare(server, ndjson([copy('va_new', 'va_last')]), '?feed=va_new');
+      expect(notes).toContainEqual(expect.stringContaining('pii may reach va_new'));
+
+      await report('va', middle);
+      expect(await taggedIn(server, 'va_')).toEqual(flowing);
+      expect(await inheritedIn(server, 'va_last', whileRemoved)).toEqual(['maybe pii']);
+    });
+
+    test('an input that a table had given up before it was removed makes no gap', async () => {
+      await server.ingest([people('vb_people'), people('vb_clean', []), copy('vb_end', 'vb_middle')]);
+      await report('vb', [copy('vb_middle', 'vb_people')]);
+      await report('vb', [copy('vb_middle', 'vb_clean')]);
+      await report('vb', []);
+      expect(await inheritedIn(server, 'vb_end')).toEqual([]);
+      expect(await taggedIn(server, 'vb_')).toMatchObject({ columns: ['vb_people.email'], unknown: [] });
+    });
+
+    test('the table that a deleted model leaves in the warehouse is a gap', async () => {
+      await server.ingest([people('vc_people'), people('vc_table', [])]);
+      await report('vc', [copy('vc_model', 'vc_people')]);
+      await server.gql(
+        `mutation { linkEntities(urn: "${urn('vc_table')}", sameAs: "${urn('vc_model')}") { urn } }`,
+      );
+      await report('vc', []);
+      expect(await inheritedIn(server, 'vc_table')).toEqual(['maybe pii']);
+      expect((await taggedIn(server, 'vc_')).reasons).toEqual({ vc_table: LOST });
+    });
+
+    test('the output of a removed job is a gap, until another job writes it', async () => {
+      const job = (name, input) =>
+        table(name, {
+          type: 'job',
+          reads: [input],
+          edges: [edge(urn(name), 'generates', urn('vd_output'))],
+        });
+      await server.ingest([people('vd_people'), people('vd_clean', []), people('vd_output', [])]);
+      await report('vd', [job('vd_old', 'vd_people')]);
+      await report('vd', []);
+      expect(await inheritedIn(server, 'vd_output')).toEqual(['maybe pii']);
+      expect((await taggedIn(server, 'vd_')).reasons).toEqual({ vd_output: LOST });
+      await report('vd', [job('vd_new', 'vd_clean')]);
+      expect((await taggedIn(server, 'vd_')).unknown).toEqual([]);
+    });
+
+    test('the readers of a removed table that only suggested the tag stay gaps', async () => {
+      await server.ingest([copy('ve_end', 've_people')]);
+      await report('ve', [table('ve_people', { properties: { meta: { contains_pii: true } } })]);
+      await report('ve', []);
+      expect((await taggedIn(server, 've_')).unknown).toEqual(['ve_end']);
+    });
+  });
+
+  test("one source's meta does not hide what another's, or a person's, suggests", async () => {
+    const withMeta = (name, meta) => table(name, { properties: { meta } });
+    const [marked, plain] = [{ contains_pii: true }, { tier: 1 }];
+    await server.ingest([withMeta('w_one', marked), withMeta('w_two', plain), table('w_edited')], '?feed=w1');
+    await server.ingest([withMeta('w_one', plain), withMeta('w_two', marked)], '?feed=w2');
+    await server.edit({ urn: urn('w_edited'), properties: { labels: { pii: 'true' } } });
+    expect((await taggedIn(server, 'w_')).unknown).toEqual(['w_edited', 'w_one', 'w_two']);
+  });
+
   test('too much work gives an error, and never part of the list', async () => {
     await server.ingest([people('n_people')]);
     const limit = vi.spyOn(FLOW_LIMITS, 'work', 'get').mockReturnValue(5);
@@ -438,6 +519,12 @@ describe('impact', () => {
     expect((await compare(server, ndjson([people('u_people')]), '?feed=u')).notes).toContain(
       'it is not known where the change carries tags such as pii, since that needs too much work',
     );
+  });
+
+  test('it notes the readers of a table that the change marks as a whole', async () => {
+    await server.ingest([table('x_people'), copy('x_copy', 'x_people')], '?feed=q');
+    const marked = table('x_people', { properties: { tags: ['PII'] } });
+    expect(await notesOf([marked])).toContainEqual(expect.stringContaining('pii may reach x_copy'));
   });
 
   test('it follows a tag that the change itself adds, and respects a stop', async () => {
