@@ -5,7 +5,7 @@ import type { Meter } from '../../core/graph/edge-lists.js';
 import type { Origin } from '../../core/model/claim.js';
 import type { Db } from '../../db/tables.js';
 import { giveWay } from '../../plumbing/give-way.js';
-import { isList, type Json } from '../../plumbing/json.js';
+import { isList, isObject, type Json } from '../../plumbing/json.js';
 import { LIMITS, STEPS_IN_UNIT } from '../../plumbing/limits.js';
 import { type Batch, planBatch } from './batch.js';
 import { STEPS } from './cost.js';
@@ -125,6 +125,7 @@ function unknownCause({ author }: Revision): Cause {
 export function lengthOf({ before, after, linked, unlinked }: Difference): number {
   const length = (value: Json): number => {
     if (isList(value)) return value.reduce((sum: number, item) => sum + length(item), 0);
+    if (isObject(value)) return length(Object.entries(value));
     return typeof value === 'string' ? value.length : 0;
   };
   return length([before, after, linked, unlinked]);

@@ -2,6 +2,7 @@
 
 import { QUOTED_LENGTH, quote } from '../../plumbing/errors.js';
 import { isList, isObject, type Json } from '../../plumbing/json.js';
+import { columnChangeOf } from './column-change.js';
 import type { Difference } from './differences.js';
 
 export type Told = Pick<Difference, 'field' | 'before' | 'after' | 'linked' | 'unlinked'>;
@@ -10,7 +11,7 @@ export type Told = Pick<Difference, 'field' | 'before' | 'after' | 'linked' | 'u
 export function wordsForChange(change: Told, hint: string): string {
   const { before, after } = change;
   if (change.field === 'aliases') return wordsForLinks(change);
-  if (isList(before) || isList(after)) {
+  if ((isList(before) || isList(after)) && [before, after].every(isPlainListOrNull)) {
     const [had, has] = [itemsOf(before), itemsOf(after)];
     const signed = [
       ...lacking(has, had).map((item) => `+${item}`),
@@ -18,9 +19,22 @@ export function wordsForChange(change: Told, hint: string): string {
     ];
     return signed.length > 0 ? signed.join(' ') : `now in the order ${has.join(', ')}`;
   }
-  if (isObject(after)) return `added${after.dataType ? ` (${after.dataType})` : ''}`;
-  if (isObject(before)) return 'dropped';
-  const [old, now] = [String(before ?? ''), String(after ?? '')];
+  const kind = columnChangeOf(change)?.kind;
+  if (kind === 'added') return isObject(after) && after.dataType ? `added (${after.dataType})` : 'added';
+  if (kind === 'dropped') return 'dropped';
+  return wordsForTexts(textOf(before), textOf(after), hint);
+}
+
+/** A property's list may hold objects or other lists, which cannot be shown as words that came and went. */
+function isPlainListOrNull(value: Json): boolean {
+  return value === null || (isList(value) && value.every((item) => typeof item !== 'object'));
+}
+
+function textOf(value: Json): string {
+  return isList(value) || isObject(value) ? JSON.stringify(value) : String(value ?? '');
+}
+
+function wordsForTexts(old: string, now: string, hint: string): string {
   // Skip a long common start, or the two shortened texts could look the same.
   let same = 0;
   while (same < old.length && old[same] === now[same]) same += 1;

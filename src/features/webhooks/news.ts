@@ -3,9 +3,9 @@
 import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import type { HealthStatus } from '../../core/model/health/judge.js';
-import { isObject } from '../../plumbing/json.js';
 import { compareKeys } from '../../plumbing/page.js';
 import { checksOf, type EntityCheck, type EntityRun, failedRunIn, runsOf } from '../health/read.js';
+import { columnChangeOf } from '../history/column-change.js';
 import type { Change } from '../history/compare.js';
 import { pageReader } from '../history/page-reader.js';
 import { scanChanges } from '../history/scan.js';
@@ -149,10 +149,12 @@ async function* changesIn(catalog: Catalog, span: Span, ids: readonly number[]):
 }
 
 /** A table removed or deprecated, or a column dropped or retyped. */
-export function isBreaking({ field, before, after }: Change): boolean {
+function isBreaking(change: Change): boolean {
+  const { field, before, after } = change;
   if (field === 'status') return before === 'ACTIVE' && after === 'REMOVED';
   if (field === 'deprecation') return before === null;
-  if (isObject(before)) return after === null;
-  const areTypes = field.endsWith('.dataType') && typeof before === 'string' && typeof after === 'string';
-  return areTypes && before.toLowerCase() !== after.toLowerCase();
+  const kind = columnChangeOf(change)?.kind;
+  return (
+    kind === 'dropped' || (kind === 'retyped' && String(before).toLowerCase() !== String(after).toLowerCase())
+  );
 }

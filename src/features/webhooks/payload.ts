@@ -3,7 +3,7 @@
 import type { Catalog } from '../../core/catalog.js';
 import type { Graph } from '../../core/graph/graph.js';
 import { OWNED_BY } from '../../core/model/owner.js';
-import { isObject } from '../../plumbing/json.js';
+import { columnChangeOf } from '../history/column-change.js';
 import type { Change } from '../history/compare.js';
 import { wordsForChange } from '../history/words.js';
 import type { Failing, News, Some } from './news.js';
@@ -164,13 +164,12 @@ function failureOf({ checks, run }: Failing, nameOf: (urn: string) => string): s
 
 function wordsFor(change: Change): string {
   const { field, before, after } = change;
-  const column = field.replace(/^columns\./, '');
+  const { kind, column } = columnChangeOf(change) ?? {};
   if (field === 'status' && after === 'REMOVED') return 'it was removed';
   if (field === 'status' && before === null) return 'it is new';
   if (field === 'deprecation' && before === null) return `it was deprecated: ${after}`;
-  if (isObject(before) && after === null) return `the column "${column}" was dropped`;
-  if (field.endsWith('.dataType') && before && after)
-    return `the column "${column.replace(/\.dataType$/, '')}" changed from ${before} to ${after}`;
+  if (kind === 'dropped') return `the column "${column}" was dropped`;
+  if (kind === 'retyped') return `the column "${column}" changed from ${before} to ${after}`;
   return `${field}: ${wordsForChange(change, 'see its history')}`;
 }
 

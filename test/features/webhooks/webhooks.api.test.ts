@@ -110,6 +110,20 @@ test("breaking changes are told with who made them, and a removed table is still
   ).toEqual([]);
 });
 
+test('dropping a property that holds an object is a change, and no dropped column', async () => {
+  await server.ingest([table('promised')]);
+  await server.edit({ urn: urn('promised'), properties: { sla: { hours: 1 } } });
+  const receiver = await watch({ events: ['ANY_CHANGE'] });
+
+  await server.edit({ urn: urn('promised'), properties: { sla: null } });
+
+  const { type, data } = await receiver.message();
+  expect([type, told(data.breaking)]).toEqual(['change', []]);
+  expect(told(data.changed)).toEqual([
+    expect.stringMatching(/^promised: properties\.sla: .*hours.* -> none$/),
+  ]);
+});
+
 test('a load that pauses between its batches is one message', async () => {
   const receiver = await watch({ events: ['ANY_CHANGE'] });
   async function* slowly() {
