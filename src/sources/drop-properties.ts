@@ -1,12 +1,12 @@
 // `--drop-property` takes properties out of each report before anything of it is stored.
 
-import { hash } from 'node:crypto';
 import type { Db } from '../db/tables.js';
 import { quote } from '../plumbing/errors.js';
 import { isList, isObject, type Json, type JsonObject } from '../plumbing/json.js';
 import { SOURCES } from './index.js';
 import { partsOf } from './partial-state.js';
 import type { ParsedReport, ParseResult, ParseResults, Report } from './report.js';
+import { fingerprintOf } from './report.js';
 import { feedsWithProperties } from './store.js';
 
 /**
@@ -47,7 +47,7 @@ function withoutProperties(result: ParsedReport, endings: readonly string[]): Pa
     partialState: partialState && (partsOf(partialState).mapProperties?.(partialState, drop) ?? partialState),
   };
   // With its old fingerprint, a record that was once stored whole would be skipped as a repeat, and stay whole.
-  const fingerprint = result.fingerprint && hash('sha256', JSON.stringify(report), 'base64').slice(0, 22);
+  const fingerprint = result.fingerprint && fingerprintOf(JSON.stringify(report));
   return { ...result, report, fingerprint };
 }
 

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { ClaimBody } from '../core/model/claim.js';
 import type { Edge } from '../core/model/edge.js';
 import type { FieldValues } from '../core/model/fields.js';
@@ -46,6 +47,12 @@ export interface Report {
   readonly isAddition?: true;
 }
 
+/** A report with the feed that it goes to. */
+export interface FeedReport {
+  readonly feed: string;
+  readonly report: Report;
+}
+
 export interface ParsedReport {
   readonly at: string;
   readonly report: Report;
@@ -56,6 +63,11 @@ export interface ParsedReport {
   readonly fingerprint: string;
   readonly size: number;
   readonly warnings: readonly string[];
+}
+
+/** A short hash of what a record says. Fingerprints are stored, so the way to make them must not change. */
+export function fingerprintOf(content: string | Buffer): string {
+  return hash('sha256', content, 'base64').slice(0, 22);
 }
 
 export interface ParseFailure extends Problem {

@@ -115,7 +115,7 @@ function readWords(field: SetField | ListField, entry: YamlEntry | undefined): s
 }
 
 /** If `read` refuses a value, the error names the entry's line. */
-export function onLine<Value>(entry: YamlEntry, read: () => Value): Value {
+export function onLine<Value>(entry: { readonly line: number }, read: () => Value): Value {
   try {
     return read();
   } catch (error) {

@@ -23,6 +23,9 @@ import { type Horizon, readHorizon } from './store/expiry.js';
 import { readMembers } from './store/members.js';
 import { edgesDuring, revisionAt, type Span } from './store/revisions.js';
 
+/** The types of the parts of `Change.key`, by which a cursor or an id is checked. */
+export const CHANGE_KEY = ['number', 'number', 'number'] as const;
+
 export interface ChangeFilter {
   readonly urn?: string;
   readonly upstreamOf?: string;

@@ -3,7 +3,7 @@ import { type ClientFlags, clientCommand, graphql } from '../../cli/client.js';
 import { print } from '../../cli/output.js';
 import { badInput, quote } from '../../plumbing/errors.js';
 import { parseTimeOrAge } from '../../plumbing/time.js';
-import { type Told, wordsForChange, wordsForUrn } from './words.js';
+import { type ChangedValue, wordsForChange, wordsForUrn } from './words.js';
 
 interface Flags extends ClientFlags {
   readonly urn?: string;
@@ -13,7 +13,7 @@ interface Flags extends ClientFlags {
   readonly limit: string;
 }
 
-interface Change extends Told {
+interface Change extends ChangedValue {
   readonly at: string;
   readonly urn: string;
   readonly entity: { readonly urn: string };

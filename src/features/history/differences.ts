@@ -82,7 +82,7 @@ export async function differencesAt(
     const [from, to] = [await old.fields(slice), await now.fields(slice)];
     old.addReported(from, to);
     now.addReported(to, from);
-    let keys = differingKeys(from, to).filter((key) => !isToldElsewhere(from.get(key), to.get(key)));
+    let keys = differingKeys(from, to).filter((key) => !repeatsColumnType(from.get(key), to.get(key)));
     if (isRegrouped && keys.length > 0) {
       const seen = new Set(differingKeys(await seenBefore.fields(slice), await seenAfter.fields(slice)));
       keys = keys.filter((key) => seen.has(key));
@@ -169,7 +169,7 @@ function looksTheSame(before: readonly PastEntityClaims[], after: readonly PastE
  * Keeps a column's type from being reported twice. A new type is reported as `columns.<name>.dataType` only, and an
  * added or dropped column as `columns.<name>` only.
  */
-function isToldElsewhere(from: FieldValue | undefined, to: FieldValue | undefined): boolean {
+function repeatsColumnType(from: FieldValue | undefined, to: FieldValue | undefined): boolean {
   return from && to ? !!from.isColumn : !!(from ?? to)?.isType;
 }
 

@@ -8,7 +8,7 @@ import { builder, withoutNulls } from '../../server/graphql/builder.js';
 import { connectionOf, Paging } from '../../server/graphql/connection.js';
 import { EntityRef } from '../../server/graphql/refs.js';
 import { OriginRef } from '../../server/graphql/value-types.js';
-import { type ChangePage, listChanges } from './changes.js';
+import { CHANGE_KEY, type ChangePage, listChanges } from './changes.js';
 import type { Change } from './compare.js';
 import { followChanges, followRevisions } from './follow.js';
 
@@ -91,7 +91,7 @@ builder.objectField(ChangeConnection, 'completeSince', (t) =>
   }),
 );
 
-const BY_AGE = new Paging(50, ['number', 'number', 'number']);
+const BY_AGE = new Paging(50, CHANGE_KEY);
 
 builder.queryField('changes', (t) =>
   t.field({
@@ -140,6 +140,6 @@ builder.subscriptionField('revision', (t) =>
 
 function keyOf(id: string): Key {
   const key = decodeKey(id);
-  if (key?.length === 3 && key.every((part) => typeof part === 'number')) return key;
+  if (key?.length === CHANGE_KEY.length && key.every((part) => typeof part === 'number')) return key;
   throw badInput(`"after" must be the id of a change, but is ${quote(id)}`);
 }

@@ -6,7 +6,7 @@ import { encodeKey } from '../../plumbing/page.js';
 import { parseTimeOrAge } from '../../plumbing/time.js';
 import { Paging } from '../../server/graphql/connection.js';
 import { limitOf, shortened, type Tool, tool, URN, WHOLE } from '../../server/mcp/tool.js';
-import { completeSince, listChanges, MOST_STEPS } from './changes.js';
+import { CHANGE_KEY, completeSince, listChanges, MOST_STEPS } from './changes.js';
 import { type Change, lengthOf } from './compare.js';
 import { STEPS } from './cost.js';
 import { wordsForChange, wordsForUrn } from './words.js';
@@ -14,7 +14,8 @@ import { wordsForChange, wordsForUrn } from './words.js';
 const DAY_MS = 86_400_000;
 /** A page may be short or empty. One call reads at most this many, or fewer if they are costly, and then offers a cursor. */
 const MOST_PAGES = 5;
-const BY_AGE = new Paging(50, ['number', 'number', 'number']);
+
+const BY_AGE = new Paging(50, CHANGE_KEY);
 
 export const changesTool: Tool = tool({
   name: 'changes',

@@ -5,10 +5,10 @@ import { isList, isObject, type Json } from '../../plumbing/json.js';
 import { columnChangeOf } from './column-change.js';
 import type { Difference } from './differences.js';
 
-export type Told = Pick<Difference, 'field' | 'before' | 'after' | 'linked' | 'unlinked'>;
+export type ChangedValue = Pick<Difference, 'field' | 'before' | 'after' | 'linked' | 'unlinked'>;
 
 /** `hint` tells the reader how to get the whole values. It is added when part of the difference is cut off. */
-export function wordsForChange(change: Told, hint: string): string {
+export function wordsForChange(change: ChangedValue, hint: string): string {
   const { before, after } = change;
   if (change.field === 'aliases') return wordsForLinks(change);
   if ((isList(before) || isList(after)) && [before, after].every(isPlainListOrNull)) {
@@ -50,7 +50,7 @@ function wordsForTexts(old: string, now: string, hint: string): string {
   return `${shown(old)} -> ${shown(now)}${isCut ? ` [cut: they differ further on; ${hint}]` : ''}`;
 }
 
-function wordsForLinks({ before, after, linked, unlinked }: Told): string {
+function wordsForLinks({ before, after, linked, unlinked }: ChangedValue): string {
   const told = [
     linked.length > 0 && `linked with ${linked.join(', ')}`,
     unlinked.length > 0 && `unlinked from ${unlinked.join(', ')}`,

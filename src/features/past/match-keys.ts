@@ -30,7 +30,7 @@ export class PastMatchKeys {
     this.#through = moment.revision;
   }
 
-  /** What `rivalKeys` gave for these URNs. */
+  /** The keys of the tables that these URNs may have been mistaken for, as `rivalKeys` would have read them then. */
   async rivals(ids: readonly number[], meter: Meter): Promise<HeldMatchKey[]> {
     const { db, graph, moment } = this;
     const { table, whole, partial, moved } = KEY_KINDS;

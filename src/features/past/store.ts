@@ -104,7 +104,7 @@ interface Row extends Omit<StoredEntityClaims, 'claims' | 'endedClaims' | 'repor
 }
 
 /**
- * What `readOwnClaims` gave for these URNs at a revision, but for the values that change on every run. An `outline` is
+ * The claims under these URNs as `readOwnClaims` read them at a revision, but for the values that change on every run. An `outline` is
  * much less to read: it has the feeds' claims in short, and today's stamps.
  */
 export async function claimsAt(

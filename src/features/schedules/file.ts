@@ -5,13 +5,14 @@ import { dirname } from 'node:path';
 import type { Logger } from 'pino';
 import { parseFeedName } from '../../core/model/feed.js';
 import { decodeLines } from '../../plumbing/encoding.js';
-import { badInput, LineError, type Problem, quote, Refusal } from '../../plumbing/errors.js';
+import { badInput, LineError, type Problem, quote } from '../../plumbing/errors.js';
 import { LIMITS, megabytes } from '../../plumbing/limits.js';
 import { foldKey, parseWord } from '../../plumbing/text.js';
 import { parseDuration } from '../../plumbing/time.js';
 import { isNull, parseYaml, type YamlNode } from '../../plumbing/yaml-tree.js';
 import { parseHost } from '../../sources/host.js';
 import { type Patterns, TableFilter } from '../../sources/table-filter.js';
+import { onLine } from '../edits/yaml-fields.js';
 import { checkLocation, isFolder, locationOf } from './location.js';
 import { type Environment, expand, hasPassword, type Secret, secretsOf, withoutSecrets } from './secrets.js';
 
@@ -170,12 +171,4 @@ function parsePattern(text: string): string {
   // Making a filter is what checks a pattern.
   new TableFilter({ include: [text] });
   return text.trim();
-}
-
-function onLine<Value>({ line }: { readonly line: number }, parse: () => Value): Value {
-  try {
-    return parse();
-  } catch (error) {
-    throw error instanceof Refusal ? new LineError(line, error.message) : error;
-  }
 }

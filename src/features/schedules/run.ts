@@ -45,7 +45,7 @@ export async function runSource(catalog: Catalog, job: Job): Promise<IngestResul
     throw error;
   }
 
-  // `ingest` has already recorded such a fault as the feed's last error.
+  // `ingest` has already recorded a refused record, or a refusal to remove, as the feed's last error.
   const { created, updated, unchanged, removed, rejected, notRemoved } = result;
   const [refused] = rejected;
   const fault = refused ? firstOfMany(`${refused.at}: ${refused.reason}`, rejected.length) : notRemoved;

@@ -3,10 +3,7 @@ import { LIMITS } from '../../plumbing/limits.js';
 import { isCommon } from './english.js';
 import { isPair, spellingsOf } from './words.js';
 
-/**
- * The most words in all of a query's terms together. In a script without spaces, each character counts as
- * one.
- */
+/** The most words in all of a query's terms together. In a script without spaces, each character counts as one. */
 const MOST_WORDS = 64;
 const MOST_ORDERS = 16;
 
@@ -42,7 +39,7 @@ export interface Query {
   /** Whether an entity that has only some of those terms may be a hit too. */
   readonly allowsPartial?: boolean;
   /** The common words, alone and with each neighbour. No hit needs them, but `valid from` should prefer `valid_from`. */
-  readonly asides: readonly Phrase[];
+  readonly commonPhrases: readonly Phrase[];
 }
 
 export interface ParsedQuery extends Query {
@@ -69,8 +66,14 @@ export function parseQuery(input: string): ParsedQuery {
   );
   const important = literal.filter((term) => !isCommon(textOf(term)) || named.has(textOf(term)));
   if (important.length === 0 || important.length === literal.length)
-    return { text, readings: [literal], terms: literal, asides: [] };
-  return { text, readings: [important], terms: important, asides: asidesOf(literal, important), literal };
+    return { text, readings: [literal], terms: literal, commonPhrases: [] };
+  return {
+    text,
+    readings: [important],
+    terms: important,
+    commonPhrases: commonPhrasesOf(literal, important),
+    literal,
+  };
 }
 
 /** A template's call that names a table, as in `{{ ref('orders') }}` or `source("shop", "orders")`. */
@@ -90,10 +93,12 @@ function textOf(term: Term): string {
   return wordsOf(term).join(' ');
 }
 
-function asidesOf(literal: Reading, important: Reading): Phrase[] {
-  const isAside = (term: Term): boolean => !important.includes(term);
-  const pairs = neighboursIn(literal).filter(([first, second]) => isAside(first) !== isAside(second));
-  const alone = literal.filter(isAside).map((term) => [term]);
+function commonPhrasesOf(literal: Reading, important: Reading): Phrase[] {
+  const isCommonTerm = (term: Term): boolean => !important.includes(term);
+  const pairs = neighboursIn(literal).filter(
+    ([first, second]) => isCommonTerm(first) !== isCommonTerm(second),
+  );
+  const alone = literal.filter(isCommonTerm).map((term) => [term]);
   return [...alone, ...pairs].map((terms) => ({ words: terms.flatMap(wordsOf), isPrefix: false }));
 }
 

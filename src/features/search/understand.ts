@@ -53,8 +53,8 @@ export async function understand(
   const literal = parsed.literal
     ? await widened(db, parsed, parsed.literal, strictly, settled?.literalSteps)
     : [];
-  const withKin = await kinFinder(db, important.flat());
-  const own = important.map((reading) => reading.map(withKin));
+  const withRelated = await relatedWordFinder(db, important.flat());
+  const own = important.map((reading) => reading.map(withRelated));
   // Up to the same step, the readings with the common words find nothing that those without them do not.
   const readings = [...own, ...literal.slice(own.length)];
   const widest = own.at(-1) ?? [];
@@ -66,7 +66,8 @@ export async function understand(
   const mayBePartial =
     isWidest && widest.length > 1 && widest.length * graph.urnCount <= LIMITS.partialSearchTests;
   const allowsPartial =
-    mayBePartial && (settled?.allowsPartial ?? isWanting(await sampleHits(db, full, { statuses }, FEW + 1)));
+    mayBePartial &&
+    (settled?.allowsPartial ?? hasTooFewGoodHits(await sampleHits(db, full, { statuses }, FEW + 1)));
   // Among partial hits, a word that some entity has is not taken for a typo as well.
   const terms = widest.map((term, at) => ({
     ...((allowsPartial && rarities[at] && spelt[at]) || term),
@@ -79,7 +80,7 @@ export async function understand(
   ];
 }
 
-function isWanting(sample: readonly Sampled[]): boolean {
+function hasTooFewGoodHits(sample: readonly Sampled[]): boolean {
   return sample.length <= FEW && !sample.some(({ isStrong, isNamed }) => isStrong || isNamed);
 }
 
@@ -122,7 +123,7 @@ async function withWordsLike(
 }
 
 /** Gives a function that adds to any of these terms its known forms, and the run-together words that it is inside. */
-async function kinFinder(db: Db, terms: readonly Term[]): Promise<(term: Term) => Term> {
+async function relatedWordFinder(db: Db, terms: readonly Term[]): Promise<(term: Term) => Term> {
   const lastOf = (term: Term): string => wordsOf(term).at(-1) ?? '';
   const guessedIn = ({ guesses }: Term): string[] =>
     guesses.flatMap(({ words }) => (words.length === 1 ? words : [])).slice(0, MOST_GUESSES_WITH_FORMS);

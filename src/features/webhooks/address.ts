@@ -16,7 +16,7 @@ LINK_LOCAL.addAddress('fd00:ec2::254', 'ipv6');
 const REFUSED = 'is a link-local address, which webhooks may not use';
 
 /** Takes an IP address. Anything else is not link-local. */
-export function isLinkLocal(address: string): boolean {
+function isLinkLocal(address: string): boolean {
   const version = isIP(address);
   return version !== 0 && LINK_LOCAL.check(address, version === 6 ? 'ipv6' : 'ipv4');
 }

@@ -38,7 +38,7 @@ export const courierOf = perCatalog((catalog) => new Courier(catalog));
  * Turns news into stored messages, and delivers those in order. Every server runs one, and a lease gives each webhook
  * to one of them at a time. It never takes the writer, and each webhook is served apart from the others.
  */
-export class Courier {
+class Courier {
   /** The address at which people reach the Explorer. */
   origin = '';
   readonly #serving = new Map<string, Promise<void>>();

@@ -48,7 +48,7 @@ export function tableRecord(table: DescribedTable): object {
   const { reads, untracked } = inputs;
   return {
     entity: {
-      ...entityOf(table),
+      ...tableEntity(table),
       description: comment,
       properties: {
         ...properties,
@@ -65,11 +65,11 @@ export function tableRecord(table: DescribedTable): object {
 
 /** For a table that cannot be described. It says that the table exists, and leaves whatever was stored of it before. */
 export function stubRecord(table: NamedTable, reads: readonly Read[]): object {
-  return { entity: entityOf(table), edges: inputEdges(table.urn, reads) };
+  return { entity: tableEntity(table), edges: inputEdges(table.urn, reads) };
 }
 
-function entityOf({ source, urn, name }: NamedTable): object {
-  // A blank name would make the record a stub.
+/** A table's name may be all spaces. It then gets quotes, since a blank name would make the record a stub. */
+export function tableEntity({ source, urn, name }: NamedTable): NamedTable & { readonly type: 'table' } {
   return { urn, type: 'table', name: name.trim() ? name : `"${name}"`, source };
 }
 

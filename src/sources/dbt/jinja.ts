@@ -1,25 +1,15 @@
 // Reads a node's raw code, which is SQL with Jinja's tags in it, without running it.
 
-/** Splitting by this gives SQL and tags in turn. A tag that is never closed runs to the end. */
-const TAG = /(\{\{[\s\S]*?(?:\}\}|$)|\{%[\s\S]*?(?:%\}|$)|\{#[\s\S]*?(?:#\}|$))/;
+import { type Piece, splitTemplate } from '../parsing/jinja.js';
+
 const QUOTED = /'([^']*)'|"([^"]*)"/g;
 /** The start of a call whose first strings name a table or a variable, and so no column. */
 const NAMING_CALL = /\b(?:(?:ref|source)\s*\([^()]*|(?:env_)?var\s*\(\s*['"]\w*['"])/g;
 export const IS_INCREMENTAL = /\bis_incremental\s*\(/;
 
-export interface Piece {
-  readonly kind: 'sql' | 'expression' | 'statement';
-  /** Without a tag's brackets. */
-  readonly text: string;
-}
-
+/** A template's pieces, without its comments. */
 export function piecesOf(template: string): Piece[] {
-  return template.split(TAG).flatMap((text, at): Piece | [] => {
-    if (at % 2 === 0) return { kind: 'sql', text };
-    const inside = text.replace(/^\{.[-+]?|[-+]?.\}$/g, '').trim();
-    if (text.startsWith('{#')) return [];
-    return { kind: text.startsWith('{{') ? 'expression' : 'statement', text: inside };
-  });
+  return splitTemplate(template).filter(({ kind }) => kind !== 'comment');
 }
 
 function stringsIn(tag: string): string[] {

@@ -5,6 +5,12 @@ export const DBT = 'dbt';
 /** Compiled SQL reads an ephemeral model as a CTE, whose name is this followed by the model's. */
 export const EPHEMERAL_PREFIX = '__dbt__cte__';
 
+/**
+ * The kinds of node that have a table. If several name one table, the first kind here stands for it. A seed comes after
+ * the dbt source that points at it, since models read it by the source's name.
+ */
+export const KINDS_WITH_TABLES: readonly string[] = ['model', 'snapshot', 'source', 'seed'];
+
 /** The kinds of node that nothing can be built from. Every other kind is an entity, so that lineage passes through it. */
 const LEFT_OUT = /^(test|unit_test|fixture|analysis|operation|sql_operation|rpc|macro|doc|group)\./;
 

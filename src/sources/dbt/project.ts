@@ -6,10 +6,15 @@ import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import { objectIn, textsIn, unquotedPath } from '../parsing/values.js';
 import type { Artifact, Outline } from './artifact.js';
-import { dbtUrn, EPHEMERAL_PREFIX, externalUrn, isEntityId, kindOfId, packageOfId } from './names.js';
-
-/** The kinds of node that have a table. If several name one table, the one that builds it comes first. */
-const WITH_TABLES = ['model', 'snapshot', 'source', 'seed'];
+import {
+  dbtUrn,
+  EPHEMERAL_PREFIX,
+  externalUrn,
+  isEntityId,
+  KINDS_WITH_TABLES,
+  kindOfId,
+  packageOfId,
+} from './names.js';
 
 export function parentsOf(node: JsonObject): string[] {
   return textsIn(objectIn(node.depends_on).nodes).filter(isEntityId);
@@ -54,7 +59,7 @@ export class Project {
 
   /** The name by which compiled SQL reads a node, if it can. */
   pathOf(id: string): string[] | undefined {
-    if (!WITH_TABLES.includes(kindOfId(id))) return undefined;
+    if (!KINDS_WITH_TABLES.includes(kindOfId(id))) return undefined;
     const outline = this.outline(id);
     if (outline.materialized === 'ephemeral') return [this.#inlinedName(outline)];
     const { relation_name, database, schema, identifier, alias, name, version } = outline;
@@ -68,7 +73,7 @@ export class Project {
   /** The nodes whose tables have this name, in any schema. `name` is in lower case. */
   withTableName(name: string): readonly string[] {
     this.#byTableName ??= groupBy(
-      WITH_TABLES.flatMap((kind) => this.idsOfKind(kind)).filter((id) => this.#hasFitName(id)),
+      KINDS_WITH_TABLES.flatMap((kind) => this.idsOfKind(kind)).filter((id) => this.#hasFitName(id)),
       (id) => this.pathOf(id)?.at(-1)?.toLowerCase(),
     );
     return this.#byTableName.get(name) ?? [];

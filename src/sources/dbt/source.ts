@@ -3,7 +3,7 @@ import type { PartialStateKey } from '../report.js';
 import type { Exists, FileSet, Source } from '../source.js';
 import { type Artifact, gatherArtifact, looksLikeDbt } from './artifact.js';
 import { compareNodes, deployedNode, isDeclaration } from './compare.js';
-import { DBT, dbtUrn, EPHEMERAL_PREFIX, scopePrefix } from './names.js';
+import { DBT, dbtUrn, EPHEMERAL_PREFIX, KINDS_WITH_TABLES, scopePrefix } from './names.js';
 import { placeNodes } from './place.js';
 import { readArtifacts } from './read.js';
 import { reconcileWithStored } from './reconcile.js';
@@ -46,11 +46,8 @@ export const dbt: Source<DbtState> = {
   },
 };
 
-/** A seed ranks after the dbt source that points at it, since models read it by the source's name. */
-const KINDS_BY_RANK = ['model', 'snapshot', 'source', 'seed'];
-
 function urnRank(urn: string): number | undefined {
-  const rank = KINDS_BY_RANK.findIndex((kind) => isOfKind(urn, kind));
+  const rank = KINDS_WITH_TABLES.findIndex((kind) => isOfKind(urn, kind));
   return rank < 0 ? undefined : rank;
 }
 

@@ -1,5 +1,7 @@
 // Finds the SQL that dbt may run for a model although its compiled text lacks it.
-import { fragmentsOf, IS_INCREMENTAL, type Piece, piecesOf } from './jinja.js';
+
+import type { Piece } from '../parsing/jinja.js';
+import { fragmentsOf, IS_INCREMENTAL, piecesOf } from './jinja.js';
 
 const RUNS_QUERY = /\b(run_query|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
 

@@ -1,5 +1,6 @@
 // Turns the metadata of a table or a view into a Meteor record.
 import { groupBy } from '../../plumbing/collections.js';
+import { tableEntity } from '../database/record.js';
 import { tablesReadBy } from '../parsing/sql-tables.js';
 import { ICEBERG, type Names, pathOf } from './names.js';
 import type {
@@ -63,11 +64,7 @@ function entityOf(
   properties: object,
 ) {
   return {
-    urn: names.urnOf(pathOf(table)),
-    type: 'table',
-    // A blank name would make the record a stub.
-    name: table.name.trim() ? table.name : `"${table.name}"`,
-    source: ICEBERG,
+    ...tableEntity({ source: ICEBERG, urn: names.urnOf(pathOf(table)), name: table.name }),
     description: metadata.properties?.comment ?? undefined,
     properties: {
       schema: table.namespace.join('.'),

@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import { badInput, Refusal } from '../../plumbing/errors.js';
 import { foldKey, textOrUndefined } from '../../plumbing/text.js';
 import type { Found } from '../parsing/found.js';
 import { kindOf } from '../parsing/values.js';
 import { Fields, isPlain, parseEdge, shape, type Warn } from '../record-fields.js';
 import type { ParseResult, Report } from '../report.js';
+import { fingerprintOf } from '../report.js';
 
 const WARNINGS_PER_RECORD = 100;
 
@@ -30,7 +30,7 @@ export function readRecord({ at, size, parse, bytes }: Found): ParseResult {
     const report = parseRecord(value, (warning) => {
       if (warnings.length < WARNINGS_PER_RECORD) warnings.push(warning());
     });
-    const fingerprint = hash('sha256', bytes?.() ?? JSON.stringify(report), 'base64').slice(0, 22);
+    const fingerprint = fingerprintOf(bytes?.() ?? JSON.stringify(report));
     return { at, size, warnings, report, fingerprint };
   } catch (error) {
     if (error instanceof Refusal) return { at, reason: error.message, source: sourceOf(value) };

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { ColumnFlowKind, ColumnSource, ReportedLineage } from '../../core/model/claim.js';
 import { ownerUrn } from '../../core/model/owner.js';
 import { platformOf } from '../../core/model/relation.js';
@@ -7,6 +6,7 @@ import { badInput, Refusal } from '../../plumbing/errors.js';
 import { isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import { kindOf, objectIn, objectsIn, requiredText, withoutEmpty } from '../parsing/values.js';
+import { fingerprintOf } from '../report.js';
 import { mergedBy } from './merged.js';
 import { lineageUrn, parseIdentifier } from './names.js';
 import type { Facet, Facts, Field, Tag } from './state.js';
@@ -114,7 +114,7 @@ function readFacets(owner: JsonObject, place: string, readers: Readers, { at, wa
 }
 
 export function facetOf(name: string, at: number, facts: Facts): Facet {
-  return { name, at, digest: hash('sha256', JSON.stringify(facts), 'base64').slice(0, 22), facts };
+  return { name, at, digest: fingerprintOf(JSON.stringify(facts)), facts };
 }
 
 /** The specification suggests `user:jdoe` and `team:data`; Airflow sends bare names. */

@@ -9,6 +9,7 @@ import { objectIn, objectsIn, requiredText } from '../parsing/values.js';
 import { changeOf, type EventDataset, parseDataset, type Sender, statesOfDataset } from './dataset.js';
 import { facetOf, type Occasion, parseFacets } from './facets.js';
 import { lineageUrn, parseIdentifier } from './names.js';
+import { ASSERTION_FACETS } from './results.js';
 import { SQL, scriptOf } from './script.js';
 import { blank, type Facet, type OpenLineageState, type Use } from './state.js';
 import { EventTables, unlistedReads } from './table-names.js';
@@ -126,5 +127,5 @@ function impliedFacets(inputs: readonly EventDataset[], dialect: string | undefi
 
 function hasAssertions({ value }: EventDataset): boolean {
   const facets = { ...objectIn(value.facets), ...objectIn(value.inputFacets) };
-  return !!(facets.dataQualityAssertions ?? facets.greatExpectations_assertions);
+  return ASSERTION_FACETS.some((name) => facets[name]);
 }

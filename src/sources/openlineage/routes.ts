@@ -51,7 +51,7 @@ const batchRoute: Route = {
 
 export const lineageRoutes: readonly Route[] = [eventRoute, batchRoute];
 
-/** The readings are lazy, so nothing is read for a caller who has no right to report. */
+/** `results` reads the body only on demand, so nothing is read for a caller who has no right to report. */
 function store(call: Call, results: ParseResults): Promise<IngestResult> {
   checkQuery(call, ['feed']);
   return ingest(call.catalog, call.actor, results, { feed: feedParam(call), fromSink: true, isQuiet: true });

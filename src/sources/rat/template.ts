@@ -1,8 +1,8 @@
+import { splitTemplate } from '../parsing/jinja.js';
+
 /** Each `if` can double the number of queries that a template stands for, so the number is capped. */
 const MAX_VARIANTS = 32;
 
-/** A tag that is never closed runs to the end, or else each of many such tags would search the whole text. */
-const TAG = /(\{\{[\s\S]*?(?:\}\}|$)|\{%[\s\S]*?(?:%\}|$)|\{#[\s\S]*?(?:#\}|$))/;
 /** A line such as `# @description: ...`. RAT removes these before running the SQL, where `#` is not valid. */
 const ANNOTATION = /^[ \t]*#[ \t]*@\w+:.*/gm;
 const REF = /^ref\s*\(\s*(?:\w+\s*=\s*)?(['"])([\w.-]+)\1\s*(?:,\s*)?\)$/;
@@ -24,14 +24,13 @@ export function variantsOf(template: string, self: readonly string[]): string[] 
   let variants: readonly string[] = [''];
   // The text since the last block tag, which is the same in every variant.
   let text = '';
-  for (const [at, segment] of template.replace(ANNOTATION, '').split(TAG).entries()) {
-    const inside = segment.replace(/^\{.[-+]?|[-+]?.\}$/g, '').trim();
-    if (at % 2 === 0) text += segment;
-    else if (!/[}%#]\}$/.test(segment)) return [];
-    else if (segment.startsWith('{{')) text += filledIn(inside, self);
-    else if (segment.startsWith('{%')) {
+  for (const piece of splitTemplate(template.replace(ANNOTATION, ''))) {
+    if (piece.isUnclosed) return [];
+    if (piece.kind === 'sql') text += piece.text;
+    else if (piece.kind === 'expression') text += filledIn(piece.text, self);
+    else if (piece.kind === 'statement') {
       const extended = variants.map((variant) => variant + text);
-      variants = afterTag(/^\w*/.exec(inside)?.[0], extended, open);
+      variants = afterTag(/^\w*/.exec(piece.text)?.[0], extended, open);
       text = '';
     }
     if (variants.length === 0 || variants.length > MAX_VARIANTS) return [];

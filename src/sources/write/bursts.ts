@@ -6,25 +6,20 @@ import { edgeId } from '../../core/model/edge.js';
 import type { Draft } from '../../core/write/draft.js';
 import { found, groupBy } from '../../plumbing/collections.js';
 import { foldParts, isDropped, isEvent } from '../partial-state.js';
-import type { PartialState, Report } from '../report.js';
+import type { FeedReport, PartialState } from '../report.js';
 import { addPart, asReceived, type PartialStates } from './partial-states.js';
 import type { Outcome } from './set-claim.js';
 
 /** An entity with no more edges than this takes its events one by one. */
 const FEW_EDGES = 100;
 
-interface Sent {
-  readonly feed: string;
-  readonly report: Report;
-}
-
 /** The events of one batch about an entity with many edges, for each such entity. */
-export function burstsAmong<Entry extends Sent>(draft: Draft, entries: readonly Entry[]): Entry[][] {
+export function burstsAmong<Entry extends FeedReport>(draft: Draft, entries: readonly Entry[]): Entry[][] {
   const ofEntities = groupBy(entries, ({ feed, report }) => `${feed}\0${report.urn}`);
   return [...ofEntities.values()].filter((sent) => {
     const [first, second] = sent;
     const format = first?.report.partialState?.format;
-    const isAlike = ({ report: { partialState } }: Sent): boolean =>
+    const isAlike = ({ report: { partialState } }: FeedReport): boolean =>
       partialState?.format === format && isEvent(partialState) && !isDropped(partialState);
     if (!first || !second || !sent.every(isAlike)) return false;
     const named = new Set(sent.flatMap(({ report }) => report.edges.map(edgeId)));
@@ -38,7 +33,7 @@ export function burstsAmong<Entry extends Sent>(draft: Draft, entries: readonly 
  * Gives an outcome for each event. One counts as an update if it is the first to name an edge that the entity gains. If
  * the entity changes in another way only, the last event does.
  */
-export function addBurst(draft: Draft, states: PartialStates, burst: readonly Sent[]): Outcome[] {
+export function addBurst(draft: Draft, states: PartialStates, burst: readonly FeedReport[]): Outcome[] {
   const { feed, report } = found(burst.at(-1), 'an event');
   const { urn } = report;
   const edgeIds = (): string[] => draft.entity(urn).edges(feedSlot(feed)).map(edgeId);

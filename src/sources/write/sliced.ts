@@ -6,17 +6,12 @@ import type { Edge } from '../../core/model/edge.js';
 import type { Draft } from '../../core/write/draft.js';
 import { groupBy } from '../../plumbing/collections.js';
 import { foldParts, isIncomplete, partsOf } from '../partial-state.js';
-import type { PartialState, Report } from '../report.js';
+import type { FeedReport, PartialState, Report } from '../report.js';
 import { asReceived, type PartialStates } from './partial-states.js';
 import { isStoredAs } from './set-claim.js';
 
 /** More parts about one entity than this are quicker to add as a burst, to the whole state. */
 const MOST_PARTS = 20;
-
-interface Sent {
-  readonly feed: string;
-  readonly report: Report;
-}
 
 /**
  * Reads what these records need of the states that are stored in slices. Where a few slices will do, it also opens the
@@ -25,7 +20,7 @@ interface Sent {
 export async function openSliced(
   draft: Draft,
   states: PartialStates,
-  entries: readonly Sent[],
+  entries: readonly FeedReport[],
 ): Promise<Set<string>> {
   const sliced = entries.filter(({ feed, report: { urn } }) => isIncomplete(states.get({ feed, urn })));
   const inPart = new Set<string>();
@@ -42,7 +37,11 @@ export async function openSliced(
 }
 
 /** Takes all the records about one entity, and tells whether the slices that they name are enough to add them. */
-async function openInPart(draft: Draft, states: PartialStates, sent: readonly Sent[]): Promise<boolean> {
+async function openInPart(
+  draft: Draft,
+  states: PartialStates,
+  sent: readonly FeedReport[],
+): Promise<boolean> {
   const [first] = sent;
   if (!first || sent.length > MOST_PARTS || draft.entities.has(first.report.urn)) return false;
   const key = { feed: first.feed, urn: first.report.urn };

@@ -24,7 +24,7 @@ const TERM = {
 /** What two terms earn besides, if they stand together as they were typed. */
 const PAIR = { name: 400, label: 400, description: 150, other: 50 } as const;
 
-const ASIDE = 150;
+const COMMON_PHRASE = 150;
 const DOCUMENTED = 80;
 const CERTIFIED = 300;
 const DEPRECATED = -700;
@@ -48,7 +48,7 @@ export function scoreOf(query: Query, bonuses: Bonuses): Points {
     closeness(query),
     ...weighed(terms),
     ...neighboursIn(terms).map(together),
-    ...asides(query),
+    ...commonWordPoints(query),
     when(sql`documented`, DOCUMENTED),
     when(sql`is_certified`, CERTIFIED),
     when(sql`is_deprecated`, DEPRECATED),
@@ -144,12 +144,12 @@ function together(pair: readonly Term[]): Points {
 }
 
 /** A common word counts where it is a real name: in the entity's, as a column's, or joined to its neighbour in one. */
-function asides({ asides }: Query): Points[] {
-  return asides.map((phrase) => {
-    if (phrase.words.length > 1) return when(has([phrase], LABELS), ASIDE);
+function commonWordPoints({ commonPhrases }: Query): Points[] {
+  return commonPhrases.map((phrase) => {
+    if (phrase.words.length > 1) return when(has([phrase], LABELS), COMMON_PHRASE);
     const isColumn = sql`column_names && ${phrase.words}`;
     const inSlice = sql`sliced_columns is not null and id in (select entity_id from column_slices where ${isColumn})`;
-    return when(sql`${has([phrase], WEIGHT.name)} or ${isColumn} or ${inSlice}`, ASIDE);
+    return when(sql`${has([phrase], WEIGHT.name)} or ${isColumn} or ${inSlice}`, COMMON_PHRASE);
   });
 }
 
