@@ -1,5 +1,5 @@
 import { type QueryResult, sql } from 'kysely';
-import { rowsOf } from '../db/arrays.js';
+import { anyOf, rowsOf } from '../db/arrays.js';
 import type { Db, Transaction } from '../db/tables.js';
 import { withSlices } from './partial-state.js';
 import type { PartialState, PartialStateKey } from './report.js';
@@ -124,7 +124,7 @@ export async function feedsWithProperties(
   const paths = names.map((name) => ['$.**', ...name.split('.').map((key) => JSON.stringify(key))].join('.'));
   const ofUrns = sql`entity_id in (
     select unnest(id || array(select id from entities alias where alias.main_id = named.main_id))
-    from entities named where urn = any(${urns})
+    from entities named where ${anyOf('urn', urns ?? [])}
   )`;
   const { rows } = await sql<{ feed: string; names: string[]; count: number }>`
     select feed, array_agg(distinct name) as names, count(distinct entity_id)::integer as count

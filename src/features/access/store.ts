@@ -2,6 +2,7 @@ import { type SqlBool, sql } from 'kysely';
 import type { Role } from '../../core/model/actor.js';
 import { ownerKey } from '../../core/model/identity/match-keys.js';
 import { MEMBER_OF, OWNED_BY } from '../../core/model/owner.js';
+import { anyOf } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 
 export interface Token {
@@ -71,11 +72,11 @@ export async function withTheirTeams(db: Db, { addresses, names, urns }: Identit
   const { rows } = await sql<{ urn: string }>`
     with recursive selves (id) as (
       select id from entities
-      where type = 'user' and known_as && ${addresses} or type = 'team' and known_as && ${names} or urn = any(${urns})
+      where type = 'user' and known_as && ${addresses} or type = 'team' and known_as && ${names} or ${anyOf('urn', urns)}
       union
       -- Some sources call every owner a user, though most are teams.
       select id from clues join entities on id = entity_id
-      where role = 'name' and key = any(${names.map(ownerKey)}) and name = any(${names})
+      where role = 'name' and ${anyOf('key', names.map(ownerKey))} and ${anyOf('name', names)}
       union
       select next.id from selves, lateral (
         select target_id as id from edges where source_id = selves.id and type = ${MEMBER_OF} and valid_to is null

@@ -11,7 +11,7 @@ import type { InJson, StoredEntityClaims } from '../../core/store/entity-claims.
 import { STORED_SIZE } from '../../core/store/entity-sizes.js';
 import { COLUMNS as INDEX_COLUMNS, type OutgoingEdge } from '../../core/store/index-edges.js';
 import { GENERATION, heldAt, type Moment, type Position } from '../../core/store/revisions.js';
-import { integers } from '../../db/arrays.js';
+import { anyOf, integers } from '../../db/arrays.js';
 import type { Db } from '../../db/tables.js';
 import { LIMITS } from '../../plumbing/limits.js';
 
@@ -70,7 +70,7 @@ export async function edgesAt(
   sourceIds: readonly number[],
 ): Promise<OutgoingEdge[]> {
   const { rows } = await sql<OutgoingEdge>`
-    select ${INDEX_COLUMNS} from edges where source_id = any(${integers(sourceIds)}) and ${heldAt(revision)}
+    select ${INDEX_COLUMNS} from edges where ${anyOf('source_id', sourceIds)} and ${heldAt(revision)}
   `.execute(db);
   return rows;
 }
@@ -148,7 +148,7 @@ export async function claimsAt(
         ) owner
       ) as owners,
       ${isWhole ? isNamedAt(revision) : sql`true`} as named
-    from entities e where id = any(${integers(ids)})
+    from entities e where ${anyOf('id', ids)}
   `.execute(db);
   return rows.map(({ claims, owners, ...row }) => {
     const dated = (claims ?? []).map((claim) => ({ ...claim, at: new Date(claim.at) }));
@@ -169,7 +169,7 @@ export async function sizesAt(
 ): Promise<Map<number, number>> {
   const { rows } = await sql<{ id: number; size: number }>`
     select entity_id as id, sum(${STORED_SIZE}) as size from claims
-    where entity_id = any(${integers(ids)}) and ${heldAt(revision)} group by entity_id
+    where ${anyOf('entity_id', ids)} and ${heldAt(revision)} group by entity_id
   `.execute(db);
   return new Map(rows.map(({ id, size }) => [id, size]));
 }
@@ -190,7 +190,7 @@ export interface IdKey extends MatchKey {
 export async function liveKeys(db: Db, keys: readonly string[], ids: readonly number[]): Promise<IdKey[]> {
   const { rows } = await sql<IdKey>`
     select entity_id as id, key, role, host, is_live as "isLive" from clues
-    where (key = any(${keys}) or entity_id = any(${integers(ids)})) and is_live
+    where (${anyOf('key', keys)} or ${anyOf('entity_id', ids)}) and is_live
   `.execute(db);
   return rows;
 }

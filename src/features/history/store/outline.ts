@@ -2,7 +2,7 @@
 
 import { sql } from 'kysely';
 import { OWNED_BY } from '../../../core/model/owner.js';
-import { integers } from '../../../db/arrays.js';
+import { anyOf, integers } from '../../../db/arrays.js';
 import type { Db } from '../../../db/tables.js';
 import { heldAround, type Span } from './revisions.js';
 import { EDITED_COLUMN, IS_COLUMN_EDIT } from './versions.js';
@@ -34,7 +34,7 @@ export async function readTouches(db: Db, ids: readonly number[], span: Span): P
       case when bool_and(kind = 'EDIT') and count(*) <= ${MOST_NAMED}
         then coalesce(array_agg(${EDITED_COLUMN}) filter (where ${IS_COLUMN_EDIT}), '{}') end as columns,
       '{}'::text[] as types
-    from claims, ${ends} where entity_id = any(${integers(ids)}) and ${isChanged}
+    from claims, ${ends} where ${anyOf('entity_id', ids)} and ${isChanged}
     group by entity_id, revision
     union all
     select source_id, revision, count(*), '{}',
@@ -44,7 +44,7 @@ export async function readTouches(db: Db, ids: readonly number[], span: Span): P
           select true from groupings g where g.entity_id = target_id and revision in (g.valid_from, g.valid_to) limit 1
         ) is not null
       ) then array_agg(distinct type) end
-    from edges, ${ends} where source_id = any(${integers(ids)}) and ${isChanged}
+    from edges, ${ends} where ${anyOf('source_id', ids)} and ${isChanged}
     group by source_id, revision
   `.execute(db);
   return rows;

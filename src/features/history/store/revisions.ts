@@ -1,6 +1,6 @@
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { type EdgeKey, FLOW_TYPES } from '../../../core/model/edge.js';
-import { integers } from '../../../db/arrays.js';
+import { anyOf, integers } from '../../../db/arrays.js';
 import type { Db } from '../../../db/tables.js';
 import type { Revision } from '../fields.js';
 
@@ -81,8 +81,8 @@ export async function edgesDuring(db: Db, ids: readonly number[], span: Span): P
     select distinct type, (select urn from entities where id = source_id) as "sourceUrn",
       (select urn from entities where id = target_id) as "targetUrn"
     from edges
-    where (source_id = any(${integers(ids)}) and type = any(${FLOW_TYPES.towardsSource})
-        or target_id = any(${integers(ids)}) and type = any(${FLOW_TYPES.towardsTarget}))
+    where (${anyOf('source_id', ids)} and type = any(${FLOW_TYPES.towardsSource})
+        or ${anyOf('target_id', ids)} and type = any(${FLOW_TYPES.towardsTarget}))
       and ${heldAround(span)}
   `.execute(db);
   return rows;
