@@ -16,7 +16,7 @@ import {
 } from '../../plumbing/page.js';
 import { listWithInherited } from '../tag-flow/list.js';
 import { stepsToFilter } from './filter-work.js';
-import { countColumns, hasColumnBehind, urnsWithColumn } from './store.js';
+import { countColumns, hasColumnBehind, urnsWithColumn } from './store/columns.js';
 
 export interface ColumnListFilter {
   readonly names?: readonly string[];

@@ -22,7 +22,7 @@ import {
   saveFailures,
   saveHeardThrough,
   type Webhook,
-} from './store.js';
+} from './store/webhooks.js';
 
 // These times and this number are stated in docs/webhooks.md.
 const POLL_MS = 500;

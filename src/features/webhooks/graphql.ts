@@ -1,7 +1,7 @@
 import { COST } from '../../server/graphql/budget.js';
 import { builder } from '../../server/graphql/builder.js';
 import { EntityFilter, listFilterOf } from '../entities/graphql/lists.js';
-import type { Webhook } from './store.js';
+import type { Webhook } from './store/webhooks.js';
 import { createWebhook, deleteWebhook, listWebhooks, testWebhook } from './webhooks.js';
 
 const WebhookFormat = builder.enumType('WebhookFormat', {

@@ -12,7 +12,8 @@ import { scanChanges } from '../history/scan.js';
 import { readHorizon } from '../history/store/expiry.js';
 import type { Span } from '../history/store/revisions.js';
 import { reachOf } from './reach.js';
-import { type Covered, idsChangedIn, idsThatMayBreak, type Settings } from './store.js';
+import { idsChangedIn, idsThatMayBreak } from './store/changed.js';
+import type { Covered, Settings } from './store/webhooks.js';
 
 /** The first few of a list, and how long all of it is. */
 export interface Some<Item> {

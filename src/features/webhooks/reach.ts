@@ -4,7 +4,8 @@ import type { Flow } from '../../core/model/edge.js';
 import { parseFilter } from '../../core/read/lists.js';
 import type { EntityFilter } from '../../core/store/entity-lists.js';
 import { idsOf } from '../history/changes.js';
-import { idsDisownedSince, idsMatching, type Settings } from './store.js';
+import { idsDisownedSince, idsMatching } from './store/changed.js';
+import type { Settings } from './store/webhooks.js';
 
 /** How some entities that something has happened to bear on those that a webhook watches. All ids are of main URNs. */
 export interface Reach {

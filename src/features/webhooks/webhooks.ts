@@ -13,9 +13,9 @@ import { parseWebhookUrl } from './address.js';
 import { courierOf, failingUrns, messageFor } from './courier.js';
 import { testPayload } from './payload.js';
 import { newSecret, send } from './send.js';
+import { idsMatching } from './store/changed.js';
 import {
   deleteWebhookRows,
-  idsMatching,
   insertWebhook,
   noteDelivery,
   noteTestFailure,
@@ -23,7 +23,7 @@ import {
   type Settings,
   saveFailures,
   type Webhook,
-} from './store.js';
+} from './store/webhooks.js';
 
 export function listWebhooks({ db }: Catalog, actor: Actor): Promise<Webhook[]> {
   permit(actor, 'manage webhooks');

@@ -1,17 +1,14 @@
-import type { Bytes } from '../../plumbing/bytes.js';
-import { badInput, messageOf, type Problem, quote, Refusal } from '../../plumbing/errors.js';
+import { badInput, type Problem, quote, Refusal } from '../../plumbing/errors.js';
 import { type Json, type JsonObject, storableJson } from '../../plumbing/json.js';
 import { parseJson } from '../../plumbing/json-text.js';
-import { LIMITS, megabytes } from '../../plumbing/limits.js';
+import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
-import { isoTime, microsecondsIn, objectIn, withoutEmpty } from '../parsing/values.js';
+import { isoTime, microsecondsIn } from '../parsing/times.js';
+import { objectIn, withoutEmpty } from '../parsing/values.js';
 import { Macros } from './macros.js';
-import { findMembers, type Member } from './members.js';
+import type { Member } from './members.js';
 import { isEntityId, isTestId, kindOfId, packageOfId } from './names.js';
-
-/** The most memory that the nodes of one input may take. Stated in docs/limits.md. */
-const MOST_HELD_BYTES = 1024 * 1024 * 1024;
-const MOST_FILES = 1000;
+import { type Outline, outlineOf, testOutlineOf } from './outline.js';
 
 /** The schema versions that are known for each kind of file. */
 const VERSIONS = [
@@ -21,59 +18,8 @@ const VERSIONS = [
   { kind: 'sources', first: 3, last: 3 },
 ] as const;
 
-/** The keys that a dbt file may start with. dbt writes `metadata` first, but a tool that rewrites the file may not. */
-const FIRST_KEY =
-  /^(metadata|args|child_map|disabled|docs|elapsed_time|errors|exposures|macros|nodes|results|sources)$/;
-
 const NODE_SECTIONS =
   /^(nodes|sources|exposures|metrics|semantic_models|saved_queries|functions|unit_tests)$/;
-
-/** The keys of a node that its readers need, to know its table. */
-const OUTLINED = [
-  'name',
-  'alias',
-  'version',
-  'latest_version',
-  'identifier',
-  'database',
-  'schema',
-  'relation_name',
-  'original_file_path',
-  'time_spine',
-] as const;
-
-export type Outline = Readonly<
-  Partial<Record<(typeof OUTLINED)[number] | 'materialized' | 'event_time', Json>>
->;
-
-function outlineOf(node: JsonObject): Outline {
-  const { materialized, event_time } = objectIn(node.config);
-  return { ...Object.fromEntries(OUTLINED.map((key) => [key, node[key]])), materialized, event_time };
-}
-
-/** The keys of a test that tell what it checks. Its SQL, which is most of it, is left out. */
-function testOutlineOf({
-  name,
-  description,
-  attached_node,
-  column_name,
-  depends_on,
-  test_metadata,
-}: JsonObject): JsonObject {
-  const { name: kind, kwargs } = objectIn(test_metadata);
-  const { model, to, field, column_name: argument } = objectIn(kwargs);
-  return withoutEmpty({
-    name,
-    description,
-    attached_node,
-    column_name,
-    depends_on: withoutEmpty({ nodes: objectIn(depends_on).nodes }),
-    test_metadata: withoutEmpty({
-      name: kind,
-      kwargs: withoutEmpty({ model, to, field, column_name: argument }),
-    }),
-  });
-}
 
 /**
  * The first line of a result's message, which is dbt's own. Later lines are the database's, and may quote the table's
@@ -84,12 +30,6 @@ function summaryOf(id: string, { message, error }: JsonObject): string | undefin
   return textOrUndefined(message ?? error)
     ?.trim()
     .split('\n', 1)[0];
-}
-
-export function looksLikeDbt(sample: string): boolean {
-  const [, key = ''] = /^\s*\{\s*"(\w+)"\s*:/.exec(sample) ?? [];
-  if (!FIRST_KEY.test(key)) return false;
-  return sample.includes('"dbt_schema_version"') || !/"(urn|eventTime)"\s*:/.test(sample);
 }
 
 /**
@@ -209,42 +149,5 @@ export class Artifact {
     const bytes = Buffer.from(JSON.stringify(value));
     this.nodes.set(id, bytes);
     this.heldBytes += id.length + bytes.length;
-  }
-}
-
-/**
- * Adds a file to `gathered`, or returns why it cannot. A file that breaks off is not used at all, since half a manifest
- * would lack edges.
- */
-export async function gatherArtifact(
-  source: Bytes,
-  place: string,
-  gathered: Artifact[],
-): Promise<Problem | undefined> {
-  let artifact = new Artifact(place);
-  try {
-    for await (const members of findMembers(source)) {
-      for (const member of members) {
-        if (member !== 'end') {
-          artifact.add(member);
-          continue;
-        }
-        artifact.version();
-        if (gathered.length === MOST_FILES)
-          throw badInput(`one input may have ${MOST_FILES.toLocaleString('en')} of dbt's files at most`);
-        gathered.push(artifact);
-        artifact = new Artifact(place);
-      }
-      if (gathered.reduce((sum, { heldBytes }) => sum + heldBytes, artifact.heldBytes) > MOST_HELD_BYTES)
-        throw badInput(`its models, sources and the like are larger than ${megabytes(MOST_HELD_BYTES)}`);
-      if (
-        gathered.reduce((sum, { otherBytes }) => sum + otherBytes, artifact.otherBytes) > LIMITS.recordBytes
-      )
-        throw badInput(`its metadata, groups and args are larger than ${megabytes(LIMITS.recordBytes)}`);
-    }
-    return undefined;
-  } catch (error) {
-    const reason = error instanceof Refusal ? error.message : `it was cut short: ${messageOf(error)}`;
-    return { at: `${place}the dbt file`, reason };
   }
 }

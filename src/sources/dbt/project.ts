@@ -5,7 +5,7 @@ import type { JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import { objectIn, textsIn, unquotedPath } from '../parsing/values.js';
-import type { Artifact, Outline } from './artifact.js';
+import type { Artifact } from './artifact.js';
 import {
   dbtUrn,
   EPHEMERAL_PREFIX,
@@ -15,6 +15,7 @@ import {
   kindOfId,
   packageOfId,
 } from './names.js';
+import type { Outline } from './outline.js';
 
 export function parentsOf(node: JsonObject): string[] {
   return textsIn(objectIn(node.depends_on).nodes).filter(isEntityId);

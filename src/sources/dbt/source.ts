@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { PartialStateKey } from '../report.js';
 import type { Exists, FileSet, Source } from '../source.js';
-import { type Artifact, gatherArtifact, looksLikeDbt } from './artifact.js';
+import type { Artifact } from './artifact.js';
 import { compareNodes, deployedNode, isDeclaration } from './compare.js';
+import { gatherArtifact, looksLikeDbt } from './gather.js';
 import { DBT, dbtUrn, EPHEMERAL_PREFIX, KINDS_WITH_TABLES, scopePrefix } from './names.js';
 import { placeNodes } from './place.js';
 import { readArtifacts } from './read.js';

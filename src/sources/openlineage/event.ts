@@ -1,7 +1,8 @@
 import { badInput, Refusal } from '../../plumbing/errors.js';
 import { isObject, storableJson } from '../../plumbing/json.js';
 import type { Found } from '../parsing/found.js';
-import { kindOf, parseOccurrence } from '../parsing/values.js';
+import { parseOccurrence } from '../parsing/times.js';
+import { kindOf } from '../parsing/values.js';
 import type { ParseResult, Report } from '../report.js';
 import { lineageReport } from './claim.js';
 import { parseDataset, statesOfDataset } from './dataset.js';

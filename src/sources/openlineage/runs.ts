@@ -4,7 +4,7 @@
 import { type LastRun, RUN_STATUSES } from '../../core/model/last-run.js';
 import { groupBy } from '../../plumbing/collections.js';
 import { compareText } from '../../plumbing/text.js';
-import { isoTime } from '../parsing/values.js';
+import { isoTime } from '../parsing/times.js';
 import { mergedBy, newer, newerValue } from './merged.js';
 import { foldScripts, queriesFor, runsWithSql } from './script.js';
 import type { JobRun, Runs, Use } from './state.js';

@@ -8,8 +8,8 @@ import { Paging } from '../../../server/graphql/connection.js';
 import { EntityConnection } from '../../../server/graphql/refs.js';
 import { CountRef, HealthStatus } from '../../../server/graphql/value-types.js';
 import { stepsToFilter } from '../filter-work.js';
-import type { Coverage } from '../store.js';
-import { countCoverage, countFolders } from '../store.js';
+import type { Coverage } from '../store/counts.js';
+import { countCoverage, countFolders } from '../store/counts.js';
 import { PropertyConditionInput, parseConditions } from './conditions.js';
 import { EntityStatus } from './entity.js';
 
