@@ -15,6 +15,7 @@ import {
   lastWrite,
   originOfRevision,
   type Position,
+  wasReplaced,
 } from './store/revisions.js';
 
 const POLL_MS = 250;
@@ -28,6 +29,8 @@ export class Follower {
   position: Position = { generation: '', revision: 0 };
   /** When the index was last known to show all that the database had, by `performance.now()`. */
   confirmedAt = 0;
+  /** How often the database has gone back to before the index's revision, as when a lagging standby is promoted. */
+  losses = 0;
   readonly cache: ClaimCache;
   readonly #catchUp = new OneAtATime(() => this.#readChanges());
   readonly #poll = new OneAtATime(() => this.#pollOnce());
@@ -130,8 +133,7 @@ export class Follower {
         const leadsThere = this.leadsTo(position);
         // A restart or a failover starts a new generation too, though it seldom loses a revision.
         const isKept = leadsThere || (await this.#isStillStored(trx));
-        if (!isKept && this.position.generation)
-          this.log.info('building the graph index again, after a purge, a restore or a loss of writes');
+        if (!isKept && this.position.revision > 0) this.#noteRebuild(position);
         const [graph, ids] = isKept
           ? [this.graph, await changedSince(trx, this.position.revision)]
           : [new Graph(), await allEntityIds(trx)];
@@ -154,6 +156,18 @@ export class Follower {
     } finally {
       this.#isReading = false;
     }
+  }
+
+  #noteRebuild(found: Position): void {
+    const { generation, revision } = this.position;
+    if (wasReplaced(generation, found.generation)) {
+      this.log.info('building the graph index again, after a purge or a restore');
+      return;
+    }
+    this.losses += 1;
+    this.log.warn(
+      `building the graph index again, since the database seems to have lost writes: this server had seen revision ${revision}, and the database is at ${found.revision} without it`,
+    );
   }
 
   /** Whether the database has the very revision that the index shows, and so also every earlier one. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { expectAsRebuilt, expectRecovery } from '../support/aftermath.js';
+import { listen } from '../support/changes.js';
 import { testCluster, testPostgres } from '../support/cluster.js';
 import { range, table, urn } from '../support/records.js';
 import { PATIENTLY, startTraffic } from '../support/traffic.js';
@@ -81,6 +82,7 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
   await sleep(1000);
   expect(await reported()).toEqual([2, 'FAILING']);
   cutOff(spared);
+  const heard = await listen(busy);
   await writeLast(behind, 'lost1');
   await write(busy, 'lost2');
   await writeLast(level, 'lost3');
@@ -111,5 +113,6 @@ test('a standby that lacks the last writes is promoted, and passes their revisio
     'lost1 PLACEHOLDER ',
     ...range(3).map((n) => `new${n} ACTIVE ${urn('hub')}`),
   ]);
+  expect(heard.errors).toEqual([expect.stringMatching(/^CONFLICT: the database has lost its last writes/)]);
   expect(await Promise.all(servers.map(hasRebuilt))).toEqual([true, true, true, false]);
 });

@@ -27,6 +27,11 @@ function generationWith(startedAt: RawBuilder<unknown>): AliasedRawBuilder<strin
   );
 }
 
+/** Whether a restore or a purge lies between two generations. */
+export function wasReplaced(earlier: string, later: string): boolean {
+  return earlier.split(' ')[0] !== later.split(' ')[0];
+}
+
 /**
  * Identifies a stored revision by the generation that made it. The result stays the same when PostgreSQL restarts or
  * fails over, unless the revision was lost and its number was given out again. A restore or a purge changes it too.

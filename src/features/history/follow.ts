@@ -58,7 +58,13 @@ export async function followChanges(
   if (from <= horizon.revision) throw expired(horizon);
   // Wait for the index, so that the revision in the reply is not older than the one at which the subscription starts.
   await catalog.follower.reach(revision);
-  const check = checkOf(catalog, subscriber, following, revision);
+  const { losses } = catalog.follower;
+  const checkAsUsual = checkOf(catalog, subscriber, following, revision);
+  const check: Check = (reached) => {
+    // Lost revisions' numbers are used again, and the subscriber would skip the new changes that get them.
+    if (catalog.follower.losses !== losses) throw WRITES_LOST;
+    return checkAsUsual(reached);
+  };
   const lineage = following.upstreamOf ? new Set([following.upstreamOf]) : undefined;
   return releasedWhenIdle((last) => {
     const rest = { urns: following.urns, lineage, after: last?.key ?? following.after };
@@ -170,4 +176,8 @@ const RESUME = 'subscribe again with "after" set to the id of the last change th
 const TOO_SLOW = new Refusal(
   'LIMIT_EXCEEDED',
   `this reader is more than ${MOST_BEHIND.toLocaleString('en')} changed entities behind; ${RESUME}`,
+);
+const WRITES_LOST = new Refusal(
+  'CONFLICT',
+  'the database has lost its last writes, as after a failover; read again what you need, and subscribe without "after"',
 );
