@@ -8,6 +8,7 @@ import { all, inParts, persisted, socketClient } from '../../support/transports.
 const server = sharedServer(WITH_TOKENS);
 
 const ADMIN = ['admin'];
+const EDITORS = ['admin', 'owner', 'editor'];
 const OWNERS = ['admin', 'owner'];
 const INGESTERS = ['admin', 'ingester'];
 const SIGNED_IN = ['admin', 'owner', 'editor', 'ingester', 'reader'];
@@ -27,6 +28,12 @@ const MUTATIONS = {
   removeEdge: [OWNERS, `(${EDGE}) { id }`],
   linkEntities: [OWNERS, `(urn: "urn:x", sameAs: "${URN}") { urn }`],
   unlinkEntities: [OWNERS, `(urn: "${URN}", sameAs: "urn:x") { urn }`],
+  createEntity: [EDITORS, '(input: {type: "term", name: "Made"}) { urn }'],
+  loadGlossary: [
+    OWNERS,
+    '(inputs: [{type: TERM, name: "Owned", description: "1"}], dryRun: true) { changed }',
+  ],
+  removeEntity: [OWNERS, '(urn: "urn:metagraph:catalog:term:owned") { urn }'],
   ingest: [INGESTERS, '(records: [{entity: {urn: "urn:y", name: "y"}}]) { created }'],
   runFeed: [ADMIN, '(name: "warehouse") { created }'],
   // Its filter matches no entity, so nothing is ever sent.
@@ -72,6 +79,9 @@ const CALLS = {
       '',
       'search',
       'columns',
+      'tag',
+      'glossary',
+      'new',
       'entity',
       'lineage',
       'history',
@@ -85,6 +95,7 @@ const CALLS = {
   'GET /readyz': [ANYONE],
   'GET /metrics': [SIGNED_IN],
   'GET /meta.schema.json': [ANYONE],
+  'GET /glossary.schema.json': [ANYONE],
   'GET /sources.schema.json': [ANYONE],
   'GET /.well-known/oauth-protected-resource': [ANYONE],
   'GET /.well-known/oauth-protected-resource/mcp': [ANYONE],
@@ -123,6 +134,9 @@ beforeAll(async () => {
   await server.storage.put(inFolder('a/b/c'), 'owner: owner@example.com');
   await server.scan();
   await server.ingest([table('x', { urn: 'urn:x' })]);
+  await server.gql(
+    'mutation { createEntity(input: {type: "term", name: "Owned", owners: ["owner@example.com"]}) { urn } }',
+  );
   Object.assign(clients, {
     nobody: clientOf(server.url),
     reader: await server.as('owner@example.com', 'reader'),
