@@ -21,7 +21,7 @@ const PLACES: readonly (readonly [RegExp, (typeof LAYERS)[number]])[] = [
 const ADAPTER = /\/(graphql|routes|tool|command)(\.ts$|\/)/;
 const HOLDS_SQL = /^db\/|\/store(\.ts$|\/)|^sources\/postgres\//;
 /** The folders of sources/ that all sources share. Every other one is a source. */
-const SHARED_BY_SOURCES = ['command', 'database', 'parsing', 'write'];
+const SHARED_BY_SOURCES = ['command', 'database', 'parsing', 'routes', 'write'];
 
 interface Import {
   readonly file: string;

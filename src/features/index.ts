@@ -13,7 +13,7 @@ import { mcpSignInRoutes } from '../server/mcp/sign-in.js';
 import type { Api } from '../server/route.js';
 import { compassRoutes } from '../sources/meteor/routes.js';
 import { lineageRoutes } from '../sources/openlineage/routes.js';
-import { sourceRoutes } from '../sources/routes.js';
+import { sourceRoutes } from '../sources/routes/ingest.js';
 import { tokenRoutes } from './access/routes.js';
 import { backupRoutes } from './backup/routes.js';
 import { doctorRoute } from './blind-spots/routes.js';

@@ -72,3 +72,8 @@ export class BitSet {
     return ((this.#bits[value >> 3] ?? 0) & (1 << (value & 7))) !== 0;
   }
 }
+
+/** Leaves an empty list out of what is stored or sent. */
+export function unlessEmpty<List extends readonly unknown[]>(list: List | undefined): List | undefined {
+  return list?.length ? list : undefined;
+}

@@ -3,16 +3,13 @@ import { type Catalog, perCatalog } from '../core/catalog.js';
 import { HeldLease } from '../core/lease.js';
 import { type Actor, permit } from '../core/model/actor.js';
 import { parseFeedName } from '../core/model/feed.js';
-import { notDefinedYet } from '../core/model/made.js';
-import { listUndefined } from '../core/store/glossary.js';
 import { LOADING } from '../core/store/leases.js';
-import type { Problem } from '../plumbing/errors.js';
-import { LIMITS } from '../plumbing/limits.js';
 import { AmbiguityWatch } from './ambiguity.js';
 import { droppingProperties, stillStored } from './drop-properties.js';
 import { noteErrors } from './feeds.js';
 import { type FullReportOptions, storeFullReport } from './full-report.js';
 import { parseHost, settingHost } from './host.js';
+import { noticingPassedOver, undefinedNames } from './meaning-warnings.js';
 import { placeSupplements, reconcileParts } from './partial-state.js';
 import type { ParseResults } from './report.js';
 import type { FeedOptions } from './source.js';
@@ -44,15 +41,19 @@ export async function ingest(
   const host = options.host === undefined ? undefined : parseHost(options.host);
   const aboutHost = new Set<string>();
   const warn = (reason: string): void => void aboutHost.add(reason);
-  const aboutSamples = new Map<string, string>();
+  // Each of these warnings is given once, at the first record that earns it.
+  const aboutRecords = new Map<string, string>();
+  const note = (at: string, reason: string): void =>
+    void aboutRecords.set(reason, aboutRecords.get(reason) ?? at);
   const dropped = [...catalog.droppedProperties, ...(options.dropProperties ?? [])];
   const kept = droppingProperties(input, dropped, (at, reason) => {
-    if (!aboutSamples.has(reason)) aboutSamples.set(reason, at);
+    note(at, reason);
     if (!options.fromSink || loggedWarnings(catalog).has(reason)) return;
     loggedWarnings(catalog).add(reason);
     catalog.log.warn(reason);
   });
-  const hosted = host ? settingHost(catalog, kept, { host, feed, dryRun: options.dryRun, warn }) : kept;
+  const noticed = noticingPassedOver(kept, note);
+  const hosted = host ? settingHost(catalog, noticed, { host, feed, dryRun: options.dryRun, warn }) : noticed;
   const ambiguity = new AmbiguityWatch();
   const loading = new HeldLease(catalog.db, LOADING + randomUUID(), options.hasStalled);
   const result = await store(catalog, ambiguity.watch(hosted), { ...options, feed }, loading).finally(() =>
@@ -64,24 +65,13 @@ export async function ingest(
   const undropped = isUnread || options.dryRun ? [] : await stillStored(catalog.db, dropped, ambiguity.urns);
   const warnings = [
     ...result.warnings,
-    ...[...aboutSamples].map(([reason, at]) => ({ at, reason })),
+    ...[...aboutRecords].map(([reason, at]) => ({ at, reason })),
     ...undropped.map((reason) => ({ at: 'dropped properties', reason })),
     ...[...aboutHost].map((reason) => ({ at: 'linking', reason })),
     ...(isUnread ? [] : await ambiguity.warnings(catalog)),
     ...(isUnread || options.dryRun ? [] : await undefinedNames(catalog, ambiguity.urns)),
   ];
   return { ...result, warnings };
-}
-
-/** A warning for each term or domain that these entities name and nobody has defined, at the first that names it. */
-async function undefinedNames(
-  { db, graph }: Catalog,
-  urns: readonly string[] | undefined,
-): Promise<Problem[]> {
-  const ids = urns?.flatMap((urn) => graph.idOf(urn) ?? []);
-  return (await listUndefined(db, ids))
-    .slice(0, LIMITS.problemsListed)
-    .map(({ carrier, type, urn }) => ({ at: carrier, reason: notDefinedYet(type, urn) }));
 }
 
 async function store(

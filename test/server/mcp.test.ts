@@ -181,4 +181,9 @@ test('an assistant gives a term and a certification, and finds the table by them
   expect(await call('describe', { urn: urn('ledger') })).toMatch(
     /certified: Audited\. \(by .*\nproperties: \{"tier":1\}.*- nr text \[term yield\]/s,
   );
+  expect(await call('describe', { urn: 'urn:metagraph:catalog:term:yield' })).toContain(
+    `Entities with this term (0)\nColumns with this term (1):\n- ${urn('ledger')} column nr`,
+  );
+  await server.ingest([table('ledger', { properties: columns('number') })]);
+  expect(await call('search', { text: 'ledger' })).toContain('(table ledger, certified but needs review)');
 });

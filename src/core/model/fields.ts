@@ -245,7 +245,14 @@ export function parseItem(field: SetField | ListField, word: string): string {
 /** Checks the value of a text field, and gives undefined if it is blank. A domain becomes its URN. */
 export function parseText(field: TextField, written: string | null | undefined): string | undefined {
   const text = textOrUndefined(written);
+  if (text && isNoReason(field, text))
+    throw badInput(`a certification says why the entity can be trusted, which ${quote(text)} does not`);
   return text && 'refersTo' in field ? parseReference(field.refersTo, text) : text;
+}
+
+/** People take `certification` for a checkbox, and a table must not be certified with the note "FALSE". */
+export function isNoReason({ name }: TextField, text: string): boolean {
+  return name === 'certification' && /^(true|false|yes|no|y|n|0|1|none|null|n\/a|-)$/i.test(text.trim());
 }
 
 /** The shortest way to write a text or a word that is stored. */

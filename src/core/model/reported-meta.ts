@@ -4,7 +4,15 @@
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { textOrUndefined } from '../../plumbing/text.js';
-import { type Field, type FieldValues, META_FIELDS, REPORTED_ONLY } from './fields.js';
+import {
+  type Field,
+  type FieldValues,
+  isNoReason,
+  META_FIELDS,
+  REPORTED_ONLY,
+  storedName,
+  type TextField,
+} from './fields.js';
 import { GLOSSARY_TYPES, referredUrn } from './made.js';
 
 /** Undefined if it gives no field. */
@@ -15,9 +23,32 @@ export function valuesInMeta(meta: Json | undefined): FieldValues | undefined {
     const value = meta[field.name];
     if (field.kind === 'map') values[field.stored] = isObject(value) ? writableIn(value) : undefined;
     else if (field.kind !== 'text') values[field.name] = wordsOf(field, listIn(value));
-    else values[field.name] = 'refersTo' in field ? wordsOf(field, [value])[0] : textOrUndefined(value);
+    else values[field.name] = textIn(field, value);
   }
   return values;
+}
+
+const SHAPES = { text: 'one text', set: 'a list of texts', list: 'a list of texts', map: 'a map' } as const;
+
+/** Says of each field that the `meta` has in another shape why it is passed over. */
+export function passedOverIn(meta: Json | undefined): string[] {
+  const values = valuesInMeta(meta);
+  if (!values || !isObject(meta)) return [];
+  const isPassedOver = (field: Field): boolean => {
+    const [given, read] = [meta[field.name], values[storedName(field)]];
+    const isBlank = !given || (isList(given) && given.length === 0);
+    return !isBlank && (read === undefined || (Array.isArray(read) && read.length === 0));
+  };
+  return META_FIELDS.filter(isPassedOver).map(({ name, kind }) => {
+    const shape = name === 'certification' ? 'a text that says why it can be trusted' : SHAPES[kind];
+    return `meta.${name} is kept only as a property, since it is not ${shape}`;
+  });
+}
+
+function textIn(field: TextField, value: Json | undefined): string | undefined {
+  if ('refersTo' in field) return wordsOf(field, [value])[0];
+  const text = textOrUndefined(value);
+  return text && isNoReason(field, text) ? undefined : text;
 }
 
 /** A record of a term or a domain gives the URN of its parent among its properties, as the export does. */

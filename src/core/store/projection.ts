@@ -3,7 +3,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { anyOf, rowsOf } from '../../db/arrays.js';
 import type { Outbox } from '../../db/overlapped.js';
 import type { Db, Tables, Transaction } from '../../db/tables.js';
-import { chunks } from '../../plumbing/collections.js';
+import { chunks, unlessEmpty } from '../../plumbing/collections.js';
 import type { JsonObject } from '../../plumbing/json.js';
 import { LIMITS } from '../../plumbing/limits.js';
 import { addressOf } from '../model/actor.js';
@@ -217,8 +217,6 @@ function meaningOf(merged: Merged): object {
 function otherPlaces(merged: Merged): object | undefined {
   if (merged.otherPlaces.length === 0) return undefined;
   const { types, sources, locations } = placesOf(merged);
-  const unlessEmpty = <Value>(values: Value[]): Value[] | undefined =>
-    values.length > 0 ? values : undefined;
   return {
     other_types: unlessEmpty(types.slice(1)),
     other_sources: unlessEmpty(sources.filter((source) => source !== merged.source)),

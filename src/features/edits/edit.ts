@@ -21,6 +21,8 @@ import { References } from './references.js';
 export interface EntityEdit extends Edit {
   readonly urn: string;
   readonly ifVersion?: string | null;
+  /** Where a problem with it is said to be. The default is its position, such as `inputs[0]`. */
+  readonly at?: string;
   /** Throws if the edit must not be made. It runs inside the write, so what it has read stays true. */
   readonly guard?: (draft: Draft) => Promise<void>;
 }
@@ -89,7 +91,7 @@ export async function editEntities(
   const { changed, verdicts } = await editAll(catalog, actor, edits, dryRun, meter);
   const problems = (reasons: (verdict: Verdict) => readonly string[]): Problem[] =>
     verdicts.flatMap((verdict, position) =>
-      reasons(verdict).map((reason) => ({ at: `inputs[${position}]`, reason })),
+      reasons(verdict).map((reason) => ({ at: edits[position]?.at ?? `inputs[${position}]`, reason })),
     );
   return {
     changed: changed.length,

@@ -11,6 +11,7 @@ import {
   type TextField,
 } from '../../core/model/fields.js';
 import { parseOwners } from '../../core/model/owner.js';
+import { unlessEmpty } from '../../plumbing/collections.js';
 import { LineError, quote, Refusal } from '../../plumbing/errors.js';
 import { type JsonObject, storableJson } from '../../plumbing/json.js';
 import { foldKey, textOrUndefined } from '../../plumbing/text.js';
@@ -50,14 +51,19 @@ export function readFields(fields: readonly Field[], keys: ReadonlyMap<string, Y
   return values;
 }
 
-/** A key is found in any case and with any separators, so `Owners` counts as `owners`. */
-export function knownKeys(map: YamlMap, known: readonly string[], ignore: Ignore): Map<string, YamlEntry> {
+/**
+ * A key is found in any case and with any separators, so `Owners` counts as `owners`. Without `ignore`, an unknown key is
+ * an error.
+ */
+export function knownKeys(map: YamlMap, known: readonly string[], ignore?: Ignore): Map<string, YamlEntry> {
   const entries = new Map<string, YamlEntry>();
   for (const entry of map.entries) {
     const key = known.find((candidate) => foldKey(candidate) === foldKey(entry.key));
-    if (!key)
-      ignore(entry.line, `the unknown key ${quote(entry.key)} is ignored (known: ${known.join(', ')})`);
-    else if (entries.has(key)) throw new LineError(entry.line, `the key ${quote(key)} is there twice`);
+    if (!key) {
+      const hint = `(known: ${known.join(', ')})`;
+      if (!ignore) throw new LineError(entry.line, `the key ${quote(entry.key)} is unknown ${hint}`);
+      ignore(entry.line, `the unknown key ${quote(entry.key)} is ignored ${hint}`);
+    } else if (entries.has(key)) throw new LineError(entry.line, `the key ${quote(key)} is there twice`);
     else entries.set(key, entry);
   }
   return entries;
@@ -102,7 +108,7 @@ export function readTexts(entry: YamlEntry): string[] {
 function readOwners(entries: readonly YamlEntry[]): string[] | undefined {
   const owners = entries.flatMap((entry) => onLine(entry, () => parseOwners(readTexts(entry))));
   // Parsing them again drops an owner that both `owner` and `owners` name.
-  return orUndefined(parseOwners(owners));
+  return unlessEmpty(parseOwners(owners));
 }
 
 /** A list of words, or one text with commas between them. */
@@ -111,7 +117,7 @@ function readWords(field: SetField | ListField, entry: YamlEntry | undefined): s
   const texts = readTexts(entry);
   const words =
     entry.value.kind === 'list' ? texts : texts.flatMap((text) => text.split(',').filter(textOrUndefined));
-  return orUndefined(onLine(entry, () => words.map((word) => parseItem(field, word))));
+  return unlessEmpty(onLine(entry, () => words.map((word) => parseItem(field, word))));
 }
 
 /** If `read` refuses a value, the error names the entry's line. */
@@ -121,8 +127,4 @@ export function onLine<Value>(entry: { readonly line: number }, read: () => Valu
   } catch (error) {
     throw error instanceof Refusal ? new LineError(entry.line, error.message) : error;
   }
-}
-
-export function orUndefined<Item>(list: Item[]): Item[] | undefined {
-  return list.length > 0 ? list : undefined;
 }

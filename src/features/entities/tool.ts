@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Catalog } from '../../core/catalog.js';
 import type { Meter } from '../../core/graph/edge-lists.js';
 import type { SourcedText } from '../../core/model/claim.js';
 import { lastRunOf } from '../../core/model/last-run.js';
@@ -14,6 +15,7 @@ import {
 import { writtenOwner } from '../../core/model/owner.js';
 import type { EntityColumn } from '../../core/read/columns.js';
 import { readEntity } from '../../core/read/entities.js';
+import { listEntities } from '../../core/read/lists.js';
 import {
   excerpt,
   joined,
@@ -32,11 +34,12 @@ import { certificationsOf } from '../meaning/certification.js';
 import { inheritedBy, type TagFlow, unknownIn, withHolders } from '../tag-flow/flow.js';
 import { flowFinder } from '../tag-flow/flows.js';
 import { removalOf } from '../tag-flow/marks.js';
+import { listColumns } from './columns.js';
 
 export const describeTool: Tool = tool({
   name: 'describe',
   description:
-    'Tells what one entity is: its description, owners, tags, terms, domain, certification, deprecation, last run, columns with their types, descriptions and inherited tags such as pii, and the SQL that builds it.',
+    'Tells what one entity is: its description, owners, tags, terms, domain, certification, deprecation, last run, columns with their types, descriptions and inherited tags such as pii, and the SQL that builds it. For a glossary term, it lists the uses.',
   input: {
     urn: URN,
     column: z.string().optional().describe('Lists only the columns whose name has this in it, and no SQL.'),
@@ -97,11 +100,26 @@ export const describeTool: Tool = tool({
     return [
       `${entity.urn} (${entity.type} ${entity.name})`,
       ...Object.entries(facts).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
-      ...listed('Columns', lines, columns.length, 'give column, or raise limit'),
+      ...(entity.type === 'term'
+        ? await usesOf(catalog, entity.urn, limit, meter)
+        : listed('Columns', lines, columns.length, 'give column, or raise limit')),
       ...(query && !column ? ['SQL:', upTo(3000, query.text)] : []),
     ];
   },
 });
+
+/** The entities and the columns that carry a term. */
+async function usesOf(catalog: Catalog, urn: string, size: number, meter: Meter): Promise<string[]> {
+  const terms = [urn];
+  const entities = await listEntities(catalog, { terms }, { size });
+  const columns = await listColumns(catalog, { terms, entity: {} }, { size }, meter);
+  const urns = entities.items.map(({ item }) => item);
+  const names = columns.items.map(({ item }) => `${item.entity.urn} column ${item.name}`);
+  return [
+    ...listed('Entities with this term', urns, await entities.total(), 'raise limit'),
+    ...listed('Columns with this term', names, await columns.total(), 'raise limit'),
+  ];
+}
 
 function lineOf(
   { name, dataType, tags, inSchema, isInferred, descriptions, statements }: EntityColumn,

@@ -5,7 +5,7 @@ import { badInput } from '../../plumbing/errors.js';
 import { storableText } from '../../plumbing/json.js';
 import { withWholeBody } from '../../server/body.js';
 import { type Call, checkQuery, feedParam, flagParam, type Route } from '../../server/route.js';
-import { parseBody, uploadedFiles } from '../../sources/routes.js';
+import { parseBody, uploadedFiles } from '../../sources/routes/upload.js';
 import { compareInput } from './compare.js';
 import { listDownstream } from './downstream.js';
 import { IMPACT_LIMITS } from './limits.js';

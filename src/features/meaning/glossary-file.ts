@@ -8,10 +8,10 @@ import { LIMITS, tooLarge } from '../../plumbing/limits.js';
 import { foldKey } from '../../plumbing/text.js';
 import { isNull, parseYaml, type YamlEntry, type YamlNode } from '../../plumbing/yaml-tree.js';
 import { References } from '../edits/references.js';
-import { type Ignore, keysOf, knownKeys, readFields, readText } from '../edits/yaml-fields.js';
+import { keysOf, knownKeys, readFields, readText } from '../edits/yaml-fields.js';
 import { splitList } from '../sheet/cells.js';
 import { type Layout, readRows, type SheetProblems } from '../sheet/rows.js';
-import type { GlossaryEntry } from './make.js';
+import type { GlossaryEntry } from './load-glossary.js';
 
 export interface Glossary extends SheetProblems {
   /** `at` is such as `line 3` or `row 3`. */
@@ -63,22 +63,20 @@ export function problemsAmong(entries: Glossary['entries']): Problem[] {
 const ENTRY_KEYS = ['name', 'definition', ...keysOf(ENTRY_FIELDS)];
 
 function fromYaml(bytes: Buffer): Glossary {
-  const warnings: Glossary['warnings'] = [];
-  const ignore: Ignore = (line, reason) => void warnings.push({ at: `line ${line}`, reason });
   try {
     const root = parseYaml(decodeLines(bytes), { maxBytes: LIMITS.recordBytes });
     if (root.kind !== 'map') throw new LineError(root.line, 'must be a map with "terms" or "domains"');
-    const sections = knownKeys(root, ['terms', 'domains'], ignore);
+    const sections = knownKeys(root, ['terms', 'domains']);
     const entries = GLOSSARY_TYPES.flatMap((type) =>
       namedIn(sections.get(`${type}s`)).map((named) => ({
         at: `line ${named.line}`,
-        entry: entryOf(type, named, ignore),
+        entry: entryOf(type, named),
       })),
     );
-    return { entries, rejected: [], warnings };
+    return { entries, rejected: [], warnings: [] };
   } catch (error) {
     if (!(error instanceof LineError)) throw error;
-    return { entries: [], rejected: [{ at: `line ${error.line}`, reason: error.message }], warnings };
+    return { entries: [], rejected: [{ at: `line ${error.line}`, reason: error.message }], warnings: [] };
   }
 }
 
@@ -97,10 +95,10 @@ function listed(item: YamlNode): YamlEntry {
 }
 
 /** A key that is left out keeps the catalog's value, and one that is there but empty drops it. */
-function entryOf(type: GlossaryType, named: YamlEntry, ignore: Ignore): GlossaryEntry {
+function entryOf(type: GlossaryType, named: YamlEntry): GlossaryEntry {
   const { key: name, value } = named;
   if (value.kind !== 'map') return { type, name, description: readText(named) };
-  const keys = knownKeys(value, ENTRY_KEYS, ignore);
+  const keys = knownKeys(value, ENTRY_KEYS);
   const definition = keys.get('definition');
   if (definition && keys.has('description'))
     throw new LineError(definition.line, 'give "definition" or "description", but not both');

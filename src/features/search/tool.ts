@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { mergeColumns } from '../../core/model/merge-columns.js';
 import { readEntities } from '../../core/read/entities.js';
 import { excerpt, joined, limitOf, listed, type Tool, tool } from '../../server/mcp/tool.js';
+import { certificationsOf } from '../meaning/certification.js';
 import { matchedColumns } from './matched-columns.js';
 import { type SearchResult, search } from './search.js';
 
@@ -34,12 +35,20 @@ export const searchTool: Tool = tool({
       catalog,
       hits.items.map(({ item }) => item.urn),
     );
+    const found = [...entities.values()];
+    const certifications = await certificationsOf(catalog, found);
+    const toReview = new Set(found.filter((_, position) => certifications[position]?.needsReview));
     const lines = hits.items.flatMap(({ item: { urn, query, isPartial } }) => {
       const entity = entities.get(urn);
       if (!entity) return [];
       const columns = matchedColumns(query, mergeColumns(entity.claims), meter);
+      const marks = [
+        `${entity.type} ${entity.name}`,
+        entity.deprecation && 'deprecated',
+        entity.certification && (toReview.has(entity) ? 'certified but needs review' : 'certified'),
+      ];
       return [
-        `${urn} (${entity.type} ${entity.name}${entity.deprecation ? ', deprecated' : ''}${entity.certification ? ', certified' : ''})`,
+        `${urn} (${marks.filter(Boolean).join(', ')})`,
         isPartial && 'matches only some of the words',
         entity.descriptions[0] && excerpt(entity.descriptions[0].text, 'call describe'),
         columns.length > 0 && `matching columns: ${joined(columns, 5)}`,

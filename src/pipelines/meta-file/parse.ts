@@ -7,11 +7,11 @@ import {
   keysOf,
   knownKeys,
   onLine,
-  orUndefined,
   readFields,
   readText,
   readTexts,
 } from '../../features/edits/yaml-fields.js';
+import { unlessEmpty } from '../../plumbing/collections.js';
 import { decodeLines } from '../../plumbing/encoding.js';
 import { LineError, quote } from '../../plumbing/errors.js';
 import { tooDeep } from '../../plumbing/json.js';
@@ -59,7 +59,7 @@ function readBody(root: YamlNode, ignore: Ignore): ClaimBody {
   const keys = knownKeys(root, ROOT_KEYS, ignore);
   return {
     ...readFileFields(FILE_FIELDS, keys, ignore),
-    columns: orUndefined(readColumns(keys.get('columns'), ignore)),
+    columns: unlessEmpty(readColumns(keys.get('columns'), ignore)),
     sameAs: readUrns(keys.get('urn')),
     freshness: readFreshness(keys.get('freshness'), ignore),
   };
@@ -122,7 +122,7 @@ function listedColumn(item: YamlNode, ignore: Ignore): readonly YamlEntry[] {
 function readUrns(entry: YamlEntry | undefined): string[] | undefined {
   if (!entry) return undefined;
   const urns = onLine(entry, () => readTexts(entry).map((text) => parseUrn(text.trim(), '"urn"')));
-  return orUndefined(urns);
+  return unlessEmpty(urns);
 }
 
 /** `freshness: 1d` is short for `freshness: {error_after: 1d}`. */

@@ -1,4 +1,6 @@
 // Reads what a manifest says of a node's SQL, and of the statements that dbt runs around it.
+
+import { unlessEmpty } from '../../plumbing/collections.js';
 import { isList, isObject, type Json, type JsonObject } from '../../plumbing/json.js';
 import { textOrUndefined } from '../../plumbing/text.js';
 import { sqlTokens } from '../parsing/sql-tokens.js';
@@ -25,7 +27,7 @@ export function codeOf(project: Project, node: JsonObject): Code {
   // dbt Fusion may leave the raw code out. Then the checksum shows a change, or failing that the compiled SQL.
   const written = rawCodeOf(node) ?? (checksum ? undefined : compiledCodeOf(node));
   const words = (fragments: readonly string[]): string[] | undefined =>
-    orNothing(columnWords(fragments, project.platform));
+    unlessEmpty(columnWords(fragments, project.platform));
   const isIncremental = config.materialized === 'incremental';
   // dbt reads one batch of a microbatch model by filtering each parent on that parent's event time.
   const batchedBy =
@@ -55,9 +57,9 @@ export function compiledOf(project: Project, id: string, node: JsonObject, code:
     dialect: project.platform,
     at: project.manifest.writtenAt,
     from: code.version,
-    inUncompiled: orNothing(columnWords(uncompiled, project.platform)),
-    hiddenReads: orNothing(hiddenReadsOf(project, id, parentsOf(node), text, uncompiled)),
-    consults: orNothing(consultedParents(project, node, text)),
+    inUncompiled: unlessEmpty(columnWords(uncompiled, project.platform)),
+    hiddenReads: unlessEmpty(hiddenReadsOf(project, id, parentsOf(node), text, uncompiled)),
+    consults: unlessEmpty(consultedParents(project, node, text)),
   };
 }
 
@@ -77,10 +79,6 @@ function consultedParents(project: Project, node: JsonObject, compiled: string):
       return table !== undefined && !isNamed(table.toLowerCase());
     })
     .map((parent) => project.urnOf(parent));
-}
-
-function orNothing<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }
 
 function macrosOf(node: JsonObject): string[] {

@@ -1,6 +1,7 @@
 // Where OpenLineage's clients post their events. They give up after a 4xx, and try again after a 5xx.
 
 import { peek } from '../../plumbing/bytes.js';
+import { unlessEmpty } from '../../plumbing/collections.js';
 import { badInput, messageOf, Refusal } from '../../plumbing/errors.js';
 import { parseJson } from '../../plumbing/json-text.js';
 import { LIMITS } from '../../plumbing/limits.js';
@@ -21,7 +22,7 @@ const eventRoute: Route = {
     const { rejected, warnings } = await store(call, readOne(call));
     const [problem] = rejected;
     if (problem) throw badInput(`the event is refused: ${problem.reason}`);
-    return { json: { status: 'success', warnings: listed(warnings) } };
+    return { json: { status: 'success', warnings: unlessEmpty(warnings) } };
   },
 };
 
@@ -45,7 +46,9 @@ const batchRoute: Route = {
     }
     const { warnings } = await store(call, counted());
     const status = summary.failed > 0 ? 'partial_success' : 'success';
-    return { json: { status, summary, failed_events: listed(failures), warnings: listed(warnings) } };
+    return {
+      json: { status, summary, failed_events: unlessEmpty(failures), warnings: unlessEmpty(warnings) },
+    };
   },
 };
 
@@ -75,8 +78,4 @@ async function* eventsIn({ requestScope }: Call): AsyncGenerator<Found> {
   } catch (error) {
     yield fault('the end', messageOf(error));
   }
-}
-
-function listed<Item>(items: readonly Item[]): readonly Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }

@@ -13,6 +13,7 @@ import { tableOfUrn, tableUrn } from '../../core/model/table-name.js';
 import type { PipelineTables } from '../../core/pipeline-tables.js';
 import { urnsOfEntities } from '../../core/store/entities.js';
 import type { Draft } from '../../core/write/draft.js';
+import { unlessEmpty } from '../../plumbing/collections.js';
 import { sameJson } from '../../plumbing/json.js';
 import type { Report } from '../report.js';
 
@@ -146,8 +147,4 @@ function movesOfFiles(
         return isInPlace ? [] : { name: doc.name, description: doc.description, to: fate.to };
       });
     });
-}
-
-function unlessEmpty<Item>(items: readonly Item[] | undefined): readonly Item[] | undefined {
-  return items?.length ? items : undefined;
 }

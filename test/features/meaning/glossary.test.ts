@@ -37,7 +37,13 @@ async function catalogued() {
 
 test('a glossary loads alike from YAML and from a spreadsheet, all or nothing, and says what it replaces', async () => {
   const load = (text, ...flags) => server.run(['glossary', '-', ...flags], text);
-  expect((await load(YAML, '--dry-run')).stdout).toBe('3 entities changed (dry run: nothing was changed)\n');
+  expect((await load(YAML, '--dry-run')).stdout.split('\n')).toEqual([
+    'would create the term "Net Revenue"',
+    'would create the term "Revenue"',
+    'would create the domain "Finance"',
+    '3 entities changed (dry run: nothing was changed)',
+    '',
+  ]);
   const refused = await load(YAML.replace('domain: Finance', 'domain: Sales'));
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('line 2: domain: the domain') });
   expect(await catalogued()).toEqual([]);
@@ -57,6 +63,9 @@ test('a glossary loads alike from YAML and from a spreadsheet, all or nothing, a
     { ...bare, name: 'Revenue', description: 'What customers pay.' },
   ]);
   expect(await load(CSV)).toEqual({ code: 0, stdout: '0 entities changed\n', stderr: '' });
+  expect((await load('terms:\n  net-revenue:\n  Revnue:', '--dry-run')).stdout).toMatch(
+    /^would create the term "Revnue"\n2 entities/,
+  );
 
   const swapped = await load(
     'terms:\n  Revenue: { definition: All income., parent: Net Revenue }\n  Net Revenue: { parent: }',
@@ -95,7 +104,9 @@ test.each([
   ['a.yaml', 'terms:\n  A: { parent: B }\ndomains:\n  B:', 'line 2', 'the term "B" is not defined'],
   ['a.yaml', 'terms:\n  - definition: x', 'line 2', 'needs a "name"'],
   ['a.yaml', 'terms:\n  A:\n    synonyms: { a: b }', 'line 3', 'must be text or a list'],
-  ['a.yaml', 'trems:\n  A: x', 'line 1', 'no terms and no domains'],
+  ['a.yaml', 'trems:\n  A: x', 'line 1', 'the key "trems" is unknown'],
+  ['a.yaml', 'terms:\n  A:\n    defintion: x', 'line 3', 'the key "defintion" is unknown'],
+  ['a.yaml', 'terms:', 'line 1', 'no terms and no domains'],
   ['a.csv', 'term,definition\n,Nameless.', 'row 2', "a term's name is empty"],
   ['a.csv', '```\nterm,definition\nA,x\n```', 'row 4', 'needs a letter or a digit'],
   ['a.csv', 'term,type\nA,table', 'row 2', 'must be term or domain'],

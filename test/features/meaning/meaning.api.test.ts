@@ -84,6 +84,37 @@ describe('an entity that a person makes', () => {
     expect((await reader.failure(CREATE, { input: { type: 'term', name: 'Mine' } })).code).toBe('FORBIDDEN');
   });
 
+  test('is named to another editor as taken, and lets them load a glossary that leaves it as it is', async () => {
+    const theirs = {
+      type: 'TERM',
+      name: 'Shared',
+      description: 'Ours.',
+      synonyms: ['a'],
+      owners: ['finance'],
+    };
+    await create('term', 'Shared', { ...theirs, type: 'term' });
+    const editor = await server.as('other@example.com');
+    expect((await editor.failure(CREATE, { input: { type: 'term', name: 'shared' } })).code).toBe('CONFLICT');
+
+    const LOAD =
+      'mutation ($inputs: [GlossaryEntryInput!]!) { loadGlossary(inputs: $inputs) { changed rejected { at } } }';
+    const load = async (...inputs) => (await editor.gql(LOAD, { inputs })).loadGlossary;
+    const mine = { type: 'TERM', name: 'Below Shared' };
+    expect(await load(theirs)).toEqual({ changed: 0, rejected: [] });
+    expect(await load(theirs, { ...mine, parent: 'Nope' })).toEqual({
+      changed: 0,
+      rejected: [{ at: 'inputs[1]' }],
+    });
+    expect(await load(theirs, { ...mine, parent: 'Shared' })).toEqual({ changed: 1, rejected: [] });
+    for (const change of [
+      { name: 'SHARED' },
+      { description: null },
+      { synonyms: ['a', 'b'] },
+      { owners: [] },
+    ])
+      expect((await editor.failure(LOAD, { inputs: [{ ...theirs, ...change }] })).code).toBe('FORBIDDEN');
+  });
+
   test('gives no rights, as a team, as a user or through its properties', async () => {
     await server.ingest([table('payroll')]);
     await server.edit({ urn: urn('payroll'), owners: ['People', 'boss@example.com'] });
@@ -251,6 +282,18 @@ describe('a certification', () => {
   const STATE = 'certification { text origin { name at } } certificationNeedsReview';
   const state = (of) => read(of, STATE);
   const needsReview = async (of) => (await state(of)).certificationNeedsReview;
+
+  test.each(['FALSE', 'true', 'No', '0'])(
+    'is a reason wherever it is given, and %s is none',
+    async (word) => {
+      const name = `checkbox_${word.toLowerCase()}`;
+      await server.ingest([table(name, { properties: { meta: { certification: word } } })]);
+      await server.storage.put(inFolder(`a/b/${name}`), `certification: "${word}"`);
+      expect((await refusal({ urn: urn(name), certification: word })).message).toContain('says why');
+      for (const each of [urn(name), `urn:rat:a:table:b.${name}`])
+        expect(await read(each, 'certification { text }')).toEqual({ certification: null });
+    },
+  );
 
   test('raises an entity in search', async () => {
     await server.ingest([table('visits_a'), table('visits_b')]);
@@ -464,11 +507,22 @@ describe('files and feeds', () => {
   test("keep their other values when another tool's keys have the same names", async () => {
     const foreign = { domain: ['a', 'b'], terms: { net: 30 }, certification: { by: 'x' }, properties: ['y'] };
     const self = 'urn:rat:a:table:b.foreign';
-    const file = JSON.stringify({ description: 'Kept.', ...foreign, columns: { id: { terms: { a: 1 } } } });
+    const file = JSON.stringify({
+      description: 'Kept.',
+      ...foreign,
+      columns: { id: { description: 'Kept.', terms: { a: 1 } } },
+    });
     await server.storage.put(inFolder('a/b/foreign'), file);
     const reported = (name, meta) =>
       table(name, { description: 'Kept.', properties: { meta, ...columns('id') } });
-    await server.ingest([reported('foreign', foreign), reported('reserved', { properties: { columns: 1 } })]);
+    const records = [reported('foreign', foreign), reported('reserved', { properties: { columns: 1 } })];
+    const { body } = await server.http('/api/v1/ingest?feed=test', { method: 'POST', json: records });
+    expect(body.warnings.map(({ reason }) => reason)).toEqual([
+      'meta.terms is kept only as a property, since it is not a list of texts',
+      'meta.domain is kept only as a property, since it is not one text',
+      'meta.certification is kept only as a property, since it is not a text that says why it can be trusted',
+      'meta.properties is kept only as a property, since it is not a map',
+    ]);
     for (const each of [self, urn('foreign'), urn('reserved')]) {
       expect(await read(each, MEANING)).toEqual({
         description: 'Kept.',

@@ -2,7 +2,8 @@ import type { InputFieldBuilder } from '@pothos/core';
 import { builder, type SchemaTypes } from '../../../server/graphql/builder.js';
 import { EntityRef } from '../../../server/graphql/refs.js';
 import { BulkEditResultRef } from '../../edits/graphql.js';
-import { createEntity, loadGlossary, removeEntity } from '../make.js';
+import { loadGlossary } from '../load-glossary.js';
+import { createEntity, removeEntity } from '../make.js';
 
 function sharedInputs(t: InputFieldBuilder<SchemaTypes, 'InputObject'>) {
   return {
