@@ -71,7 +71,7 @@ export function matching(
   } = filter;
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
     filter.statuses ? anyOf('status', filter.statuses) : byDefault,
-    filter.ids && sql`id = any(${integers(filter.ids)})`,
+    filter.ids && anyOf('id', filter.ids),
     filter.exceptIds && sql`id <> all(${integers(filter.exceptIds)})`,
     urns && sql`id = any(array(${mainIds(urns)}))`,
     types && sql`(${anyOf('type', types)} or other_types && ${types})`,

@@ -14,7 +14,7 @@ import {
   type PageRequest,
   toPage,
 } from '../../plumbing/page.js';
-import { listWithInherited } from '../tag-flow/list.js';
+import { doesNotFlow, listWithInherited } from '../tag-flow/list.js';
 import { stepsToFilter } from './filter-work.js';
 import { countColumns, hasColumnBehind, urnsWithColumn } from './store/columns.js';
 
@@ -43,6 +43,7 @@ export async function listColumns(
   const { names, nameContains, tags, terms, documented, entity } = asked;
   if (documented !== undefined && (names || nameContains || tags || terms))
     throw badInput('filter.documented can be combined with filter.entity, but not with names or tags');
+  if (asked.inherited && tags?.[0] && !asksForInherited(catalog, asked)) throw doesNotFlow(catalog, tags[0]);
   meter(stepsToFilter(catalog.graph, entity, names, tags, terms));
   const filter = {
     names: names?.map((name) => name.toLowerCase()),

@@ -2,14 +2,13 @@ import { stringify } from 'csv-stringify/sync';
 import type { Catalog } from '../../core/catalog.js';
 import { tagKey } from '../../core/model/merge-fields.js';
 import { writtenOwner } from '../../core/model/owner.js';
-import { badInput, quote } from '../../plumbing/errors.js';
 import { compareKeys } from '../../plumbing/page.js';
 import { compareText } from '../../plumbing/text.js';
 import { ownerUrns } from '../column-lineage/owners.js';
 import { inBatches } from '../column-lineage/work.js';
 import { GAPS, type Place, placeKey, sourcesOf, type TagFlow } from './flow.js';
 import { wholeFlowMeter } from './flows.js';
-import { overviewOf, wholeFlowOf } from './list.js';
+import { doesNotFlow, overviewOf, wholeFlowOf } from './list.js';
 
 const HEADER = [
   'tag',
@@ -45,10 +44,7 @@ const written = new WeakMap<TagFlow, Lines>();
 export async function tagsAsCsv(catalog: Catalog, asked: readonly string[]): Promise<string[]> {
   const { flowingTags } = catalog;
   const refused = asked.find((tag) => !flowingTags.includes(tagKey(tag)));
-  if (refused !== undefined)
-    throw badInput(
-      `the tag ${quote(refused)} does not flow; those that do are ${flowingTags.join(', ')}, and the server's --flowing-tag adds others`,
-    );
+  if (refused !== undefined) throw doesNotFlow(catalog, refused);
 
   const all: Lines[] = [];
   for (const tag of asked.length > 0 ? new Set(asked.map(tagKey)) : flowingTags) {

@@ -5,6 +5,7 @@ import { type ColumnList, columnsOf, type EntityColumn } from '../../core/read/c
 import { type EntityLoader, entityLoader } from '../../core/read/in-parts.js';
 import { type EntityFilter, matching } from '../../core/store/entity-lists.js';
 import { found, uniqueBy } from '../../plumbing/collections.js';
+import { badInput, quote, type Refusal } from '../../plumbing/errors.js';
 import { type Page, type PageRequest, pageOf } from '../../plumbing/page.js';
 import { inBatches, STEPS } from '../column-lineage/work.js';
 import { columnAt, type Holder, idOf, type Place, placeKey, placeOf, type TagFlow } from './flow.js';
@@ -54,6 +55,13 @@ export async function listWithInherited(
     )),
     unknown: [...new Set(flows.flatMap(({ gaps }) => [...gaps.keys()]))].filter(isListed),
   };
+}
+
+/** A list with no inherited columns and no gaps would pass for proof that the tag goes nowhere. */
+export function doesNotFlow({ flowingTags }: Catalog, tag: string): Refusal {
+  return badInput(
+    `the tag ${quote(tag)} does not flow; those that do are ${flowingTags.join(', ')}, and the server's --flowing-tag adds others`,
+  );
 }
 
 /** The tag must be one that flows. */

@@ -50,8 +50,11 @@ describe('the flow', () => {
     const all = ['a_mart.mail', 'a_mart.low', 'a_mart.mix', 'a_people.email', 'a_stage.mail', 'a_stage.low'];
     for (const tags of [['Pii'], ['SECRET'], ['pii', 'secret', 'core']])
       expect(await taggedIn(server, 'a_', { tags })).toMatchObject({ columns: all, unknown: [] });
-    for (const filter of [{ tags: ['core'] }, { inherited: false }])
-      expect((await taggedIn(server, 'a_', filter)).columns).toEqual(['a_people.email']);
+    for (const tags of [['core'], ['pii']])
+      expect((await taggedIn(server, 'a_', { tags, inherited: false })).columns).toEqual(['a_people.email']);
+    expect((await server.failure(TAGGED, { filter: { tags: ['core'], inherited: true } })).message).toContain(
+      'the tag "core" does not flow',
+    );
     expect((await server.entity(urn('a_mart'))).columns.flatMap(({ tags }) => tags)).toEqual([]);
   });
 
@@ -308,6 +311,18 @@ describe('the gaps', () => {
     await server.ingest([table('m_other')], '?feed=m&full=true&force=true');
     expect((await server.entity(urn('m_people'))).status).toBe('REMOVED');
     expect((await taggedIn(server, 'm_')).columns).toEqual(['m_copy.email']);
+  });
+
+  test('a reader that still takes a column by its former name is a gap, and one that does not is none', async () => {
+    const onlyId = view('w_ids', 'select id from w_people', ['w_people'], ['id']);
+    await server.ingest([people('w_people'), copy('w_copy', 'w_people'), copy('w_end', 'w_copy'), onlyId]);
+    const renamed = { columns: [{ name: 'id' }, { name: 'mail', tags: ['pii'] }] };
+    await server.ingest([table('w_people', { properties: renamed })]);
+    expect(await inheritedIn(server, 'w_end')).toEqual(['maybe pii']);
+    expect(await taggedIn(server, 'w_')).toMatchObject({
+      columns: ['w_people.mail'],
+      unknown: ['w_copy', 'w_end'],
+    });
   });
 
   describe('when a feed drops a record', () => {

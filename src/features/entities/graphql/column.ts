@@ -124,7 +124,7 @@ const ColumnFilter = builder.inputType('ColumnFilter', {
     tags: t.stringList({ description: 'It has one of these tags, in any case.' }),
     inherited: t.boolean({
       description:
-        'Whether `tags` also matches inherited ones. Placeholders are then listed too, unless `entity` gives `statuses`.',
+        'Whether `tags` also matches inherited ones, for which one of them must flow. Placeholders are then listed too, unless `entity` gives `statuses`.',
       defaultValue: false,
     }),
     terms: t.stringList({ description: 'It has one of these terms, each given by URN or by name.' }),
