@@ -314,14 +314,19 @@ describe('the gaps', () => {
   });
 
   test('a reader that still takes a column by its former name is a gap, and one that does not is none', async () => {
-    const onlyId = view('w_ids', 'select id from w_people', ['w_people'], ['id']);
-    await server.ingest([people('w_people'), copy('w_copy', 'w_people'), copy('w_end', 'w_copy'), onlyId]);
+    const onlyId = view('rn_ids', 'select id from rn_people', ['rn_people'], ['id']);
+    await server.ingest([
+      people('rn_people'),
+      copy('rn_copy', 'rn_people'),
+      copy('rn_end', 'rn_copy'),
+      onlyId,
+    ]);
     const renamed = { columns: [{ name: 'id' }, { name: 'mail', tags: ['pii'] }] };
-    await server.ingest([table('w_people', { properties: renamed })]);
-    expect(await inheritedIn(server, 'w_end')).toEqual(['maybe pii']);
-    expect(await taggedIn(server, 'w_')).toMatchObject({
-      columns: ['w_people.mail'],
-      unknown: ['w_copy', 'w_end'],
+    await server.ingest([table('rn_people', { properties: renamed })]);
+    expect(await inheritedIn(server, 'rn_end')).toEqual(['maybe pii']);
+    expect(await taggedIn(server, 'rn_')).toMatchObject({
+      columns: ['rn_people.mail'],
+      unknown: ['rn_copy', 'rn_end'],
     });
   });
 
