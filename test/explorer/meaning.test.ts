@@ -52,6 +52,11 @@ test('on a phone and by keyboard, terms are made from an empty glossary, edited,
   await page.goto('/glossary');
   await textOf(page.locator('.branch .branch')).toBe('Net');
   await expectSound(page);
+  // The tree at the side has branches too, which the glossary's styles must not indent.
+  await page.locator('.tree .branch').first().waitFor();
+  expect(await page.evaluate('getComputedStyle(document.querySelector(".tree .branch")).paddingLeft')).toBe(
+    '0px',
+  );
   await page.getByRole('main').getByRole('link', { name: 'Net' }).press('Enter');
   await page.button('Remove').press('Enter');
   await textOf(page.getByRole('note')).toContain('This term has been removed.');

@@ -70,7 +70,7 @@ function Children({ type, urn }: Props): ReactNode {
       aside={<NewLink className="button small" type={type} parent={urn} />}
     >
       {pages.first && pages.total === 0 && <p className="muted">No {type} is below it.</p>}
-      <ul className="entries">
+      <ul>
         {pages.items.map((entry) => (
           <li key={entry.urn}>
             <EntrySummary entry={entry} />
