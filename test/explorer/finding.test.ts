@@ -132,7 +132,7 @@ const REQUESTS = [
   ['/', 'FeedSizes', 'a[href*="feed="]'],
   ['/', 'FailingNow', '.health-counts'],
   ['/', 'Folder', '.tree-row'],
-  [`/owner?urn=${FINANCE}`, 'Owned', '.share-tile'],
+  [`/owner?urn=${FINANCE}`, 'GroupCoverage', '.share-tile'],
   [`/owner?urn=${FINANCE}`, 'Memberships', '.about-owner a'],
   ['/search?q=order', 'Results', '.result'],
   ['/search?q=order', 'Shortcuts', '.shortcuts a'],

@@ -22,10 +22,10 @@ export interface Write<Input> {
   dismiss(): void;
 }
 
-/** Runs a write, and then refreshes the page. It gives up on a server that does not answer. */
-export function useWrite<Input = void>(
-  write: (input: Input, signal: AbortSignal) => Promise<unknown>,
-  onDone?: () => void,
+/** Runs a write, refreshes the page, and gives `onDone` the write's result. It gives up on a server that does not answer. */
+export function useWrite<Input = void, Result = unknown>(
+  write: (input: Input, signal: AbortSignal) => Promise<Result>,
+  onDone?: (result: Result) => void,
 ): Write<Input> {
   const waiting = useRef<AbortController>(null);
   const mutation = useMutation({
@@ -34,16 +34,20 @@ export function useWrite<Input = void>(
       const signal = AbortSignal.any([waiting.current.signal, AbortSignal.timeout(PATIENCE_MS)]);
       const givenUp = new Promise((resolve) => signal.addEventListener('abort', resolve));
       try {
-        await Promise.race([write(input, signal), givenUp.then(() => signal.throwIfAborted())]);
+        const result = await Promise.race([
+          write(input, signal),
+          givenUp.then(() => Promise.reject(signal.reason)),
+        ]);
+        await Promise.race([cache.invalidateQueries(), givenUp]);
+        return result;
       } catch (error) {
         if (signal.aborted) throw new Unanswered();
         // The viewer's rights have changed, so refresh the page to stop offering edits.
         if (error instanceof ApiError && error.code === 'FORBIDDEN') cache.invalidateQueries();
         throw error;
       }
-      await Promise.race([cache.invalidateQueries(), givenUp]);
     },
-    onSuccess: onDone,
+    onSuccess: (result) => onDone?.(result),
   });
   const { isPending, error, variables, mutate, reset } = mutation;
   return {
@@ -62,15 +66,23 @@ export function WriteFailure({ error, retry }: Pick<Write<never>, 'error' | 'ret
 }
 
 interface WriteButtonProps {
-  readonly write: Write<void>;
+  readonly write: Pick<Write<void>, 'isPending' | 'run'>;
   readonly className: string;
+  /** Its name for a screen reader, if its text does not say what it acts on. */
+  readonly label?: string;
   readonly children: ReactNode;
 }
 
 /** Starts a write that takes no input. It is only marked as disabled meanwhile, so that it keeps the keyboard's focus. */
-export function WriteButton({ write, className, children }: WriteButtonProps): ReactNode {
+export function WriteButton({ write, className, label, children }: WriteButtonProps): ReactNode {
   return (
-    <button type="button" className={className} aria-disabled={write.isPending} onClick={() => write.run()}>
+    <button
+      type="button"
+      className={className}
+      aria-label={label}
+      aria-disabled={write.isPending}
+      onClick={() => write.run()}
+    >
       {children}
     </button>
   );

@@ -4,6 +4,7 @@ import { useUnfinished } from '../edit/use-draft.js';
 import type { OriginInfoFragment } from '../generated/graphql.js';
 import { Card } from '../parts/card.js';
 import { number } from '../parts/format.js';
+import { ListFilter } from '../parts/list-filter.js';
 import { useParams } from '../parts/params.js';
 import { ShowMore } from '../parts/states.js';
 import { useFlowingTags } from '../tags/inherited.js';
@@ -12,29 +13,26 @@ import type { Column, Entity } from './entity.js';
 import { originLabel } from './origin.js';
 
 const AT_ONCE = 100;
-const FILTERED_FROM = 12;
 
 export function Columns({ entity }: { entity: Entity }): ReactNode {
   const chosen = useParams().get('column');
   const [filter, setFilter] = useState('');
-  const [onlyBare, setOnlyBare] = useState(false);
+  const [onlyUndescribed, setOnlyUndescribed] = useState(false);
   const [most, setMost] = useState(AT_ONCE);
   const { columns } = entity;
   // A column with an unsaved draft, or a dropped edit to restore, has a row even if it is filtered out or gone.
   const kept = new Set(useUnfinished(entity, 'column'));
   const present = new Set(columns.map(({ name }) => name));
-  // So has a column that only lineage names, if a tag reaches it and the URL asks for it.
+  // A column that only lineage names has a row too, if a tag reaches it and the URL asks for it.
   const flowing = useFlowingTags(entity.urn).columns;
-  const vanished = [...new Set([...kept, ...flowing.keys()])]
-    .filter((name) => !present.has(name))
-    .map(standIn);
-  const bare = columns.filter((column) => !ownText(column));
-  const matching = (onlyBare ? bare : columns).filter(({ name, descriptions }) =>
+  const absent = [...new Set([...kept, ...flowing.keys()])].filter((name) => !present.has(name)).map(standIn);
+  const undescribed = columns.filter((column) => !ownText(column));
+  const matching = (onlyUndescribed ? undescribed : columns).filter(({ name, descriptions }) =>
     `${name} ${descriptions[0]?.text ?? ''}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
   const listed = new Set(matching.filter(({ name }, at) => at < most || name === chosen || kept.has(name)));
   const shown = columns.filter((column) => listed.has(column) || kept.has(column.name));
-  if (columns.length + vanished.length === 0) {
+  if (columns.length + absent.length === 0) {
     return (
       entity.type === 'table' && (
         <Card title="Columns">
@@ -46,27 +44,19 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
     );
   }
   const usual = usualOrigin(columns);
-  const inheriting = bare.filter(({ descriptions }) => descriptions.length > 0).length;
+  const inheriting = undescribed.filter(({ descriptions }) => descriptions.length > 0).length;
   const aside = (
     <>
       <span className="muted">
-        {number(columns.length - bare.length)} of {number(columns.length)} described
+        {number(columns.length - undescribed.length)} of {number(columns.length)} described
         {inheriting > 0 && `, ${number(inheriting)} inherited`}
       </span>
-      {(bare.length > 0 || onlyBare) && bare.length < columns.length && (
-        <button type="button" className="link" onClick={() => setOnlyBare(!onlyBare)}>
-          {onlyBare ? 'Show all' : `Show the other ${number(bare.length)}`}
+      {(undescribed.length > 0 || onlyUndescribed) && undescribed.length < columns.length && (
+        <button type="button" className="link" onClick={() => setOnlyUndescribed(!onlyUndescribed)}>
+          {onlyUndescribed ? 'Show all' : `Show the other ${number(undescribed.length)}`}
         </button>
       )}
-      {columns.length >= FILTERED_FROM && (
-        <input
-          type="search"
-          aria-label="Filter the columns"
-          placeholder="Filter"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
-      )}
+      <ListFilter of="columns" size={columns.length} text={filter} onChange={setFilter} />
     </>
   );
   return (
@@ -84,7 +74,7 @@ export function Columns({ entity }: { entity: Entity }): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {[...shown, ...vanished].map((column) => (
+          {[...shown, ...absent].map((column) => (
             <ColumnRow
               key={column.name}
               entity={entity}

@@ -3,6 +3,7 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
 import { useData } from '../api/hooks.js';
+import { lastPartOf } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import { HealthMarks, POLLED } from '../health/mark.js';
 import { CertifiedMark } from '../meaning/marks.js';
@@ -10,7 +11,7 @@ import { address, addressWith, glossaryOf, isGlossaryType, OWNER_TYPES } from '.
 import { number, typeLabel } from '../parts/format.js';
 import { Breadcrumbs } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
-import { MessagePage, Waiting } from '../parts/states.js';
+import { MessagePage, WaitingPage } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
 import { ENTITY, type Entity } from './entity.js';
@@ -34,17 +35,12 @@ export function Frame({ className = '', asOf, children }: Props): ReactNode {
   // Redirect an alias to the main URN only on fresh data: a cached answer may be from before an unlink.
   const isAlias = entity && entity.urn !== urn;
   if (isAlias && !query.isFetching) return <Redirect replace to={addressWith({ urn: entity.urn })} />;
-  if (!query.data || isAlias)
-    return (
-      <div className="page">
-        <Waiting {...query} />
-      </div>
-    );
+  if (!query.data || isAlias) return <WaitingPage {...query} />;
   if (!entity) {
     return (
       <MessagePage title="There is no such entity">
         Nothing has the URN <code>{urn}</code>.{' '}
-        <Link href={address('/search', { q: urn.split(':').at(-1) })}>Search for its name</Link>.
+        <Link href={address('/search', { q: lastPartOf(urn) })}>Search for its name</Link>.
       </MessagePage>
     );
   }

@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { useDropped } from '../edit/dropped.js';
 import type { Field } from '../edit/fields.js';
 import { revert } from '../edit/save.js';
-import { useWrite, WriteFailure } from '../edit/use-write.js';
+import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import type { OriginInfoFragment } from '../generated/graphql.js';
-import { counted } from '../parts/format.js';
+import { byAuthor, counted } from '../parts/format.js';
 import { Time } from '../parts/time.js';
 import type { Entity } from './entity.js';
 
 const LOOKS: Readonly<Record<OriginInfoFragment['kind'], readonly [LucideIcon, (name: string) => string]>> = {
-  EDIT: [Pencil, (author) => (author === 'anonymous' ? 'Edited' : `Edited by ${author}`)],
+  EDIT: [Pencil, (author) => `Edited${byAuthor(author)}`],
   FILE: [FileCode2, (path) => `From ${path.slice(path.lastIndexOf('/') + 1)}`],
   FEED: [Rss, (feed) => `From ${feed}`],
   INHERITED: [
@@ -57,9 +57,9 @@ interface Props {
 /** Shows where a value came from and which values it overrides, with a button to drop or restore an edit. */
 export function Provenance({ entity, field, implied, isBrief }: Props): ReactNode {
   const { origin, others: beneath } = field.sources(entity);
-  const [chosen, setShowsBeneath] = useState<boolean>();
+  const [choice, setChoice] = useState<boolean>();
   // Only a link puts one person's edit beneath another's, and neither of them may know of it.
-  const showsBeneath = chosen ?? beneath.some((said) => said.origin.kind === 'EDIT');
+  const showsBeneath = choice ?? beneath.some((said) => said.origin.kind === 'EDIT');
   const { edits, remember } = useDropped();
   const dropped = edits.get(field.label)?.text;
   const isEdit = origin?.kind === 'EDIT';
@@ -78,21 +78,19 @@ export function Provenance({ entity, field, implied, isBrief }: Props): ReactNod
             type="button"
             className="link"
             aria-expanded={showsBeneath}
-            onClick={() => setShowsBeneath(!showsBeneath)}
+            onClick={() => setChoice(!showsBeneath)}
           >
             {counted(beneath.length, 'other version')}
           </button>
         )}
         {entity.viewerCanEdit && (isEdit || dropped) && (
-          <button
-            type="button"
+          <WriteButton
             className="link"
-            aria-label={`${isEdit ? 'Drop' : 'Restore'} edit of ${field.label}`}
-            aria-disabled={saving.isPending}
-            onClick={() => saving.run(isEdit ? '' : (dropped ?? ''))}
+            label={`${isEdit ? 'Drop' : 'Restore'} edit of ${field.label}`}
+            write={{ ...saving, run: () => saving.run(isEdit ? '' : (dropped ?? '')) }}
           >
             {isEdit ? 'Drop edit' : 'Restore edit'}
-          </button>
+          </WriteButton>
         )}
       </div>
       <WriteFailure {...saving} />

@@ -1,19 +1,13 @@
 import type { ReactNode } from 'react';
-import { useData, usePages } from '../api/hooks.js';
+import { usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { FailingNow } from '../health/failing-now.js';
 import { CoverageTiles } from '../home/share.js';
 import { OwnerLink } from '../parts/links.js';
 import { Markdown } from '../parts/markdown.js';
-import { ListFooter, Waiting } from '../parts/states.js';
+import { ListFooter } from '../parts/states.js';
 import { Results } from '../search/results.js';
 import { Frame } from './frame.js';
-
-const OWNED = graphql(`
-  query Owned($urn: String!) {
-    coverage(by: ALL, filter: { owners: [$urn] }) { ...Covered }
-  }
-`);
 
 const MEMBERSHIPS = graphql(`
   query Memberships($urn: String!, $direction: EdgeDirection, $after: String) {
@@ -38,20 +32,12 @@ export default function OwnerPage(): ReactNode {
             <Memberships urn={urn} direction="IN" />
           </div>
           <FailingNow owner={urn} />
-          <OwnedCoverage urn={urn} />
+          <CoverageTiles of="owner" urn={urn} />
           <Results text="" owner={urn} />
         </>
       )}
     </Frame>
   );
-}
-
-function OwnedCoverage({ urn }: { urn: string }): ReactNode {
-  const query = useData(OWNED, { urn });
-  if (!query.data) return <Waiting {...query} />;
-  const [owned] = query.data.coverage;
-  if (!owned) return null;
-  return <CoverageTiles covered={owned} group={{ owner: urn }} />;
 }
 
 function Memberships({ urn, direction }: { urn: string; direction: 'IN' | 'OUT' }): ReactNode {

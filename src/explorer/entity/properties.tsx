@@ -11,6 +11,7 @@ import { Wrapped } from '../parts/wrapped.js';
 import type { Entity } from './entity.js';
 import { Origin, Provenance } from './origin.js';
 
+/** A value with more characters than this is folded. */
 const SHORT = 100;
 /** The keys that only feeds may give. */
 const RESERVED: readonly string[] = ['columns', 'sql', 'tags'];

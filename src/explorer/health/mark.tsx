@@ -25,6 +25,9 @@ export interface Look {
   readonly Icon: LucideIcon;
 }
 
+/** What a badge shows: a look that need not have an icon. */
+export type Mark = Omit<Look, 'Icon'> & Partial<Look>;
+
 export const HEALTH_LOOKS: Readonly<Record<HealthStatus, Look>> = {
   FAILING: { label: 'Failing', tone: 'danger', Icon: CircleX },
   WARNING: { label: 'Warning', tone: 'warning', Icon: TriangleAlert },
@@ -41,7 +44,7 @@ export function looksOf({ own, upstream }: JudgedFragment['health']): Look[] {
   return [...(showsOwn ? [HEALTH_LOOKS[own]] : []), ...(isSpoilt ? [SPOILT] : [])];
 }
 
-export function Badge({ look }: { look: Omit<Look, 'Icon'> & Partial<Look> }): ReactNode {
+export function Badge({ look }: { look: Mark }): ReactNode {
   return (
     <span className="badge health-badge" data-tone={look.tone} data-spoilt={look === SPOILT}>
       {look.Icon && <look.Icon aria-hidden />} {look.label}

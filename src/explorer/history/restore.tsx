@@ -9,7 +9,7 @@ import {
   writtenOwner,
 } from '../edit/fields.js';
 import { revert } from '../edit/save.js';
-import { useWrite, WriteFailure } from '../edit/use-write.js';
+import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import type { Entity } from '../entity/entity.js';
 import { DOMAIN, SYNONYMS } from '../meaning/fields.js';
 import { type Change, changedFieldOf, textsOf } from './changes.js';
@@ -23,20 +23,17 @@ interface WayBack {
 
 /** A button that brings back an earlier value, if this change has one to offer. */
 export function Restore({ entity, change }: { entity: Entity; change: Change }): ReactNode {
-  const saving = useWrite(({ field, text }: WayBack, signal) => revert(entity, field, text, signal));
   const way = entity.viewerCanEdit && change.entity.urn === entity.urn && wayBack(entity, change);
-  if (!way) return null;
+  return way && <RestoreButton entity={entity} way={way} />;
+}
+
+function RestoreButton({ entity, way: { field, label, text } }: { entity: Entity; way: WayBack }): ReactNode {
+  const saving = useWrite((_, signal) => revert(entity, field, text, signal));
   return (
     <>
-      <button
-        type="button"
-        className="button small"
-        aria-label={`${way.label}: ${way.field.label}`}
-        aria-disabled={saving.isPending}
-        onClick={() => saving.run(way)}
-      >
-        <Undo2 aria-hidden /> {way.label}
-      </button>
+      <WriteButton className="button small" label={`${label}: ${field.label}`} write={saving}>
+        <Undo2 aria-hidden /> {label}
+      </WriteButton>
       <WriteFailure {...saving} />
     </>
   );

@@ -13,7 +13,8 @@ import { Difference } from './difference.js';
 import { Restore } from './restore.js';
 
 const AT_FIRST = 8;
-const FEW = 50;
+/** Pages are loaded unasked until there are this many changes. */
+const LEAST_LOADED = 50;
 const LABELS: ReadonlyMap<string, string> = new Map([
   ['dataType', 'type'],
   ['removedTags', 'stopped tags'],
@@ -26,7 +27,7 @@ export function Timeline({ entity, filter }: { entity: Entity; filter: ChangeFil
   const { items, more, isBusy, error } = pages;
   // A page may end early in a run of writes that changed nothing, so keep loading until there is enough to
   // show.
-  const goOn = items.length < FEW && !isBusy && !error ? more : undefined;
+  const goOn = items.length < LEAST_LOADED && !isBusy && !error ? more : undefined;
   useEffect(() => void goOn?.(), [goOn]);
 
   const isUpstream = !!filter.upstreamOf;

@@ -42,6 +42,7 @@ export function CoverageOverview({ hasPeople }: { hasPeople: boolean }): ReactNo
     byOwner,
   } = query.data;
   const unowned = byOwner.find(({ key }) => key === null)?.entities ?? 0;
+  // Every link carries the page's filter, so that its list is as long as its count.
   const everything = {
     without: hasPeople ? 'people' : undefined,
     domain: params.getAll('domain'),
@@ -95,7 +96,7 @@ interface Row extends CoveredFragment {
 
 /** A group with no columns has none to describe, so it sorts after those that are complete. */
 function shareOf(part: number, whole: number): number {
-  return whole > 0 ? part / whole : 2;
+  return whole > 0 ? part / whole : Number.MAX_VALUE;
 }
 
 /** The first click on a heading gives this order: the largest group first, or the least described. */

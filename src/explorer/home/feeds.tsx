@@ -23,23 +23,21 @@ const RUN_FEED = graphql(`
 
 /** A feed is stale after two days, which allows for a daily run that is late. */
 const FRESH_SECONDS = 2 * 86_400;
-const STATES = [
-  { label: 'Has errors', tone: 'danger' },
-  { label: 'Stale', tone: 'warning' },
-  { label: 'Not read yet', tone: undefined },
-  { label: 'Fresh', tone: 'good' },
-] as const;
+
+/** Feeds are listed in the order of `rank`. */
+const STATES = {
+  failed: { rank: 0, label: 'Has errors', tone: 'danger' },
+  stale: { rank: 1, label: 'Stale', tone: 'warning' },
+  unread: { rank: 2, label: 'Not read yet', tone: undefined },
+  fresh: { rank: 3, label: 'Fresh', tone: 'good' },
+} as const;
 
 /** A scheduled source counts from when it is due, so that a weekly one is not stale between its runs. */
-function stateOf({
-  lastError,
-  lastReportedAt,
-  lastSucceededAt,
-  nextRunAt,
-}: FeedStateFragment): 0 | 1 | 2 | 3 {
-  if (lastError) return 0;
-  if (secondsSince(nextRunAt ?? lastReportedAt) > FRESH_SECONDS) return 1;
-  return nextRunAt && !lastSucceededAt ? 2 : 3;
+function stateOf(feed: FeedStateFragment): (typeof STATES)[keyof typeof STATES] {
+  const { lastError, lastReportedAt, lastSucceededAt, nextRunAt } = feed;
+  if (lastError) return STATES.failed;
+  if (secondsSince(nextRunAt ?? lastReportedAt) > FRESH_SECONDS) return STATES.stale;
+  return nextRunAt && !lastSucceededAt ? STATES.unread : STATES.fresh;
 }
 
 /** Lists the feeds, with those that have errors or are stale first. */
@@ -63,7 +61,7 @@ export function Feeds({
         </thead>
         <tbody>
           {feeds
-            .toSorted((a, b) => stateOf(a) - stateOf(b))
+            .toSorted((a, b) => stateOf(a).rank - stateOf(b).rank)
             .map((feed) => (
               <tr key={feed.name}>
                 <th scope="row">
@@ -82,8 +80,8 @@ export function Feeds({
                   )}
                 </td>
                 <td>
-                  <span className="badge" data-tone={STATES[stateOf(feed)].tone}>
-                    {STATES[stateOf(feed)].label}
+                  <span className="badge" data-tone={stateOf(feed).tone}>
+                    {stateOf(feed).label}
                   </span>
                 </td>
               </tr>
@@ -117,6 +115,7 @@ function FeedSize({ feed }: { feed: string }): ReactNode {
 
 function Schedule({ feed, mayRun }: { feed: FeedStateFragment; mayRun: boolean }): ReactNode {
   const { name, lastError, lastSucceededAt, nextRunAt } = feed;
+  // This is not `useWrite`, which gives up waiting long before a large source has been read.
   const run = useMutation({
     mutationFn: () => request(RUN_FEED, { name }),
     // A run that fails changes the feed too.

@@ -8,7 +8,7 @@ import { POLLED } from '../health/mark.js';
 import { address, glossaryOf, OWNER_TYPES } from '../parts/addresses.js';
 import { counted, number, pluralOf, typeLabel } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
-import { Waiting } from '../parts/states.js';
+import { WaitingPage } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { useTitle } from '../parts/use-title.js';
 import { CoverageOverview } from './coverage.js';
@@ -28,12 +28,7 @@ export function HomePage(): ReactNode {
   // A feed's run that fails or changes nothing makes no revision, so live updates do not bring it.
   const query = useData(HOME, {}, POLLED);
   const isAdding = useParams().has('add');
-  if (!query.data)
-    return (
-      <div className="page">
-        <Waiting {...query} />
-      </div>
-    );
+  if (!query.data) return <WaitingPage {...query} />;
   const { search, feeds, viewer } = query.data;
   return (
     <div className="page">

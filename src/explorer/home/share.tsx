@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { useData } from '../api/hooks.js';
+import { graphql } from '../generated/gql.js';
 import type { CoveredFragment } from '../generated/graphql.js';
 import { address, type Params } from '../parts/addresses.js';
 import { counted, number } from '../parts/format.js';
+import { Waiting } from '../parts/states.js';
 
 /** How much of something is done, and where the rest is listed. */
 export interface Progress {
@@ -86,12 +89,22 @@ export function ShareTile({ label, ...progress }: Progress & { readonly label: s
   );
 }
 
-/** How much of one group of entities is described. */
-export function CoverageTiles({ covered, group }: { covered: CoveredFragment; group: Params }): ReactNode {
+const GROUP_COVERAGE = graphql(`
+  query GroupCoverage($filter: EntityFilter) {
+    coverage(by: ALL, filter: $filter) { ...Covered }
+  }
+`);
+
+/** How much is described of what an owner has, or of what belongs to a domain. */
+export function CoverageTiles({ of, urn }: { of: 'owner' | 'domain'; urn: string }): ReactNode {
+  const query = useData(GROUP_COVERAGE, { filter: of === 'owner' ? { owners: [urn] } : { domains: [urn] } });
+  if (!query.data) return <Waiting {...query} />;
+  const [covered] = query.data.coverage;
+  if (!covered) return null;
   return (
     <div className="tiles">
-      <ShareTile label="Described" {...described(covered, group)} />
-      <ShareTile label="Columns described" {...columnsDescribed(covered, group)} />
+      <ShareTile label="Described" {...described(covered, { [of]: urn })} />
+      <ShareTile label="Columns described" {...columnsDescribed(covered, { [of]: urn })} />
     </div>
   );
 }

@@ -18,8 +18,8 @@ export type Depth = number | 'all';
 export const FLOWS: readonly Flow[] = ['UPSTREAM', 'DOWNSTREAM'];
 export const WAY = { UPSTREAM: 'upstream', DOWNSTREAM: 'downstream' } as const;
 export const TITLES = { UPSTREAM: 'Upstream', DOWNSTREAM: 'Downstream' } as const;
-/** The parameters that list expanded sides by whole URNs. The page only reads them, for older addresses. */
-const BY_URN = { UPSTREAM: 'up', DOWNSTREAM: 'down' } as const;
+/** The values of `side`. Older addresses also have them as parameters, which list expanded sides by whole URNs. */
+const SHORT_WAY = { UPSTREAM: 'up', DOWNSTREAM: 'down' } as const;
 
 /** The part of the state that decides what is drawn. */
 export interface Scope {
@@ -53,12 +53,12 @@ export function stateIn(params: URLSearchParams): State {
   const root = params.get('urn') ?? '';
   const node = params.get('node') ?? undefined;
   const column = params.get('column');
-  const listedFlow = FLOWS.find((flow) => params.has('side', BY_URN[flow]));
+  const listedFlow = FLOWS.find((flow) => params.has('side', SHORT_WAY[flow]));
   const day = params.get('on') || undefined;
   // Date also reads "2026" and 30 February, so a day counts only if Date writes it back the same.
   const isDate = day && new Date(day).toJSON()?.slice(0, 10) === day;
   const ids = (name: string): string[] => params.get(name)?.split('.') ?? [];
-  const byUrn = FLOWS.flatMap((flow) => params.getAll(BY_URN[flow]).map((urn) => sideId({ urn, flow })));
+  const byUrn = FLOWS.flatMap((flow) => params.getAll(SHORT_WAY[flow]).map((urn) => sideId({ urn, flow })));
   return {
     root,
     depths: { UPSTREAM: depthIn(params.get(WAY.UPSTREAM)), DOWNSTREAM: depthIn(params.get(WAY.DOWNSTREAM)) },
@@ -88,7 +88,7 @@ export function sidesParams(
 }
 
 export function listedParams({ urn, flow }: Side): Record<string, string> {
-  return { node: urn, side: BY_URN[flow] };
+  return { node: urn, side: SHORT_WAY[flow] };
 }
 
 /**

@@ -1,8 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { StepFragment } from '../generated/graphql.js';
-import { Waiting } from '../parts/states.js';
+import { CsvButton } from '../parts/csv-button.js';
 
 /** A row of the file: an entity, and the cells that follow its name. */
 export interface CsvRow {
@@ -21,38 +19,6 @@ interface Props {
 /** Downloads a whole list as CSV, including the pages that are not on the screen. */
 export function DownloadButton({ name, headings, rows }: Props): ReactNode {
   return <CsvButton name={name} csv={async (onProgress) => toCsv(headings, await rows(onProgress))} />;
-}
-
-interface CsvProps extends Pick<Props, 'name'> {
-  csv(onProgress: (percent: number) => void): Promise<BlobPart>;
-}
-
-export function CsvButton({ name, csv }: CsvProps): ReactNode {
-  const [percent, setPercent] = useState(0);
-  const download = useMutation({
-    async mutationFn() {
-      setPercent(0);
-      const file = new Blob([await csv(setPercent)], { type: 'text/csv' });
-      const link = document.createElement('a');
-      link.href = URL.createObjectURL(file);
-      link.download = `${name}.csv`;
-      link.click();
-      URL.revokeObjectURL(link.href);
-    },
-  });
-  return (
-    <>
-      <button
-        type="button"
-        className="button small"
-        aria-label="Download CSV"
-        onClick={() => download.isPending || download.mutate()}
-      >
-        <Download aria-hidden /> {download.isPending ? `${percent}%` : 'CSV'}
-      </button>
-      {download.error && <Waiting error={download.error} refetch={download.mutate} />}
-    </>
-  );
 }
 
 async function toCsv(headings: readonly string[], rows: readonly CsvRow[]): Promise<string> {

@@ -1,15 +1,8 @@
 // Every mark that a node, a row or a panel can show on an entity.
-import type { LucideIcon } from 'lucide-react';
 import type { ListedFragment } from '../generated/graphql.js';
-import { HEALTH_LOOKS, looksOf, SPOILT } from '../health/mark.js';
+import { HEALTH_LOOKS, looksOf, type Mark, SPOILT } from '../health/mark.js';
 import type { Stop } from './path.js';
 import type { Fate } from './walk.js';
-
-export interface Mark {
-  readonly label: string;
-  readonly tone?: 'danger' | 'warning' | 'good' | 'info';
-  readonly Icon?: LucideIcon;
-}
 
 /** Whether a mark colours its node. Most nodes may be healthy or spoilt, and the one that fails must stand out. */
 export function standsOut(mark: Mark): boolean {
@@ -22,9 +15,8 @@ export const FATE_MARKS: Readonly<Record<Fate, Mark>> = {
 };
 
 /**
- * The first mark that stands out gives a node its colour.
- * `stops` are the entity's places on the path that is shown, and
- * `isOnlyJoined` says that it is on the path only through the joins and filters that are hidden.
+ * The first mark that stands out gives a node its colour. `stops` are the entity's places on the path that is shown,
+ * and `isOnlyJoined` says that it is on the path only through the joins and filters that are hidden.
  */
 export function marksOf(
   entity: ListedFragment & { fate?: Fate },

@@ -1,9 +1,11 @@
 // Turns a drawing into what the canvas shows: the words and the size of each node, and the route of each arrow.
+
+import type { Mark } from '../health/mark.js';
 import { counted } from '../parts/format.js';
 import { type ColumnAddress, sideId } from './address.js';
 import type { Drawing, Drawn, Rest } from './drawing.js';
 import { arrange, type Box, boundsOf, type Options, type Route, type Size } from './layout.js';
-import { FATE_MARKS, type Mark, marksOf } from './marks.js';
+import { FATE_MARKS, marksOf } from './marks.js';
 import { distinctions, placeOf, splitPrefix, wrap } from './names.js';
 import { columnsByEntity, type Path, type Stop } from './path.js';
 import { type Arrow, arrowId } from './walk.js';

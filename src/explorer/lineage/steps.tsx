@@ -4,13 +4,13 @@ import { type Pages, usePages } from '../api/hooks.js';
 import { ownersToldApart } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { StepFragment, StepsQuery, StepsQueryVariables } from '../generated/graphql.js';
-import { Badge, POLLED } from '../health/mark.js';
+import { Badge, type Mark, POLLED } from '../health/mark.js';
 import { address } from '../parts/addresses.js';
 import { counted } from '../parts/format.js';
 import { ListFooter } from '../parts/states.js';
 import { TypeIcon } from '../parts/type-icon.js';
 import { Wrapped } from '../parts/wrapped.js';
-import { type Mark, marksOf } from './marks.js';
+import { marksOf } from './marks.js';
 import { distinctions } from './names.js';
 import { useView } from './view.js';
 

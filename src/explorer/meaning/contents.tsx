@@ -1,14 +1,14 @@
 // What a term's or a domain's page lists: those below it, and all that has the term or belongs to the domain.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useData, usePages } from '../api/hooks.js';
+import { usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { POLLED } from '../health/mark.js';
 import { CoverageTiles } from '../home/share.js';
 import { address, type GlossaryType } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted } from '../parts/format.js';
-import { ListFooter, Waiting } from '../parts/states.js';
+import { ListFooter } from '../parts/states.js';
 import { ColumnList, useColumnList } from '../search/column-list.js';
 import { Hit } from '../search/hit.js';
 import { EntrySummary, NewLink } from './entries.js';
@@ -23,19 +23,13 @@ const CHILDREN = graphql(`
   }
 `);
 
-const USERS = graphql(`
+const USES = graphql(`
   query GlossaryUses($filter: EntityFilter, $after: String) {
     search(text: "", filter: $filter, first: 10, after: $after) {
       totalCount
       nodes { ...Hit }
       pageInfo { hasNextPage endCursor }
     }
-  }
-`);
-
-const COVERAGE = graphql(`
-  query DomainCoverage($urn: String!) {
-    coverage(by: ALL, filter: { domains: [$urn] }) { ...Covered }
   }
 `);
 
@@ -47,19 +41,12 @@ interface Props {
 export function Contents({ type, urn }: Props): ReactNode {
   return (
     <>
-      {type === 'domain' && <Coverage urn={urn} />}
+      {type === 'domain' && <CoverageTiles of="domain" urn={urn} />}
       <Children type={type} urn={urn} />
       <Entities type={type} urn={urn} />
       {type === 'term' && <Columns urn={urn} />}
     </>
   );
-}
-
-function Coverage({ urn }: { urn: string }): ReactNode {
-  const query = useData(COVERAGE, { urn });
-  if (!query.data) return <Waiting {...query} />;
-  const [covered] = query.data.coverage;
-  return covered && <CoverageTiles covered={covered} group={{ domain: urn }} />;
 }
 
 function Children({ type, urn }: Props): ReactNode {
@@ -92,7 +79,7 @@ const WORDS = {
 
 function Entities({ type, urn }: Props): ReactNode {
   const filter = type === 'term' ? { terms: [urn] } : { domains: [urn] };
-  const pages = usePages(USERS, { filter }, ({ search }) => search, POLLED);
+  const pages = usePages(USES, { filter }, ({ search }) => search, POLLED);
   const count = pages.total > 0 && (
     <Link href={address('/search', { [type]: urn })}>{counted(pages.total, 'entity')}</Link>
   );

@@ -3,13 +3,12 @@ import './meaning.css';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import type { EntryFragment } from '../generated/graphql.js';
 import { address, type GlossaryType } from '../parts/addresses.js';
 import { excerpt } from '../parts/format.js';
 import { EntityLink } from '../parts/links.js';
-import { ROLE } from '../webhooks/admin-link.js';
+import { useMayMake } from './making.js';
 
 graphql(`
   fragment Entry on Entity { ...Named description synonyms parent { urn } }
@@ -25,12 +24,6 @@ export function EntrySummary({ entry }: { entry: EntryFragment }): ReactNode {
       {entry.description && <p className="muted clip">{excerpt(entry.description)}</p>}
     </div>
   );
-}
-
-/** Whether the viewer may make entities. Undefined until that is known. */
-export function useMayMake(): boolean | undefined {
-  const role = useData(ROLE, {}).data?.viewer.role;
-  return role && (role === 'ADMIN' || role === 'EDITOR');
 }
 
 interface NewLinkProps {

@@ -7,10 +7,12 @@ import type { EntryFragment } from '../generated/graphql.js';
 import { address, type GlossaryType, glossaryOf } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
 import { counted } from '../parts/format.js';
+import { ListFilter } from '../parts/list-filter.js';
 import { useParams } from '../parts/params.js';
 import { ListFooter, ShowMore } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
-import { EntrySummary, NewLink, useMayMake } from './entries.js';
+import { EntrySummary, NewLink } from './entries.js';
+import { useMayMake } from './making.js';
 import { NotDefined } from './marks.js';
 
 const ENTRIES = graphql(`
@@ -28,7 +30,6 @@ const UNDEFINED = graphql(`
 `);
 
 const AT_ONCE = 100;
-const FILTERED_FROM = 12;
 
 const WORDS = {
   term: {
@@ -85,15 +86,7 @@ function Tree({ type }: { type: GlossaryType }): ReactNode {
   const aside = pages.total > 0 && (
     <>
       <Link href={address('/search', { type })}>{counted(pages.total, type)}</Link>
-      {pages.total >= FILTERED_FROM && (
-        <input
-          type="search"
-          aria-label={`Filter the ${type}s`}
-          placeholder="Filter"
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
-      )}
+      <ListFilter of={`${type}s`} size={pages.total} text={typed} onChange={setTyped} />
     </>
   );
   return (

@@ -1,8 +1,8 @@
 import '../edit/editor.css';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { request } from '../api/client.js';
-import { type Named, useNames } from '../api/names.js';
+import { useNames } from '../api/names.js';
 import { focusAtEnd } from '../edit/text-input.js';
 import { CancelButton, useWrite, WriteFailure } from '../edit/use-write.js';
 import type { CreateEntityInput } from '../generated/graphql.js';
@@ -12,8 +12,7 @@ import { EntityLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
 import { MessagePage } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
-import { useMayMake } from './entries.js';
-import { CREATE } from './removal.js';
+import { CREATE, useMayMake } from './making.js';
 
 const USUAL_TYPES = ['term', 'domain', 'team', 'user', 'metric', 'document', 'dashboard'];
 
@@ -27,12 +26,9 @@ export default function NewPage(): ReactNode {
   const named = useNames(parent ? [parent] : []);
   const title = `New ${typeLabel(givenType ?? 'entity')}`;
   useTitle(title);
-  const made = useRef<Named>(undefined);
   const making = useWrite(
-    async (input: CreateEntityInput, signal) => {
-      made.current = (await request(CREATE, { input }, signal)).createEntity;
-    },
-    () => made.current && navigate(pageOf(made.current), { replace: true }),
+    (input: CreateEntityInput, signal) => request(CREATE, { input }, signal),
+    ({ createEntity }) => navigate(pageOf(createEntity), { replace: true }),
   );
   if (useMayMake() === false)
     return <MessagePage title="You may not make entities">Ask an editor or an admin to make it.</MessagePage>;

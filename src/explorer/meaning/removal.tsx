@@ -8,12 +8,7 @@ import { graphql } from '../generated/gql.js';
 import { Card } from '../parts/card.js';
 import { typeLabel } from '../parts/format.js';
 import { Notice } from '../parts/states.js';
-
-export const CREATE = graphql(`
-  mutation Create($input: CreateEntityInput!) {
-    createEntity(input: $input) { ...Named }
-  }
-`);
+import { CREATE } from './making.js';
 
 const REMOVE = graphql(`
   mutation Remove($urn: String!) {

@@ -15,6 +15,11 @@ export function typeLabel(type: string): string {
   return type.replaceAll('_', ' ');
 }
 
+/** Names an edit's author, as in "Edited by ann". It is empty if the author was not signed in. */
+export function byAuthor(author: string): string {
+  return author === 'anonymous' ? '' : ` by ${author}`;
+}
+
 const UNITS: readonly (readonly [Intl.RelativeTimeFormatUnit, number])[] = [
   ['year', 365 * 86_400],
   ['month', 30 * 86_400],

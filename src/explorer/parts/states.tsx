@@ -1,6 +1,6 @@
 // Notices, loading and error states, and the footers of lists.
 import { CircleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { retryFailed, useShownInPlace } from '../api/failures.js';
 import type { Pages } from '../api/hooks.js';
 import { number } from './format.js';
@@ -46,6 +46,15 @@ export function Waiting({ error, refetch }: { error: Error | null; refetch: () =
         Try again
       </button>
     </Notice>
+  );
+}
+
+/** Stands in for a whole page whose query has no data yet. */
+export function WaitingPage(query: ComponentProps<typeof Waiting>): ReactNode {
+  return (
+    <div className="page">
+      <Waiting {...query} />
+    </div>
   );
 }
 

@@ -5,13 +5,13 @@ import { type Pages, useData, usePages } from '../api/hooks.js';
 import { ownersToldApart } from '../api/names.js';
 import { graphql } from '../generated/gql.js';
 import type { PlacedFragment, TaggedColumnsFragment } from '../generated/graphql.js';
-import { CsvButton } from '../lineage/download-button.js';
 import { address, pageOf } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
+import { CsvButton } from '../parts/csv-button.js';
 import { counted, number } from '../parts/format.js';
 import { EntityWithPlace, OwnerLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
-import { ListFooter, MessagePage, Notice, Waiting } from '../parts/states.js';
+import { ListFooter, MessagePage, Notice, WaitingPage } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
 import { Wrapped } from '../parts/wrapped.js';
 import { Sources, StoppedBy } from './inherited.js';
@@ -87,12 +87,7 @@ export default function TagPage(): ReactNode {
   const asked = useParams().get('tag') || 'pii';
   const query = useData(COUNTS, { tag: asked });
   useTitle(`Where ${asked} goes`);
-  if (!query.data)
-    return (
-      <div className="page">
-        <Waiting {...query} />
-      </div>
-    );
+  if (!query.data) return <WaitingPage {...query} />;
   if (!query.data.tagFlow) {
     return (
       <MessagePage title="This tag does not flow">

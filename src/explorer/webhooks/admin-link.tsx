@@ -1,11 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useData } from '../api/hooks.js';
-import { graphql } from '../generated/gql.js';
-
-export const ROLE = graphql(`
-  query ViewerRole { viewer { role } }
-`);
+import { useRole } from '../api/role.js';
 
 interface Props {
   readonly href: string;
@@ -15,5 +10,5 @@ interface Props {
 
 /** A link that only admins see. */
 export function AdminLink(props: Props): ReactNode {
-  return useData(ROLE, {}).data?.viewer.role === 'ADMIN' && <Link {...props} />;
+  return useRole() === 'ADMIN' && <Link {...props} />;
 }

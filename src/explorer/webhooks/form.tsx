@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
 import { focusAtEnd } from '../edit/text-input.js';
 import { CancelButton, useWrite, WriteFailure } from '../edit/use-write.js';
@@ -48,12 +48,9 @@ export function WebhookForm({ owner, onClose }: Props): ReactNode {
   const [upstream, setUpstream] = useState(true);
   const [events, setEvents] = useState<WebhookEvent[]>(['HEALTH', 'BREAKING_CHANGE']);
   const [wasSent, setWasSent] = useState(false);
-  const created = useRef<Created>(undefined);
   const creating = useWrite(
-    async (input: WebhookInput, signal) => {
-      created.current = (await request(CREATE, { input }, signal)).createWebhook;
-    },
-    () => onClose(created.current),
+    (input: WebhookInput, signal) => request(CREATE, { input }, signal),
+    ({ createWebhook }) => onClose(createWebhook),
   );
   const isAboutAll = subject.field === 'all';
   const gap =

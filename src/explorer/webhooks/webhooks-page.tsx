@@ -1,12 +1,12 @@
 import './webhooks.css';
 import { type ReactNode, useRef, useState } from 'react';
 import { useData } from '../api/hooks.js';
+import { ROLE } from '../api/role.js';
 import { graphql } from '../generated/gql.js';
 import { Card } from '../parts/card.js';
 import { useParams } from '../parts/params.js';
-import { MessagePage, Waiting } from '../parts/states.js';
+import { MessagePage, Waiting, WaitingPage } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
-import { ROLE } from './admin-link.js';
 import { type Created, WebhookForm } from './form.js';
 import { WebhookRow } from './webhook-row.js';
 
@@ -20,12 +20,7 @@ const POLL_MS = 5000;
 export default function WebhooksPage(): ReactNode {
   useTitle('Webhooks');
   const query = useData(ROLE, {});
-  if (!query.data)
-    return (
-      <div className="page">
-        <Waiting {...query} />
-      </div>
-    );
+  if (!query.data) return <WaitingPage {...query} />;
   if (query.data.viewer.role !== 'ADMIN') {
     return (
       <MessagePage title="Only admins manage webhooks">
