@@ -138,6 +138,10 @@ const REQUESTS = [
   ['/search?q=order', 'Shortcuts', '.shortcuts a'],
   ['/search?type=table', 'Alternatives', '.facet a[href*="type=dashboard"]'],
   ['/columns?q=id', 'ColumnList', 'tbody tr'],
+  ['/glossary', 'Glossary', '.entry'],
+  ['/entity?urn=urn:metagraph:catalog:term:gross_revenue', 'GlossaryUses', '.result'],
+  ['/tag?tag=pii', 'TagGaps', '#gaps tbody tr'],
+  ['/entity?urn=urn:bigquery:prod:table:bikes:marketing.contacts', 'TagsOfEntity', '.inherited-tag'],
   ['/entity?urn=urn:rat:shop:table:silver.orders', 'Place', '.tree [aria-current=page]'],
 ];
 

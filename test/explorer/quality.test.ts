@@ -36,6 +36,8 @@ const VIEWS = [
   ['/?add=OpenLineage', 'pre'],
   ['/search?q=order&type=table', '.result'],
   ['/columns?tag=wide', 'tbody tr'],
+  ['/tag?tag=pii&owner=urn:github:example:team:storefront', '#gaps tbody tr'],
+  ['/entity?urn=urn:metagraph:catalog:term:gross_revenue', '.column-list tbody tr'],
   [`/entity?urn=${urn(LONG)}`, '.scrolls'],
   ['/owner?urn=urn:github:example:team:finance', '.result'],
   [

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { expectSound, explorerAt, hubspotUrn, LAPTOP, onHubspot, PHONE, textOf } from '../support/browser.js';
 import { view } from '../support/column-lineage.js';
 import { table, urn } from '../support/records.js';
-import { sharedServer } from '../support/server.js';
+import { sharedServer, testServer } from '../support/server.js';
 import { people } from '../support/tags.js';
 
 const server = sharedServer();
@@ -61,6 +61,33 @@ test('a tag is followed to its page, and stopped and restored by keyboard', asyn
   await textOf(page.getByRole('note')).toContain('This may hold data tagged pii');
   await page.goto('/tag?tag=core');
   await textOf(page.getByRole('heading', { level: 1 })).toBe('This tag does not flow');
+});
+
+test("an owner's count opens a list of that size, and a count of sources opens them all", async () => {
+  const other = await testServer();
+  const shops = ['north', 'south', 'east', 'west'];
+  const everyShop = shops.map((shop) => `select email from ${shop}`).join(' union all ');
+  const owners = ['<b>growth</b>'];
+  await other.ingest([
+    ...shops.map((shop) => people(shop, ['pii'], { owners: ['shop'] })),
+    view('everyone', everyShop, shops, ['email'], { owners }),
+    table('mailing', { type: 'dashboard', reads: ['everyone'], owners }),
+    // This has a tagged column and is a gap too, and counts once.
+    people('prospects', ['pii'], { reads: ['everyone'], owners }),
+    table('unrelated', { owners }),
+  ]);
+  const page = await explorerAt(other, '/tag?tag=pii', PHONE);
+  const inherited = page.card('Inherited by');
+  await inherited.getByRole('button', { name: 'and 1 more' }).press('Enter');
+  for (const shop of shops) await textOf(inherited).toContain(`${shop}.email`);
+
+  await page.card('Owners').getByRole('link', { name: '3 entities' }).press('Enter');
+  const owned = page.card('Owned by <b>growth</b>');
+  await textOf(owned.locator('td:first-child a')).toBe('everyone | prospects | mailing');
+  await textOf(owned.getByRole('row').filter({ hasText: 'prospects' })).toMatch(/email .*column lineage/);
+  await expectSound(page);
+  await page.card('Owners').getByRole('link', { name: '4 entities' }).press('Enter');
+  await textOf(page.card('Owned by shop').locator('td:first-child a')).toBe('east | north | south | west');
 });
 
 onHubspot((hubspot) => {

@@ -5,7 +5,7 @@ import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
 import { FailingNow } from '../health/failing-now.js';
 import { POLLED } from '../health/mark.js';
-import { address, glossaryOf, OWNER_TYPES } from '../parts/addresses.js';
+import { address, glossaryOf, OWNER_TYPES, tagPage } from '../parts/addresses.js';
 import { counted, number, pluralOf, typeLabel } from '../parts/format.js';
 import { useParams } from '../parts/params.js';
 import { WaitingPage } from '../parts/states.js';
@@ -41,7 +41,7 @@ export function HomePage(): ReactNode {
             <p className="muted">
               <Link href="/search">{counted(search.totalCount, 'entity')}</Link> in all. Press <kbd>/</kbd> to
               search, <Link href="/columns">find columns</Link>,{' '}
-              <Link href="/tag?tag=pii">follow personal data</Link>, look up{' '}
+              <Link href={tagPage('pii')}>follow personal data</Link>, look up{' '}
               <Link href={glossaryOf('term')}>terms</Link> and{' '}
               <Link href={glossaryOf('domain')}>domains</Link>, <Link href="/new">make an entity</Link>, or{' '}
               <Link href="/?add=dbt">add more data</Link>.

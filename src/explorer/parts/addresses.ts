@@ -33,3 +33,8 @@ export function glossaryOf(type: GlossaryType): string {
 export function pageOf({ urn, type }: Named, column?: string): string {
   return address(OWNER_TYPES.includes(type) ? '/owner' : '/entity', { urn, column });
 }
+
+/** The page that follows a flowing tag. */
+export function tagPage(tag: string): string {
+  return address('/tag', { tag: tag.toLowerCase() });
+}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
-import { address } from '../parts/addresses.js';
+import { tagPage } from '../parts/addresses.js';
 
 const DOES_FLOW = graphql(`
   query DoesFlow($tag: String!) { tagFlow(tag: $tag) { tag } }
@@ -16,7 +16,7 @@ export function FlowLink({ tag }: { tag: string }): ReactNode {
     flow && (
       <p className="muted">
         This leaves out the columns that only inherit the tag.{' '}
-        <Link className="in-text" href={address('/tag', { tag: flow.tag })}>
+        <Link className="in-text" href={tagPage(flow.tag)}>
           See everywhere {flow.tag} goes
         </Link>
         .

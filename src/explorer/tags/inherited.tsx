@@ -1,20 +1,17 @@
 // The flowing tags on an entity's page. They have a query of their own, so that the page never waits for lineage.
 import './tags.css';
-import { CornerDownRight, OctagonX } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { request } from '../api/client.js';
 import { useData } from '../api/hooks.js';
-import { useWrite, WriteFailure } from '../edit/use-write.js';
+import { useWrite, WriteButton, WriteFailure } from '../edit/use-write.js';
 import type { Entity } from '../entity/entity.js';
 import { graphql } from '../generated/gql.js';
-import type { FlowingTagsFragment, OriginInfoFragment } from '../generated/graphql.js';
-import { address, pageOf } from '../parts/addresses.js';
-import { number } from '../parts/format.js';
+import type { FlowingTagsFragment } from '../generated/graphql.js';
+import { tagPage } from '../parts/addresses.js';
 import { useParams } from '../parts/params.js';
 import { Notice } from '../parts/states.js';
-import { Time } from '../parts/time.js';
-import { Wrapped } from '../parts/wrapped.js';
+import { stopOf, TagOrigin } from './tag-origin.js';
 
 graphql(`
   fragment FlowingTags on Column {
@@ -40,8 +37,6 @@ const SET_STOP = graphql(`
   }
 `);
 
-const MOST_NAMED = 3;
-
 interface Flowing {
   /** By name, the columns that inherit or stop a tag. The one that the URL names is there even if no schema lists it. */
   readonly columns: ReadonlyMap<string, FlowingTagsFragment>;
@@ -55,10 +50,6 @@ export function useFlowingTags(urn: string): Flowing {
     .flat()
     .filter(({ inheritedTags, stoppedTags }) => inheritedTags.length + stoppedTags.length > 0);
   return { columns: new Map(columns.map((each) => [each.name, each])), unknown: entity?.unknownTags ?? [] };
-}
-
-export function tagPage(tag: string): string {
-  return address('/tag', { tag: tag.toLowerCase() });
 }
 
 export function UnknownTags({ urn }: { urn: string }): ReactNode {
@@ -102,9 +93,9 @@ function InheritedTag({
   column: FlowingTagsFragment;
   tag: string;
 }): ReactNode {
-  const { name, stoppedTags } = column;
-  const stop = stoppedTags.find(({ text }) => text.toLowerCase() === tag);
-  const saving = useWrite((_: undefined, signal) =>
+  const { name } = column;
+  const stop = stopOf(column, tag);
+  const saving = useWrite((_, signal) =>
     request(SET_STOP, { urn, column: { name, [stop ? 'restoreTags' : 'removeTags']: [tag] } }, signal),
   );
   // A column that has the tag itself passes it on regardless, so that tag must be removed first.
@@ -117,52 +108,18 @@ function InheritedTag({
         <Link className="chip" data-stopped={!!stop} href={tagPage(tag)} title={`Where ${tag} goes`}>
           <span className="clip">{tag}</span>
         </Link>
-        {stop ? <StoppedBy origin={stop.origin} /> : <Sources column={column} tag={tag} />}
+        <TagOrigin column={column} tag={tag} />
         {viewerCanEdit && (stop || !hasOwn) && (
-          <button
-            type="button"
+          <WriteButton
             className="link"
-            aria-label={stop ? `Restore ${tag} on ${name}` : `Stop ${tag} at ${name}`}
-            aria-disabled={saving.isPending}
-            onClick={() => saving.run(undefined)}
+            label={stop ? `Restore ${tag} on ${name}` : `Stop ${tag} at ${name}`}
+            write={saving}
           >
             {stop ? 'Restore' : 'Stop'}
-          </button>
+          </WriteButton>
         )}
       </div>
       <WriteFailure {...saving} />
     </div>
-  );
-}
-
-export function Sources({ column, tag }: { column: FlowingTagsFragment; tag: string }): ReactNode {
-  const all = column.inheritedTags.filter((each) => each.tag.toLowerCase() === tag);
-  return (
-    <span className="flow-origin">
-      <CornerDownRight aria-hidden />
-      <span>
-        {all.every(({ kind }) => kind === 'COPY') ? 'Copied from ' : 'Computed from '}
-        {all.slice(0, MOST_NAMED).map(({ from }, at) => (
-          <Fragment key={from.id}>
-            {at > 0 && ', '}
-            <Link className="in-text" href={pageOf(from.entity, from.name)} title={from.entity.urn}>
-              <Wrapped name={`${from.entity.name}.${from.name}`} />
-            </Link>
-          </Fragment>
-        ))}
-        {all.length > MOST_NAMED && ` and ${number(all.length - MOST_NAMED)} more`}
-      </span>
-    </span>
-  );
-}
-
-export function StoppedBy({ origin: { name, at } }: { origin: OriginInfoFragment }): ReactNode {
-  return (
-    <span className="flow-origin">
-      <OctagonX aria-hidden />
-      <span>
-        Stopped{name !== 'anonymous' && ` by ${name}`}, <Time at={at} />
-      </span>
-    </span>
   );
 }

@@ -1,32 +1,16 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { downloadFile } from '../api/client.js';
-import { type Pages, useData, usePages } from '../api/hooks.js';
-import { ownersToldApart } from '../api/names.js';
+import { useData, usePages } from '../api/hooks.js';
 import { graphql } from '../generated/gql.js';
-import type { PlacedFragment, TaggedColumnsFragment } from '../generated/graphql.js';
-import { address, pageOf } from '../parts/addresses.js';
-import { Card } from '../parts/card.js';
+import { address } from '../parts/addresses.js';
 import { CsvButton } from '../parts/csv-button.js';
 import { counted, number } from '../parts/format.js';
-import { EntityWithPlace, OwnerLink } from '../parts/links.js';
 import { useParams } from '../parts/params.js';
-import { ListFooter, MessagePage, Notice, WaitingPage } from '../parts/states.js';
+import { MessagePage, Notice, WaitingPage } from '../parts/states.js';
 import { useTitle } from '../parts/use-title.js';
-import { Wrapped } from '../parts/wrapped.js';
-import { Sources, StoppedBy } from './inherited.js';
-
-graphql(`
-  fragment Placed on Entity { ...Named location owners { ...Named } }
-`);
-
-graphql(`
-  fragment TaggedColumns on ColumnConnection {
-    totalCount
-    nodes { id ...FlowingTags entity { ...Placed } }
-    pageInfo { hasNextPage endCursor }
-  }
-`);
+import { Owners } from './owners.js';
+import { ColumnRows, GapRows, TagTable } from './tag-table.js';
 
 const COUNTS = graphql(`
   query TagCounts($tag: String!) {
@@ -60,25 +44,7 @@ const STOPS = graphql(`
 
 const GAPS = graphql(`
   query TagGaps($tag: String!, $after: String) {
-    tagFlow(tag: $tag) {
-      unknown(first: 20, after: $after) {
-        totalCount
-        nodes { ...Placed unknownTags { tag reason } }
-        pageInfo { hasNextPage endCursor }
-      }
-    }
-  }
-`);
-
-const OWNERS = graphql(`
-  query TagOwners($tag: String!, $after: String) {
-    tagFlow(tag: $tag) {
-      owners(first: 20, after: $after) {
-        totalCount
-        nodes { count owner { ...Named } }
-        pageInfo { hasNextPage endCursor }
-      }
-    }
+    tagFlow(tag: $tag) { unknown(first: 20, after: $after) { ...Gaps } }
   }
 `);
 
@@ -137,25 +103,6 @@ function showGaps(): void {
   gaps?.scrollIntoView();
 }
 
-function Owners({ tag }: { tag: string }): ReactNode {
-  const pages = usePages(OWNERS, { tag }, ({ tagFlow }) => tagFlow?.owners);
-  if (pages.total === 0 && !pages.error) return null;
-  const owners = ownersToldApart(pages.items.map(({ owner }) => owner));
-  return (
-    <Card title="Owners">
-      <ul className="row tag-owners">
-        {owners.map((owner, at) => (
-          <li key={owner.urn} className="row">
-            <OwnerLink owner={owner} />{' '}
-            <span className="muted">{counted(pages.items[at]?.count ?? 0, 'entity')}</span>
-          </li>
-        ))}
-      </ul>
-      <ListFooter pages={pages} />
-    </Card>
-  );
-}
-
 function Columns({
   title,
   tag,
@@ -167,33 +114,14 @@ function Columns({
 }): ReactNode {
   const pages = usePages(operation, { tag }, ({ tagFlow }) => tagFlow?.columns);
   return (
-    <List title={title} heading="Columns" pages={pages}>
-      {[...Map.groupBy(pages.items, ({ entity }) => entity.urn)].map(
-        ([urn, columns]) =>
-          columns[0] && (
-            <Row key={urn} entity={columns[0].entity}>
-              {columns.map((column) => (
-                <div key={column.id} className="tagged-column">
-                  <Link className="mono" href={pageOf(column.entity, column.name)}>
-                    <Wrapped name={column.name} />
-                  </Link>
-                  <Remark column={column} tag={tag} />
-                </div>
-              ))}
-            </Row>
-          ),
-      )}
-    </List>
-  );
-}
-
-function Remark({ column, tag }: { column: TaggedColumnsFragment['nodes'][number]; tag: string }): ReactNode {
-  const stop = column.stoppedTags.find(({ text }) => text.toLowerCase() === tag);
-  if (stop) return <StoppedBy origin={stop.origin} />;
-  return (
-    column.inheritedTags.some((each) => each.tag.toLowerCase() === tag) && (
-      <Sources column={column} tag={tag} />
-    )
+    <TagTable
+      title={title}
+      count={pages.first && counted(pages.total, 'column')}
+      heading="Columns"
+      pages={pages}
+    >
+      <ColumnRows columns={pages.items} tag={tag} />
+    </TagTable>
   );
 }
 
@@ -201,58 +129,14 @@ function Gaps({ tag }: { tag: string }): ReactNode {
   const pages = usePages(GAPS, { tag }, ({ tagFlow }) => tagFlow?.unknown);
   return (
     <div id="gaps" tabIndex={-1}>
-      <List title="Gaps" heading="Why it is not known" pages={pages}>
-        {pages.items.map((entity) => (
-          <Row key={entity.urn} entity={entity}>
-            <span className="sentence">{entity.unknownTags.find((each) => each.tag === tag)?.reason}.</span>
-          </Row>
-        ))}
-      </List>
+      <TagTable
+        title="Gaps"
+        count={pages.first && counted(pages.total, 'entity')}
+        heading="Why it is not known"
+        pages={pages}
+      >
+        <GapRows gaps={pages.items} tag={tag} />
+      </TagTable>
     </div>
-  );
-}
-
-interface ListProps {
-  readonly title: string;
-  /** That of the cell which each row is given. */
-  readonly heading: string;
-  readonly pages: Pages<unknown>;
-  readonly children: ReactNode;
-}
-
-function List({ title, heading, pages, children }: ListProps): ReactNode {
-  return (
-    <Card title={title} aside={pages.first ? <span className="muted">{number(pages.total)}</span> : null}>
-      <table className="grid stacks tag-list">
-        <thead>
-          <tr>
-            <th>Entity</th>
-            <th>{heading}</th>
-            <th>Owners</th>
-          </tr>
-        </thead>
-        <tbody>{children}</tbody>
-      </table>
-      <ListFooter pages={pages} />
-    </Card>
-  );
-}
-
-function Row({ entity, children }: { entity: PlacedFragment; children: ReactNode }): ReactNode {
-  return (
-    <tr>
-      <td>
-        <EntityWithPlace entity={entity} />
-      </td>
-      <td>{children}</td>
-      <td>
-        <div className="row">
-          {ownersToldApart(entity.owners).map((owner) => (
-            <OwnerLink key={owner.urn} owner={owner} />
-          ))}
-          {entity.owners.length === 0 && <span className="muted">No owner</span>}
-        </div>
-      </td>
-    </tr>
   );
 }
