@@ -50,7 +50,7 @@ test('on a phone and by keyboard, terms are made from an empty glossary, edited,
   await textOf(page.getByRole('alert')).toContain('move or remove those first');
 
   await page.goto('/glossary');
-  await textOf(page.locator('.branch .branch')).toBe('Net');
+  await textOf(page.card('Terms').locator('.branch .branch')).toBe('Net');
   await expectSound(page);
   // The tree at the side has branches too, which the glossary's styles must not indent.
   await page.locator('.tree .branch').first().waitFor();
@@ -98,7 +98,7 @@ test('a table gets terms, a domain and a certification, which filter the lists a
   await page.card('Terms').getByRole('link', { name: 'Basket' }).click();
   await textOf(page.card('Used on')).toContain('1 entity orders Certified');
   await page.getByRole('link', { name: '1 column', exact: true }).click();
-  await textOf(page.locator('.column-list tbody tr')).toMatch(/^total int orders [^|]*Certified$/);
+  await textOf(page.locator('.column-list tbody tr')).toBe('total int orders test / prod Certified ');
 
   await page.goto('/');
   await page.button('Filter by domain, term or certification').press('Enter');
