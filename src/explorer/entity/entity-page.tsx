@@ -1,13 +1,13 @@
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { DroppedEditsProvider } from '../edit/dropped.js';
 import { Author } from '../edit/use-draft.js';
 import { HealthBanners } from '../health/causes.js';
 import { Checks, Runs } from '../health/results.js';
 import { Meaning } from '../meaning/cards.js';
-import { Contents } from '../meaning/contents.js';
 import { Removal } from '../meaning/removal.js';
 import { isGlossaryType } from '../parts/addresses.js';
 import { Card } from '../parts/card.js';
+import { Loading } from '../parts/states.js';
 import { UnknownTags } from '../tags/inherited.js';
 import { Aliases } from './aliases.js';
 import { Columns } from './columns.js';
@@ -18,6 +18,9 @@ import { Notices } from './notices.js';
 import { Properties } from './properties.js';
 import { Related } from './related.js';
 import { Deprecation, Description, Owners, Tags } from './values.js';
+
+// Only a term or a domain needs these lists, so a table's page does not load their script.
+const Contents = lazy(() => import('../meaning/contents.js'));
 
 export default function EntityPage(): ReactNode {
   return (
@@ -31,7 +34,11 @@ export default function EntityPage(): ReactNode {
             <div className="overview">
               <div className="stack">
                 <Description entity={entity} />
-                {isGlossaryType(entity.type) && <Contents type={entity.type} urn={entity.urn} />}
+                {isGlossaryType(entity.type) && (
+                  <Suspense fallback={<Loading />}>
+                    <Contents type={entity.type} urn={entity.urn} />
+                  </Suspense>
+                )}
                 <Columns entity={entity} />
                 <Checks urn={entity.urn} />
                 <Runs urn={entity.urn} />

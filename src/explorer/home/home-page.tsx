@@ -23,7 +23,7 @@ const HOME = graphql(`
   }
 `);
 
-export function HomePage(): ReactNode {
+export default function HomePage(): ReactNode {
   useTitle(undefined);
   // A feed's run that fails or changes nothing makes no revision, so live updates do not bring it.
   const query = useData(HOME, {}, POLLED);

@@ -1,3 +1,4 @@
+import './home.css';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useData } from '../api/hooks.js';

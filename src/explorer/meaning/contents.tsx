@@ -38,7 +38,7 @@ interface Props {
   readonly urn: string;
 }
 
-export function Contents({ type, urn }: Props): ReactNode {
+export default function Contents({ type, urn }: Props): ReactNode {
   return (
     <>
       {type === 'domain' && <CoverageTiles of="domain" urn={urn} />}

@@ -9,7 +9,7 @@ import { useTitle } from '../parts/use-title.js';
 import { Results } from './results.js';
 import { useShortcuts } from './shortcuts.js';
 
-export function SearchPage(): ReactNode {
+export default function SearchPage(): ReactNode {
   const params = useParams();
   const text = useDebounced(params.get('q') ?? '').trim();
   const tag = params.get('tag') ?? undefined;

@@ -1,10 +1,10 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Link, Route, Switch } from 'wouter';
-import { HomePage } from '../home/home-page.js';
 import { Loading, MessagePage } from '../parts/states.js';
-import { SearchPage } from '../search/search-page.js';
 import { ErrorBoundary } from './error-boundary.js';
 
+const HomePage = lazy(() => import('../home/home-page.js'));
+const SearchPage = lazy(() => import('../search/search-page.js'));
 const EntityPage = lazy(() => import('../entity/entity-page.js'));
 const OwnerPage = lazy(() => import('../entity/owner-page.js'));
 const ColumnsPage = lazy(() => import('../search/columns-page.js'));
