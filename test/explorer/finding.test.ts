@@ -187,7 +187,7 @@ test('a long folder comes a page at a time, and an odd URN has a page', async ()
   const odd = urn('z a+b&c=%2F#d/é?');
   await other.ingest([...range(70).map((at) => table(`t${at}`)), table('odd', { urn: odd })]);
   const page = await explorerAt(other, '/search?q=odd');
-  await page.getByRole('link', { name: 'odd', exact: true }).click();
+  await page.getByRole('main').getByRole('link', { name: 'odd', exact: true }).click();
   await page.reload();
   await textOf(page.card('Details')).toContain(odd);
   await textOf(page.locator('.tree [aria-current=page]')).toBe('odd');

@@ -130,7 +130,10 @@ function differenceOf(
 const NO_URNS: readonly string[] = [];
 
 function differingKeys(from: Fields, to: Fields): string[] {
-  const changed = [...from].filter(([key, { value }]) => !isSameValue(value, to.get(key)?.value));
+  const changed = [...from].filter(([key, { value, certifiedAt = 0 }]) => {
+    const later = to.get(key);
+    return !isSameValue(value, later?.value) || (later?.certifiedAt ?? 0) > certifiedAt;
+  });
   return [...changed.map(([key]) => key), ...[...to.keys()].filter((key) => !from.has(key))];
 }
 

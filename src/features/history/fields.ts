@@ -63,6 +63,8 @@ export interface FieldValue {
   readonly isColumn?: boolean;
   /** Set for a property that a person wrote. */
   readonly propertyKey?: string;
+  /** Set for a certification that is an edit. A later time is a renewal, which is a change though the note is the same. */
+  readonly certifiedAt?: number;
 }
 
 /**
@@ -193,6 +195,7 @@ function setEditable(
       continue;
     }
     const { value, origin } = shownValue(field, of);
-    set(fields, [...prefix, field.name], value, { origin });
+    const certifiedAt = field.name === 'certification' && origin?.kind === 'EDIT' ? +origin.at : undefined;
+    set(fields, [...prefix, field.name], value, { origin, certifiedAt });
   }
 }

@@ -349,6 +349,12 @@ describe('a certification', () => {
     ]);
     for (const { answer, time } of moments)
       expect(await read(urn('past'), STATE, `, asOf: "${time}"`)).toEqual(answer);
+    const told = (await changes(urn('past'))).filter(({ field }) => field === 'certification');
+    expect(told.map(({ before, after }) => [before, after])).toEqual([
+      ['Audited.', null],
+      ['Audited.', 'Audited.'],
+      [null, 'Audited.'],
+    ]);
   });
 
   test('needs review when its table is removed and comes back without a column', async () => {
