@@ -17,7 +17,10 @@ async function choose(page, field, words, suggestion) {
   await page.button(`Edit ${field}`).press('Enter');
   await page.keyboard.type(words);
   await textOf(page.getByRole('option')).toBe(suggestion);
-  for (const key of ['ArrowDown', 'Enter', 'Control+Enter']) await page.keyboard.press(key);
+  for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
+  // A person pauses here, in which time the suggestions for an empty input arrive.
+  await page.waitForTimeout(500);
+  await page.keyboard.press('Control+Enter');
 }
 
 test('on a phone and by keyboard, terms are made from an empty glossary, edited, removed and brought back', async () => {

@@ -66,6 +66,8 @@ export function ListInput({ field, text, isLocked, onChange }: InputProps): Reac
       event.preventDefault();
       // Add the item here, since with fast typing Downshift would report its choice only after the next key.
       add(active ? [active.value] : itemsIn(typed));
+      // The highlight would otherwise move to the next suggestion, and saving would add that one too.
+      box.closeMenu();
     }
     // Keep Enter from Downshift. Keep Escape from it too when no list is open, so that the form gets it.
     if (event.key === 'Enter' || (!isOpen && event.key === 'Escape'))
