@@ -5,7 +5,7 @@ import { check } from './health.js';
 import { dataset, event } from './openlineage.js';
 import { columns, edge, range, table, urn } from './records.js';
 
-/** Stores some of everything that a catalog can hold. Whatever comes to be stored belongs here too. */
+/** Stores some of everything that a catalog can hold. When the catalog stores a new kind of data, add some here. */
 export async function storeEverything(server) {
   const odd = {
     ...columns('id', '007'),

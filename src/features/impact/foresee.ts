@@ -75,7 +75,10 @@ async function secondWritersOf(view: LineageView, withdrawn: readonly EdgeKey[])
   );
 }
 
-/** A view that a modelling tool builds is not vouched for, since that tool's query will run again. */
+/**
+ * The input's views that their database has already accepted with the changed tables. A view that a modelling tool
+ * builds is left out, since that tool's query will run again and may still fail.
+ */
 async function fittingAmong(
   view: LineageView,
   reports: ProposedChange['reports'],

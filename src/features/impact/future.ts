@@ -121,7 +121,8 @@ export class Future extends LineageView {
     const isReplaced = ({ kind, feed }: Claim): boolean =>
       kind === 'FEED' && claims.some((claim) => claim.feed === feed);
     const kept = stored.claims.filter((claim) => !isReplaced(claim));
-    // The old query stays, behind the new one, so that the job which runs it is still known as such.
+    // Keep the old query, ranked below the new one. A job that still reports the old SQL is then seen to run this
+    // table's own query, and is not taken for a second writer.
     const oldQueries = stored.claims
       .filter((claim) => isReplaced(claim) && claim.body.sql && queriesOf(claims).length > 0)
       .map((claim) => ({ ...claim, latest: undefined, body: { sql: claim.body.sql } }));

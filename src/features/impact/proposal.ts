@@ -49,7 +49,7 @@ export async function gatherProposals(
   const tally = new Tally();
   const meter = inputMeter();
   let count = 0;
-  // A pull request's files are often older than the last ones ingested, and are the future all the same.
+  // Force the comparison, since a pull request's files are often older than the last ones that were ingested.
   const options = { feed: named, full, force: true };
   for await (const result of reconcileParts(db, placeSupplements(db, results, options), options)) {
     if ('reason' in result) {
@@ -90,7 +90,8 @@ async function withStoredParts(db: Db, feed: string, reports: readonly Report[])
       const own = parts.flatMap(({ partialState }) => partialState ?? []);
       const all = foldedInto(stored.get(urn), own);
       const report = partsOf(all).report(all, found(parts.at(-1), 'a part'));
-      // Events mean nothing without the stored ones. For files, the comparison must know which the input lacks.
+      // An event makes sense only together with the stored ones. For files, keep only the input's own state, so that
+      // the comparison can tell when the input lacks a file such as dbt's catalog.json.
       whole.push({ ...report, partialState: isEvent(all) ? all : own.reduce(foldParts) });
     }
   }

@@ -1,4 +1,5 @@
-// What an entity's new query takes away. Its built columns may be older than that query, or missing.
+// Finds dropped columns by comparing an entity's old and new SQL. The columns that a tool lists for the built table, as
+// dbt's catalog.json does, are not enough: that list may be older than the new SQL, or missing.
 
 import { columnsOf } from '../../core/read/columns.js';
 import { someOf } from '../../plumbing/text.js';
@@ -13,7 +14,7 @@ export interface Rewrite extends CodeChange {
   /** The columns of its table as the feed last reported them, and as the input has them. */
   readonly wasBuilt?: readonly string[];
   readonly built?: readonly string[];
-  /** The file that those come from. */
+  /** The file that lists the built columns, such as dbt's `catalog.json`. */
   readonly file?: string;
 }
 
@@ -41,8 +42,8 @@ export async function compareQueries(
     kind === 'DROPPED' && column ? { urn, column } : [],
   );
   const isKnown = new Set(knownDrops.map(({ urn, column }) => `${urn}\0${column.toLowerCase()}`));
-  // Unchanged code with variants may only have been compiled the other way. But a macro that lists an input's columns
-  // does lose those that the change drops from that input.
+  // An unchanged incremental model may lack a column only because its other branch was compiled this time. So its loss
+  // counts only if the change drops a column of that name elsewhere, since a macro may list an input's columns.
   const mayVary = ({ isNew, hasVariants }: Rewrite): boolean => !isNew && !!hasVariants;
   const droppedSomewhere = lowered([
     ...knownDrops.map(({ column }) => column),
@@ -82,7 +83,8 @@ async function schemaOf({ view }: Derivations, urn: string): Promise<readonly st
 
 function lossOf({ isNew, wasBuilt }: Rewrite, before: Output | undefined, after: Output | undefined): Loss {
   if (!after) return { dropped: [], isUnsure: true };
-  // A table may have columns that its query has long stopped giving, so it stands in only for code that has changed.
+  // If the old query's columns are not all known, use those of the built table. Do so only when the code has changed,
+  // since a table may keep columns that its query stopped giving long ago.
   const built = isNew && !before?.isComplete ? wasBuilt?.filter((name) => !name.includes('.')) : undefined;
   const wasComplete = !!built || !!before?.isComplete;
   const missing = without(built ?? before?.names ?? [], after.names);

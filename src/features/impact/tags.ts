@@ -12,7 +12,7 @@ import { nameOf } from './affected.js';
 /** For each tag, this many entities get a note each, and one more note counts the rest. Stated in docs/limits.md. */
 const MOST_NOTED = 100;
 
-/** It must be the last work of a comparison, since it may use up the budget. */
+/** Call this last in a comparison. It may use up the request's budget, and then gives a note instead of failing. */
 export async function tagNotes(
   present: Derivations,
   future: Derivations,

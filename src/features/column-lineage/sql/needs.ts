@@ -44,7 +44,10 @@ export class Needs {
       if (typeof from === 'number') this.#positional.add({ input: from, path: [], kind: 'COPY' });
   }
 
-  /** Records that two results are matched by position. A column that both have in one place may leave them both. */
+  /**
+   * Records that two results are matched by position, as the sides of a `UNION` are. A column that both pass on in the
+   * same position is not needed, since dropping it removes it from both sides.
+   */
   match(a: Result, b: Result): void {
     if (!areAligned(a, b)) {
       this.pin(a);

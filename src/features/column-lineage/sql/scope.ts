@@ -50,7 +50,7 @@ export type AliasRank = 'first' | 'second' | 'last';
 /** Words that are built-in values in some database, but that the parser reads as columns. */
 const BUILT_IN =
   /^(rownum|sysdate|current_(date|time|timestamp|user|role|schema|catalog)|session_user|_partition(time|date)|_table_suffix|_file_name|metadata\$\w+|\$(path|partition|file_\w+))$/i;
-/** The same, for words that a table in another database may well have as a column. */
+/** Words that are built-in values in some databases, and ordinary names of columns in others. */
 const PERHAPS_BUILT_IN = /^(user|level|rowid|ctid|tableoid|xmin|xmax|connect_by_is\w+|_metadata)$/i;
 
 export function within(outer: Scope, tables: readonly Table[] = [], joined: Result = EMPTY): Scope {

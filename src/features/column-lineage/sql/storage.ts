@@ -139,7 +139,8 @@ export class Storage {
     const input = at === undefined ? undefined : this.inputs[at];
     if (at === undefined || !input) return written ? contentOf(written) : FOREIGN_TABLE;
     if (written?.isDerived) {
-      // Lineage leads through a table that the script derives, but naming a column still names the input's.
+      // The script has rebuilt this input, so its values come from the script's query. A statement that names one of
+      // its columns still needs the input to have that column.
       const fields = written.content.fields.map((field) => ({
         ...field,
         passes: [...(field.passes ?? []), ...copyOf(at, field.name).sources],

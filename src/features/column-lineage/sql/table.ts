@@ -84,7 +84,8 @@ export function renamed(result: Result, names: readonly string[], needs: Needs):
     return { ...OPAQUE, fields, rows: either([result.rows, UNCERTAIN]) };
   }
   needs.atLeast(names.length, result);
-  // Dropping a renamed column moves each later name to another column, and takes away the first name after the list.
+  // If `t (p)` renames the columns `id, x` and `id` is dropped, `p` then means `x`, and nothing is called `x`. So each
+  // renamed column, and the first one after them, also needs all the columns before it.
   const fields = result.fields.map((field, at) => {
     if (at > names.length) return field;
     const passes = result.fields.slice(0, at + 1).flatMap((earlier) => earlier.passes ?? []);

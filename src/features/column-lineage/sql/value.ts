@@ -9,7 +9,10 @@ export const EMPTY: Result = { fields: [], rests: [], rows: CONSTANT };
 /** A table about which nothing is known. */
 export const OPAQUE: Result = { fields: [], rests: [{ from: UNCERTAIN, without: [] }], rows: UNCERTAIN };
 
-/** A column of a table that is not among the inputs. We do not know its sources, but know that it is none of theirs. */
+/**
+ * A column of a table that is not among the inputs. Its sources are unknown, but it is not an input's column. It has
+ * the same members as `UNCERTAIN`, and is told from that by identity.
+ */
 export const FOREIGN: Value = { sources: [], certain: false };
 
 export function copyOf(input: number, column: string): Value {
@@ -34,7 +37,7 @@ export function indirect(values: readonly Value[]): Value {
   return weakened(values, 'INDIRECT');
 }
 
-/** A column that a query defines, and so has whatever its inputs drop. */
+/** A column that the query defines itself. Unlike a column from a `*`, it cannot vanish, so it has no `passes`. */
 export function fieldOf(name: string, { sources, certain, members, element }: Value): Field {
   return { name, sources, certain, members, element };
 }
@@ -45,7 +48,7 @@ export function mergedField(name: string, values: readonly Value[]): Field {
   return { name, ...either(values), passes: uniqueBy(passes, sourceKey) };
 }
 
-/** Whether two columns go together when an input's column is dropped. */
+/** Whether a `*` passes the same input columns into both, so that dropping one of those removes both. */
 export function passSame(a: Value | undefined, b: Value | undefined): boolean {
   return (a?.passes ?? []).map(sourceKey).join() === (b?.passes ?? []).map(sourceKey).join();
 }

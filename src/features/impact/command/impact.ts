@@ -96,7 +96,10 @@ async function compare(inputs: readonly string[], flags: Flags): Promise<void> {
   print(found, json, { lines, isFinding });
 }
 
-/** Returns undefined unless an input is a pipeline tree. A source's project is none, even with a folder `pipelines`. */
+/**
+ * Returns undefined unless an input is a pipeline tree. A folder with a source's files, such as a dbt project, is not a
+ * tree even if it has a folder named `pipelines`.
+ */
 async function openTree(
   inputs: readonly string[],
   { feed, scope, full, include, exclude }: Flags,

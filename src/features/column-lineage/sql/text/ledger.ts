@@ -50,7 +50,10 @@ export class Ledger {
     if (placed.length === 0) this.#unplaced.set(identifier, identifier.name.toLowerCase().split('.'));
   }
 
-  /** Ticks off an alias. One without a place is known by its position, so it must not explain a column of its name. */
+  /**
+   * Ticks off an alias. If the parser gave it no span, nothing is ticked off: `syntaxIn` recognises aliases anyway, and
+   * a spare tick could hide a column of the same name that the trace has missed.
+   */
   explainAlias(identifier: Named): void {
     for (const token of this.#at(identifier)) this.#explained.add(token);
   }

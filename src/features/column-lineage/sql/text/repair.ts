@@ -223,7 +223,10 @@ function targetAliases(tokens: Tokens, rules: Rules): Tokens {
   return alias && at > table + 1 && is(tokens[at - 1], 'as') ? tokens.with(at, quoted(alias, rules)) : tokens;
 }
 
-/** In a merge or an upsert, `INSERT (date)`, `ON CONFLICT (date)` and `SET date = 1` get quotes for the same reason. */
+/**
+ * In a merge or an upsert, the column in `INSERT (date)`, `ON CONFLICT (date)` or `SET date = 1` gets quotes. Without
+ * them, the parser would take such a name for a keyword.
+ */
 function mergedColumns(tokens: Tokens, rules: Rules): Tokens {
   const start = tokens.findIndex(
     (token, at) => is(token, 'matched') || (is(token, 'conflict') && is(tokens[at - 1], 'on')),

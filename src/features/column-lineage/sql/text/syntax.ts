@@ -72,8 +72,8 @@ export function isReserved(token: Token | undefined): boolean {
 
 /**
  * The tokens of one bracket, or of a statement's top level, that are syntax rather than columns. A bracket is among
- * them if it is part of a type. `caller` is the token
- * before the bracket. `isOperand` tells whether a name is known to be a column or a table.
+ * them if it is part of a type. `caller` is the token before the bracket. `isOperand` tells whether a name is known to
+ * be a column or a table.
  */
 export function syntaxIn(
   tokens: Tokens,
