@@ -6,7 +6,7 @@ import { Derivations } from '../column-lineage/derivations.js';
 import { LineageView } from '../column-lineage/view.js';
 import { describeHits, nameOf, whomToTell } from './affected.js';
 import { Breaks } from './breaks.js';
-import { changeOfFeed, type FeedChange, type Move } from './feed-change.js';
+import { changesOfFeeds, type Move } from './feed-change.js';
 import { isDrop } from './findings.js';
 import { foresee } from './foresee.js';
 import type { Future } from './future.js';
@@ -43,8 +43,7 @@ async function compare(
   ignored: readonly string[],
 ): Promise<Comparison> {
   const { graph } = catalog;
-  const byFeed = new Map<string, FeedChange>();
-  for (const proposal of proposals) byFeed.set(proposal.feed, await changeOfFeed(catalog.db, proposal));
+  const byFeed = await changesOfFeeds(catalog.db, proposals);
   const ofFeeds = [...byFeed.values()];
 
   const present = new Derivations(new LineageView(catalog, impactMeter()));

@@ -1,7 +1,7 @@
 import type { Catalog } from '../../core/catalog.js';
 import { columnsOf } from '../../core/read/columns.js';
 import { type Entity, readEntity } from '../../core/read/entities.js';
-import { quote, Refusal } from '../../plumbing/errors.js';
+import { badInput, quote, Refusal } from '../../plumbing/errors.js';
 import { Derivations } from '../column-lineage/derivations.js';
 import { LineageView } from '../column-lineage/view.js';
 import { walkColumns } from '../column-lineage/walk.js';
@@ -12,6 +12,8 @@ import type { Downstream } from './result.js';
 
 /** All that is downstream of an entity, or of one of its columns. */
 export async function listDownstream(catalog: Catalog, urn: string, column?: string): Promise<Downstream> {
+  // A blank variable in a script would otherwise pass for a column that nothing reads.
+  if (column?.trim() === '') throw badInput('the name of the column is empty');
   const entity = await readEntity(catalog, urn);
   const view = new LineageView(catalog, impactMeter());
   const { affected, unknown } =

@@ -36,7 +36,27 @@ export interface Move {
   readonly to: string;
 }
 
-export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChange> {
+/** Tells whether an input would end a feed's claim on a URN. */
+type Drops = (feed: string, urn: string) => boolean;
+
+/** The change of each feed that an input reports to. */
+export async function changesOfFeeds(
+  db: Db,
+  proposals: readonly Proposal[],
+): Promise<Map<string, FeedChange>> {
+  const tests = new Map(proposals.map((proposal) => [proposal.feed, dropTestOf(proposal)]));
+  const drops: Drops = (feed, urn) => tests.get(feed)?.(urn) ?? false;
+  const byFeed = new Map<string, FeedChange>();
+  for (const proposal of proposals) byFeed.set(proposal.feed, await changeOfFeed(db, proposal, drops));
+  return byFeed;
+}
+
+function dropTestOf(proposal: Proposal): (urn: string) => boolean {
+  const [proposed, isCovered] = [latestReports(proposal.reports), coverageOf(proposal)];
+  return (urn) => (proposed.has(urn) ? isDropped(proposed.get(urn)?.partialState) : isCovered(urn));
+}
+
+async function changeOfFeed(db: Db, proposal: Proposal, drops: Drops): Promise<FeedChange> {
   const { feed, known, reports, full } = proposal;
   const change: FeedChange = {
     isCompared: known.length > 0,
@@ -78,7 +98,8 @@ export async function changeOfFeed(db: Db, proposal: Proposal): Promise<FeedChan
     const isReplaced = !next || !(isSupplement(next.partialState) || isStub(next.body, last.body.properties));
     for (const edge of last.edges) if (edge.part === LOOSE ? full : isReplaced) change.withdrawn.push(edge);
     if (!next || isDropped(next.partialState)) {
-      change.findings.push(dropOf(urn, last, last.isShared));
+      const isKeptAlive = last.sharedWith.some((other) => !drops(other, urn));
+      change.findings.push(dropOf(urn, last, isKeptAlive));
       continue;
     }
     if (next.urn !== urn) change.successions.push([next.urn, urn]);

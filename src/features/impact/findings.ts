@@ -26,9 +26,9 @@ export interface Finding extends Difference {
   readonly bearsOn: 'ALL' | 'INSIDE' | 'OUTSIDE' | 'NONE';
 }
 
-/** The finding for an entity that the feed no longer has. `isShared` says that another feed keeps its URN alive. */
-export function dropOf(urn: string, { body }: Described, isShared: boolean): Finding {
-  if (isShared) return { urn, kind: 'DROPPED', bearsOn: 'NONE' };
+/** The finding for an entity that the feed no longer has. `isKeptAlive` says that another feed will still report its URN. */
+export function dropOf(urn: string, { body }: Described, isKeptAlive: boolean): Finding {
+  if (isKeptAlive) return { urn, kind: 'DROPPED', bearsOn: 'NONE' };
   const isDeclaration = sourceNamed(body.source)?.impact?.isDeclaration?.(body);
   return { urn, kind: 'DROPPED', bearsOn: isDeclaration ? 'INSIDE' : 'ALL' };
 }

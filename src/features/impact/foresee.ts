@@ -9,7 +9,7 @@ import type { LineageView } from '../column-lineage/view.js';
 import type { FeedChange } from './feed-change.js';
 import { isDrop } from './findings.js';
 import { Future, type ProposedChange } from './future.js';
-import { isBuiltElsewhere, isDefinition, isKnownToFit, type OtherFeeds, otherFeeds } from './last-report.js';
+import { isBuiltElsewhere, isDefinition, isKnownToFit, type OtherFeeds, otherFeeds } from './other-feeds.js';
 import type { Proposal } from './proposal.js';
 
 export interface Foresight {

@@ -1,13 +1,10 @@
-import type { Catalog } from '../../core/catalog.js';
 import type { ClaimBody } from '../../core/model/claim.js';
 import { type Edge, edgeId } from '../../core/model/edge.js';
-import { type Entity, readEntities } from '../../core/read/entities.js';
 import { liveClaims } from '../../core/store/claims.js';
 import { edgesCarriedBy, type StoredEdge } from '../../core/store/edges.js';
 import { BATCH } from '../../core/write/writer.js';
 import type { Db } from '../../db/tables.js';
 import { chunks, groupBy } from '../../plumbing/collections.js';
-import { sourceNamed } from '../../sources/index.js';
 import type { PartialState } from '../../sources/report.js';
 import { readPartialStates } from '../../sources/store.js';
 
@@ -18,8 +15,8 @@ export interface LastReport {
   readonly partialState?: PartialState;
   /** The edges that would end with the feed's claim, since no other feed reports them. */
   readonly edges: readonly (Edge & Pick<StoredEdge, 'part'>)[];
-  /** Another feed reports the very same URN, and would keep it alive. */
-  readonly isShared: boolean;
+  /** The other feeds that report the very same URN. */
+  readonly sharedWith: readonly string[];
 }
 
 export async function* lastReports(
@@ -47,51 +44,8 @@ export async function* lastReports(
         body: own.body,
         partialState: states.get(urn)?.find((row) => row.feed === feed)?.state,
         edges: edges.get(id)?.filter((edge) => !ofOthers.has(edgeId(edge))) ?? [],
-        isShared: reported.some((claim) => claim.feed !== feed),
+        sharedWith: reported.map((claim) => claim.feed).filter((other) => other !== feed),
       };
     }
   }
-}
-
-/** The feeds outside an input that report an entity under any of its URNs, and whether they are what builds it. */
-export interface OtherFeeds {
-  readonly names: readonly string[];
-  readonly buildIt: boolean;
-}
-
-/** Returns an entry only for the entities that other feeds report. */
-export async function otherFeeds(
-  catalog: Catalog,
-  urns: ReadonlySet<string>,
-  feeds: ReadonlySet<string>,
-): Promise<Map<string, OtherFeeds>> {
-  const others = new Map<string, OtherFeeds>();
-  for (const some of chunks([...urns], BATCH.records)) {
-    for (const [urn, entity] of await readEntities(catalog, some)) {
-      const names = entity.claims.flatMap(({ kind, feed }) =>
-        kind === 'FEED' && !feeds.has(feed) ? feed : [],
-      );
-      if (names.length > 0)
-        others.set(urn, { names: [...new Set(names)], buildIt: isBuiltElsewhere(entity, feeds) });
-    }
-  }
-  return others;
-}
-
-/**
- * Whether only other feeds have the query that builds an entity, as a modelling tool has for a warehouse's table. That
- * query will run again whatever the input says.
- */
-export function isBuiltElsewhere({ claims }: Entity, feeds: ReadonlySet<string>): boolean {
-  const builders = claims.filter(({ body }) => isDefinition(body));
-  return builders.length > 0 && !builders.some(({ feed }) => feeds.has(feed));
-}
-
-/** Whether a report has the query that builds its table, and not only a database's account of an existing view. */
-export function isDefinition(body: ClaimBody): boolean {
-  return body.sql !== undefined && !isKnownToFit(body);
-}
-
-export function isKnownToFit(body: ClaimBody): boolean {
-  return !!sourceNamed(body.source)?.impact?.isKnownToFit?.(body);
 }

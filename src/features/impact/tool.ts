@@ -19,12 +19,13 @@ export const impactTool: Tool = tool({
     return [
       ...list('Owners to tell', owners, ({ name, urn, count }) => `${name} (${urn}) owns ${count}`),
       ...list('Affected', affected, lineOf),
-      ...(unknown.length > 0 ? list('With no column lineage, so perhaps affected', unknown, lineOf) : []),
+      ...(unknown.length > 0 ? list('Perhaps affected', unknown, lineOf) : []),
     ];
   },
 });
 
-function lineOf({ distance, urn, type, column, owners, breaks }: Affected): string {
+function lineOf({ distance, urn, type, column, owners, breaks, reason }: Affected): string {
   const whose = joined(owners.map(({ name }) => name)) || 'no owner';
-  return `hop ${distance}: ${urn}${column ? ` column ${column}` : ''} (${type}; ${whose}${breaks === false ? '; would not fail' : ''})`;
+  const facts = [type, whose, reason ?? [], breaks === false ? 'would not fail' : []].flat();
+  return `hop ${distance}: ${urn}${column ? ` column ${column}` : ''} (${facts.join('; ')})`;
 }

@@ -49,6 +49,7 @@ describe('of a URN', () => {
     });
     for (const [args, message] of [
       [[urn('a'), '--column', 'typo'], 'has no column "typo"'],
+      [[urn('a'), '--column', ''], '--column is empty'],
       [[urn('nothing')], 'no entity has the URN'],
       [[urn('a'), '--full'], 'a URN goes alone'],
       [['-', '--column', 'x'], '--column needs a URN'],
@@ -59,6 +60,12 @@ describe('of a URN', () => {
         stderr: expect.stringContaining(message),
       });
     }
+  });
+
+  test('an empty name does not pass for a column that nothing reads', async () => {
+    await server.ingest([table('bare'), view('over', 'select x from bare', ['bare'], ['x'])]);
+    const { status, body } = await server.http(`/api/v1/impact?urn=${urn('bare')}&column=`);
+    expect([status, body.error.message]).toEqual([400, 'the name of the column is empty']);
   });
 });
 
@@ -142,6 +149,18 @@ describe('of records', () => {
       'DROPPED shared (still in two)',
       'DROPPED twice (still in two)',
     ]);
+  });
+
+  test('two feeds of one input do not keep alive what both drop', async () => {
+    const from = (source, name) => table(name, { source });
+    await server.ingest(
+      [from('left', 'common'), from('left', 'l'), from('right', 'common'), from('right', 'r')],
+      '',
+    );
+    await server.ingest([table('user', { reads: ['common'] })], '?feed=third');
+    const rest = [from('left', 'l'), from('right', 'r')];
+    expect(await changes(rest, '?full=true')).toEqual(['DROPPED common: user', 'DROPPED common: user']);
+    expect(await changes([...rest, from('right', 'common')], '?full=true')).toEqual(['DROPPED common']);
   });
 
   test('a column breaks what reads it, and may break what has no column lineage', async () => {

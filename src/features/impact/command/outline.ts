@@ -88,7 +88,7 @@ function changeLine(change: Change, show: Show): string {
   const what = `${column === undefined ? show(change.type) : 'column'} ${show(label(change))}`;
   const others = stillReportedBy ? `; still reported by ${stillReportedBy.map(show).join(', ')}` : '';
   if (kind === 'REWRITTEN')
-    return `New code for ${what} (${show(change.urn)}), whose columns could not be worked out`;
+    return `New definition of ${what} (${show(change.urn)}), whose columns could not be worked out`;
   const how = kind === 'DROPPED' ? '' : ` from ${show(from)} to ${show(to)}`;
   return `${kind[0]}${kind.slice(1).toLowerCase()} ${what}${how} (${show(change.urn)})${others}`;
 }
