@@ -30,11 +30,12 @@ const CASES = {
     ['select 1 where (1, 2, 3) in (select * from a)', '', 'a.id a.x a.y'],
     ['select 1 from a where row(a.*) = (1, 2, 3)', '', 'a.id a.x a.y'],
     ['select 1 from a t (p, q, r)', '', 'a.id a.x a.y'],
-    ['with t (p) as (select * from a) select * from t', '', ''],
+    ['with t (p) as (select * from a) select * from t', '', 'a.id'],
     // Without `id`, `p` would silently be `x`, and nothing would be called `x`.
-    ['select p from a t (p)', 'a.id', ''],
-    ['select x from a t (p)', 'a.id a.x', ''],
-    ['select * from a order by 2', '', ''],
+    ['select p from a t (p)', 'a.id', 'a.id'],
+    ['select x from a t (p)', 'a.id a.x', 'a.id'],
+    // One change may drop both `x` and `y`.
+    ['select * from a order by 2', '', 'a.id a.x'],
     ['select * from a order by 3', '', 'a.id a.x a.y'],
     ['select *, count(*) from a group by 1, 2, 3', '', 'a.id a.x a.y'],
     ['select z, a.* from a, b group by 1, a.id, a.x, y', 'a.id a.x a.y b.z', ''],
@@ -54,6 +55,15 @@ const CASES = {
       'a.x b.z',
       '',
     ],
+    [
+      'create table self as select * from a; create index on self (id) where y = 0',
+      'a.id a.y self.id self.y',
+      '',
+    ],
+    ['create unique index on a ((x = 0)) with (y = 1)', 'a.x', ''],
+    ['alter table a add constraint positive check (y = abs(id))', 'a.id a.y', ''],
+    ['create table statistics.daily as select x from a', 'a.x', ''],
+    ['vacuum delete only a; alter default privileges grant select, update on tables to r', '', ''],
     ['copy a from stdin', '', 'a.id a.x a.y'],
   ],
   duckdb: [

@@ -92,6 +92,22 @@ const CASES = {
       'some p=a.x,? rows=?',
     ],
     [
+      'create table if not exists stage as select x from a; insert into self (p) select x from stage',
+      'some p=a.x,? rows=?',
+    ],
+    [
+      'create temp table if not exists stage as select x from a; insert into self (p) select x from stage',
+      'some p=a.x',
+    ],
+    [
+      'create table statistics.t as select x from a; insert into self (p) select x from statistics.t',
+      'some p=a.x',
+    ],
+    [
+      'insert into self (p) select x from a; grant select on self to r update self set q = y from a',
+      'some p=a.x,? rows=?',
+    ],
+    [
       'create table self_new as select x from a; alter table self rename to self_old; alter table self_new rename to self; drop table self_old',
       'x=a.x',
     ],
@@ -158,6 +174,15 @@ const CASES = {
     ['replace into self select * from a', 'id=a.id p=a.x q=a.y'],
   ],
   sqlserver: [
+    [
+      'insert into self (p) select x from a; grant select, insert on self to r update self set q = y from a',
+      'some p=a.x q=a.y',
+    ],
+    ['update statistics self insert into self (p) select x from a', 'some p=a.x'],
+    [
+      'create table shop..t (v int) insert into shop.dbo.t select x from a insert into self (p) select v from shop..t',
+      'some p=a.x',
+    ],
     ['create view self as with t as (select x from a) select x from t go', 'x=a.x'],
     ["if object_id('self') is not null drop table self select x into self from db.main.a", 'x=a.x'],
     [

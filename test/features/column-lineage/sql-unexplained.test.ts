@@ -65,6 +65,8 @@ test.each([
     `select * from dblink('select "Unit Price" from t') as t (k int)`,
     'unit price',
   ],
+  ['an update that starts like upkeep', 'postgres', 'update statistics.daily set n = (select y from a)', 'y'],
+  ['an update of a table named statistics', 'postgres', 'update statistics set n = a.y from a', 'y'],
   ['a statement that is not understood', 'postgres', 'select x from a; do $$ perform z $$', 'z'],
 ])('%s is unexplained', (_, dialect, text, words) => {
   expect(unexplained(text, dialect)).toContain(words);

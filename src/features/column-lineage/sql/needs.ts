@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../../plumbing/collections.js';
+import { uniqueBy } from '../../../plumbing/collections.js';
 import { member, sameName } from './names.js';
 import type { Result, Source, Value } from './trace.js';
 import { passSame, sourceKey } from './value.js';
@@ -58,15 +58,12 @@ export class Needs {
     this.pin({ fields: [...a.fields.filter(differs), ...b.fields.filter(differs)], rests: [] });
   }
 
-  /** Records that a result must keep at least this many columns, as for `ORDER BY 3`. */
+  /**
+   * Records that a result must keep at least this many columns, as for `ORDER BY 3`. One change may drop several, so it
+   * needs the first ones even if it has more to spare. Without one of those, the number would also mean another column.
+   */
   atLeast(count: number, { fields, rests }: Result): void {
-    const passed = groupBy(
-      fields.flatMap(({ passes = [] }) => passes),
-      sourceKey,
-    );
-    for (const copies of passed.values())
-      if (fields.length - copies.length < count) for (const source of copies) this.#positional.add(source);
-    if (fields.length <= count) this.pin({ fields: [], rests });
+    this.pin({ fields: fields.slice(0, count), rests: fields.length < count ? rests : [] });
   }
 }
 

@@ -105,7 +105,7 @@ export class Script {
       if (into && 'table' in into.this) {
         const path = pathOfTable(into.this.table, scope);
         if (path[0]?.startsWith('@')) scope.statement.giveUp();
-        else this.storage.derive(path, result, { isTemporary: into.temporary || path[0]?.startsWith('#') });
+        else this.storage.derive(path, result, { isTemporary: into.temporary });
       } else if (into) scope.statement.giveUp();
       else if (assigned.length === 0 && !writesTable(node)) this.output(result);
       return result;

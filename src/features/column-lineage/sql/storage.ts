@@ -76,7 +76,8 @@ export class Storage {
     written.content =
       written.input === SELF && written.isChanged ? united(content, written.content) : content;
     written.columns = undefined;
-    written.isFresh = written.isDerived = written.isWhole = written.isChanged = true;
+    written.isFresh ||= !creation.mayExist || written.isTemporary;
+    written.isDerived = written.isWhole = written.isChanged = true;
   }
 
   /** Adds to what a table holds. `isWhole` says that `content` has all of its columns. */
@@ -113,7 +114,9 @@ export class Storage {
     if (written.isDerived) written.content = united(written.content, FOREIGN_TABLE);
   }
 
-  #entry(path: Path, { isTemporary }: Creation = {}): Written {
+  #entry(path: Path, creation?: Creation): Written {
+    // SQL Server marks a temporary table by its name.
+    const isTemporary = creation && (creation.isTemporary || path[0]?.startsWith('#'));
     const { written, input } = this.#find(path, 'write');
     if (written && (written.isTemporary || !isTemporary)) return written;
     const added = { path, input: isTemporary ? undefined : input, isTemporary, content: EMPTY };

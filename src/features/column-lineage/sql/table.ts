@@ -1,5 +1,5 @@
 import type { ast } from '@polyglot-sql/sdk';
-import { nameOf } from './dialect.js';
+import { nameOf, type Rules } from './dialect.js';
 import type { Needs } from './needs.js';
 import { pivoted, unpivoted } from './pivot.js';
 import {
@@ -95,11 +95,13 @@ export function renamed(result: Result, names: readonly string[], needs: Needs):
 }
 
 export function pathOfTable({ catalog, schema, name }: TableName, scope: Scope): Path {
-  const { parser } = scope.statement.rules;
+  return pathOf(declared([catalog, schema, name], scope), scope.statement.rules);
+}
+
+/** The path of a table, from the parts of its name as they stand between the dots. */
+export function pathOf(names: readonly string[], { parser }: Rules): Path {
   // `shop..orders` is in the default schema.
-  const parts = declared([catalog, schema, name], scope).map(
-    (part) => part || (parser === 'tsql' ? 'dbo' : 'public'),
-  );
+  const parts = names.map((part) => part || (parser === 'tsql' ? 'dbo' : 'public'));
   // In BigQuery one pair of quotes may hold a whole dotted name: `project.dataset.table`.
   return parser === 'bigquery' ? parts.flatMap((part) => part.split('.')) : parts;
 }

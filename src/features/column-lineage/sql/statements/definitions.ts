@@ -2,7 +2,7 @@
 import { nameOf } from '../dialect.js';
 import type { Script } from '../script.js';
 import type { Path } from '../storage.js';
-import { renamed } from '../table.js';
+import { pathOf, renamed } from '../table.js';
 import { everyWord } from '../text/ledger.js';
 import { isReserved } from '../text/syntax.js';
 import {
@@ -40,10 +40,7 @@ export function create(tokens: Tokens, script: Script): boolean {
   const isTemporary =
     is(tokens[0], 'cache') ||
     tokens.slice(0, kind).some((token) => is(token, 'temp', 'temporary', 'volatile'));
-  const creation = {
-    isTemporary: isTemporary || path[0]?.startsWith('#'),
-    mayExist: is(tokens[kind + 1], 'if'),
-  };
+  const creation = { isTemporary, mayExist: is(tokens[kind + 1], 'if') };
   const list = is(rest[0], '(') && !isQuery(rest) ? split(rest[0]?.inside ?? [], ',') : [];
   const columns = columnsIn(list, script);
   const { storage } = script;
@@ -132,18 +129,20 @@ export function remove(tokens: Tokens, script: Script): boolean {
 }
 
 /** The words of a table's options that may be its columns, as in `PARTITION BY day`, `DISTKEY (id)` or `DROP COLUMN a`. */
-export function keysIn(tokens: Tokens, isBracketed = false): Token[] {
+export function keysIn(tokens: Tokens, within?: 'settings' | 'expression'): Token[] {
+  const where = positionOf(tokens, 'where');
   return tokens.flatMap((token, at) => {
     const [previous, next] = [tokens[at - 1], tokens[at + 1]];
     // Trino lists a table's partition columns as strings: `partitioned_by = ARRAY['day']`.
     if (is(token, '[')) return token.inside.filter(({ kind }) => kind === 'string');
-    if (is(token, '(')) return is(previous, 'options', 'tblproperties') ? [] : keysIn(token.inside, true);
+    if (is(token, '(') && is(previous, 'options', 'tblproperties')) return [];
+    if (is(token, '(')) return keysIn(token.inside, is(previous, 'with', 'set') ? 'settings' : 'expression');
+    if (!isName(token) || isReserved(token) || is(token, 'column') || is(next, '(')) return [];
+    if (within === 'expression' || at > where) return token;
     const isKeyPlace =
-      isBracketed ||
-      is(previous, 'by', ',', 'column', 'columns', 'drop', 'rename', 'alter', 'modify', 'change');
-    return isName(token) && isKeyPlace && !isReserved(token) && !is(token, 'column') && !is(next, '=', '(')
-      ? token
-      : [];
+      within || is(previous, 'by', ',', 'column', 'columns', 'drop', 'rename', 'alter', 'modify', 'change');
+    // Outside an expression, the word before `=` is the name of a setting.
+    return isKeyPlace && !is(next, '=') ? token : [];
   });
 }
 
@@ -152,13 +151,13 @@ export function tableAt(tokens: Tokens, position: number, { rules }: Script): [P
   let start = position;
   while (is(tokens[start], 'if', 'not', 'exists', 'only')) start += 1;
   const name = dottedAt(tokens, start);
-  const parts = split(name, '.').map((part) => ({
-    name: part.map(contentOf).join(''),
-    quoted: part[0]?.kind === 'quoted',
-  }));
-  // In BigQuery one pair of quotes may hold a whole dotted name.
-  const path = parts.flatMap((part) =>
-    rules.parser === 'bigquery' ? part.name.split('.') : nameOf(part, rules),
+  const parts: Token[][] = name.length > 0 ? [[]] : [];
+  for (const token of name) {
+    if (is(token, '.')) parts.push([]);
+    else parts.at(-1)?.push(token);
+  }
+  const names = parts.map((part) =>
+    nameOf({ name: part.map(contentOf).join(''), quoted: part[0]?.kind === 'quoted' }, rules),
   );
-  return [path, tokens.slice(start + name.length)];
+  return [pathOf(names, rules), tokens.slice(start + name.length)];
 }

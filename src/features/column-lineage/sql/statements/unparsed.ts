@@ -23,7 +23,7 @@ const HARMLESS =
   /^(begin|start transaction|commit|rollback|end|abort|savepoint|release|reset|unset|use|show|desc|describe|lock|unlock|refresh|msck|uncache|pragma|install|print|checkpoint|discard|notify|attach|detach|add (jar|file)|load (?!data)|alter (session|warehouse|sequence|schema|database)|create (or replace )?(schema|database|sequence|extension|role|user|stage|file format|secret))\b/;
 /** The starts of statements that move no data, but may name columns of a table. */
 const UPKEEP =
-  /^(analy[sz]e|vacuum|optimize|grant|revoke|alter default|comment|cluster|reindex|update statistics|create (\w+ ){0,2}(index|statistics))\b/;
+  /^(analy[sz]e|vacuum|optimize|grant|revoke|deny|alter default|comment|cluster|reindex|update statistics|create (or replace )?((unique|(non)?clustered|columnstore|fulltext|spatial|bitmap|search|vector) )*(index|statistics))\b/;
 
 /** Follows a statement that needs no parser. Returns false if it is not one that we know. */
 export function runUnparsed(tokens: Tokens, script: Script): boolean {
@@ -31,10 +31,8 @@ export function runUnparsed(tokens: Tokens, script: Script): boolean {
     .slice(0, 5)
     .map(({ key }) => key)
     .join(' ');
-  if (UPKEEP.test(start)) return upkeep(tokens, script);
-  // Where a semicolon is missing, a statement that moves data may hide behind a harmless one.
-  const movesData = flattened(tokens).some((token) => is(token, 'select', 'insert', 'merge', 'delete'));
-  if (HARMLESS.test(start)) return !movesData;
+  if (UPKEEP.test(start)) return !movesData(afterOwnVerbs(tokens)) && upkeep(tokens, script);
+  if (HARMLESS.test(start)) return !movesData(tokens);
   switch (tokens[0]?.key) {
     case 'create':
     case 'cache':
@@ -45,7 +43,7 @@ export function runUnparsed(tokens: Tokens, script: Script): boolean {
       return alter(tokens, script);
     case 'drop':
     case 'truncate':
-      return !movesData && remove(tokens, script);
+      return !movesData(tokens) && remove(tokens, script);
     case 'set':
     case 'declare':
       return assign(tokens, script);
@@ -56,6 +54,22 @@ export function runUnparsed(tokens: Tokens, script: Script): boolean {
     default:
       return false;
   }
+}
+
+/**
+ * A statement that moves data may hide behind a harmless one where a semicolon is missing. It may also start like one, as
+ * an update of a table named `statistics` does.
+ */
+function movesData(tokens: Tokens): boolean {
+  const hasUpdate = positionOf(tokens, 'update') < tokens.findLastIndex((token) => is(token, 'set'));
+  return hasUpdate || flattened(tokens).some((token) => is(token, 'select', 'insert', 'merge', 'delete'));
+}
+
+/** Leaves out the verbs that name a privilege or a mode, as in `GRANT SELECT` and Redshift's `VACUUM DELETE`. */
+function afterOwnVerbs(tokens: Tokens): Tokens {
+  if (is(tokens[0], 'vacuum')) return tokens.slice(2);
+  const isGrant = is(tokens[0], 'grant', 'revoke', 'deny', 'alter');
+  return isGrant ? tokens.slice(positionOf(tokens, 'to', 'from')) : tokens;
 }
 
 /** `SET` and `DECLARE`, which may give a variable a value that comes from a table. */

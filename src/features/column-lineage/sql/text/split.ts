@@ -53,7 +53,8 @@ function unseparated(tokens: Tokens): Tokens[] {
 /** Whether a verb belongs to the statement before it, which has had these verbs so far. */
 function continues(verb: Token, statement: Tokens, verbs: readonly string[]): boolean {
   const [first, previous] = [statement[0], statement.at(-1)];
-  if (is(previous, ...LINKS) || is(first, 'grant', 'revoke', 'deny')) return true;
+  const isPrivilege = is(first, 'grant', 'revoke', 'deny') && (is(previous, ',') || previous === first);
+  if (is(previous, ...LINKS) || isPrivilege) return true;
   if (is(verb, 'if')) return is(previous, 'table', 'view', 'index', 'column', 'constraint', 'schema');
   if (is(first, 'alter') && is(verb, 'drop', 'alter')) return true;
   const followsCte = is(previous, '(') && is(statement.at(-2), 'as');
