@@ -17,8 +17,8 @@ import { createYoga } from 'graphql-yoga';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { readConfig } from '../../src/config.js';
 import { API } from '../../src/features/index.js';
-import { mark } from '../support/changes.js';
 import { clientOf } from '../support/client.js';
+import { mark } from '../support/past.js';
 import { columns, range, table, urn } from '../support/records.js';
 import { sharedServer, WITH_TOKENS } from '../support/server.js';
 

@@ -19,14 +19,6 @@ export async function changesOf(server, filter, first = 7) {
   return all.reverse();
 }
 
-/** A time after every write so far, and before the next. */
-export async function mark() {
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  const time = new Date().toISOString();
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  return time;
-}
-
 /** Subscribes to changes, and returns once the subscription is connected. */
 export function listen(server, variables = {}, selection = CHANGE) {
   const headers = server.token ? { authorization: `Bearer ${server.token}` } : {};

@@ -1,8 +1,5 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
-import { together } from './dbt.js';
-import { casePath } from './shared.js';
+import { dbtCase } from './dbt.js';
 
 export async function compare(server, body, query = '') {
   const reply = await server.http(`/api/v1/impact${query}`, { method: 'POST', body });
@@ -26,16 +23,9 @@ export function summary({ changes }) {
   });
 }
 
-/** The files of a folder in test/cases, or one file, as a request's body. */
-export function caseBody(path) {
-  const full = casePath(path);
-  const files = statSync(full).isDirectory() ? readdirSync(full).map((name) => join(full, name)) : [full];
-  return together(...files.map((file) => readFileSync(file, 'utf8')));
-}
-
 export async function ingestCases(server, paths, query = '') {
   for (const path of paths)
-    expect([path, (await server.post(caseBody(path), query)).status]).toEqual([path, 200]);
+    expect([path, (await server.post(dbtCase(path), query)).status]).toEqual([path, 200]);
 }
 
 /** The names of the entities that an input breaks, and of those that it may break. */

@@ -56,7 +56,7 @@ const KINDS = {
     }),
   }),
 };
-export const WRITES = ['edit', 'sink', 'bulk', 'file'];
+const WRITES = ['edit', 'sink', 'bulk', 'file'];
 
 /** Clients that write and read on every server at once, and log what they are told. */
 export function startTraffic(servers) {

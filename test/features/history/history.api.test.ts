@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changesOf, listen, mark } from '../../support/changes.js';
+import { changesOf, listen } from '../../support/changes.js';
+import { mark } from '../../support/past.js';
 import { edge, inFolder, range, table, urn } from '../../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../../support/server.js';
 

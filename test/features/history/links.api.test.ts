@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { changesOf, listen, mark } from '../../support/changes.js';
+import { changesOf, listen } from '../../support/changes.js';
 import { dataset, datasetEvent, datasetUrn, lifecycle } from '../../support/openlineage.js';
+import { mark } from '../../support/past.js';
 import { table, urn } from '../../support/records.js';
 import { sharedServer } from '../../support/server.js';
 

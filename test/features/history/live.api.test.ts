@@ -1,6 +1,7 @@
 import { createClient } from 'graphql-sse';
 import { expect, onTestFinished, test } from 'vitest';
-import { changesOf, listen, mark } from '../../support/changes.js';
+import { changesOf, listen } from '../../support/changes.js';
+import { mark } from '../../support/past.js';
 import { inFolder, range, table, urn } from '../../support/records.js';
 import { sharedServer, testServer, WITH_TOKENS } from '../../support/server.js';
 import { onServers } from '../../support/storage.js';

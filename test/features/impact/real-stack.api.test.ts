@@ -1,7 +1,8 @@
 // The answers for the bikes project were each confirmed by running `dbt build`.
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { caseBody, compare, HARMLESS, ingestCases, summary, verdict } from '../../support/impact.js';
+import { dbtCase } from '../../support/dbt.js';
+import { compare, HARMLESS, ingestCases, summary, verdict } from '../../support/impact.js';
 import { sharedServer, testServer } from '../../support/server.js';
 import { casePath } from '../../support/shared.js';
 import { onServers } from '../../support/storage.js';
@@ -15,7 +16,7 @@ describe.each([[[]], [['partial-run']], [['failed-build']], [['built', 'failed-b
   'after main and then %j',
   (later) => {
     const query = `?scope=after${later.join('')}`;
-    const ask = async (folder) => verdict(await compare(server, caseBody(`bikes/${folder}`), query));
+    const ask = async (folder) => verdict(await compare(server, dbtCase(`bikes/${folder}`), query));
     beforeAll(() =>
       ingestCases(
         server,
@@ -35,14 +36,14 @@ describe.each([[[]], [['partial-run']], [['failed-build']], [['built', 'failed-b
     });
 
     test('a column that only a star passes on breaks nothing', async () => {
-      expect(summary(await compare(server, caseBody('bikes/pr-harmless'), query))).toEqual([
+      expect(summary(await compare(server, dbtCase('bikes/pr-harmless'), query))).toEqual([
         'DROPPED stg_trips.tip_cents',
       ]);
     });
 
     test('the project does not differ from itself, however much of it was compiled', async () => {
       for (const folder of ['main', 'partial-run', 'failed-build'])
-        expect((await compare(server, caseBody(`bikes/${folder}`), query)).changes).toEqual([]);
+        expect((await compare(server, dbtCase(`bikes/${folder}`), query)).changes).toEqual([]);
     });
   },
 );
@@ -54,12 +55,12 @@ test("the scheduler's jobs and tests neither hide a break nor add one, and a tea
     (await own.run(['impact', casePath(`bikes/${folder}`), ...flags])).code;
   expect(await exitOf('pr-harmless')).toBe(0);
   expect(await exitOf('pr-rename', '--fail-on', 'breaks')).toBe(1);
-  const { breaks, mayBreak } = verdict(await compare(own, caseBody('bikes/pr-metric')));
+  const { breaks, mayBreak } = verdict(await compare(own, dbtCase('bikes/pr-metric')));
   expect([...breaks, ...mayBreak].filter((name) => /test|riders/.test(name))).toEqual([]);
 
   const ignoring = async (...urns) =>
     verdict(
-      await compare(own, caseBody('bikes/pr-rename'), `?${urns.map((urn) => `ignore=${urn}`).join('&')}`),
+      await compare(own, dbtCase('bikes/pr-rename'), `?${urns.map((urn) => `ignore=${urn}`).join('&')}`),
     );
   expect((await ignoring(RIDERS, BOARD)).breaks).toContain('takings');
   expect((await ignoring(RIDERS, BOARD)).breaks.filter((name) => name.includes('riders'))).toEqual([]);
@@ -93,7 +94,7 @@ test.runIf(onServers)(
 
 test('a dashboard on a metric breaks when the column that the metric sums is dropped', async () => {
   await ingestCases(server, ['exposure-through-metric/before']);
-  expect(verdict(await compare(server, caseBody('exposure-through-metric/after'))).breaks).toContain('board');
+  expect(verdict(await compare(server, dbtCase('exposure-through-metric/after'))).breaks).toContain('board');
 });
 
 test("dropping a model breaks another project's model that refers to it", async () => {
@@ -102,14 +103,14 @@ test("dropping a model breaks another project's model that refers to it", async 
     'mesh/2-core.manifest.json',
     'mesh/3-finance.manifest.json',
   ]);
-  expect(verdict(await compare(server, caseBody('mesh/4-core-drops-orders.manifest.json'))).breaks).toEqual([
+  expect(verdict(await compare(server, dbtCase('mesh/4-core-drops-orders.manifest.json'))).breaks).toEqual([
     'revenue',
   ]);
 });
 
 test("a job's SQL shows the filter that its facet leaves out", async () => {
   await ingestCases(server, ['facet-without-filters/events.ndjson']);
-  expect(verdict(await compare(server, caseBody('facet-without-filters/after.ndjson')))).toEqual({
+  expect(verdict(await compare(server, dbtCase('facet-without-filters/after.ndjson')))).toEqual({
     ...HARMLESS,
     breaks: ['c.public.open_o', 'flt'],
   });
@@ -117,7 +118,7 @@ test("a job's SQL shows the filter that its facet leaves out", async () => {
 
 test('a column that is only a subscript of a path is still read', async () => {
   await ingestCases(server, ['snowflake-path-subscript/before']);
-  expect((await compare(server, caseBody('snowflake-path-subscript/after'))).breaking).toBe(true);
+  expect((await compare(server, dbtCase('snowflake-path-subscript/after'))).breaking).toBe(true);
 });
 
 test('removing a measure breaks the metric that is made of it', async () => {
