@@ -1,9 +1,9 @@
-import { hash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { type Actor, ANONYMOUS, TOKEN_PREFIX } from '../../core/model/actor.js';
 import { Refusal, TooFast } from '../../plumbing/errors.js';
 import { Provider, type ProviderSettings } from './provider.js';
-import type { Tokens } from './tokens.js';
+import { hashOf, type Tokens } from './tokens.js';
 
 export interface AccessSettings {
   readonly adminToken?: string;
@@ -16,7 +16,7 @@ const FIRST_ADMIN: Actor = { name: 'admin', role: 'ADMIN' };
 /** Finds out who is calling, from their token. What they may do is checked later, by the function that they call. */
 export class TokenGate {
   readonly provider?: Provider;
-  readonly #adminDigest?: Buffer;
+  readonly #adminHash?: Buffer;
   readonly #limit: RateLimit;
 
   constructor(
@@ -24,13 +24,13 @@ export class TokenGate {
     private readonly tokens: Tokens,
   ) {
     this.provider = provider && new Provider(provider);
-    this.#adminDigest = adminToken === undefined ? undefined : digestOf(adminToken);
+    this.#adminHash = adminToken === undefined ? undefined : Buffer.from(hashOf(adminToken));
     this.#limit = new RateLimit(requestsPerSecond);
   }
 
   /** Whether no authentication is set up, in which case every caller is the same admin. */
   get isOpen(): boolean {
-    return !this.#adminDigest && !this.provider;
+    return !this.#adminHash && !this.provider;
   }
 
   async admit(request: IncomingMessage, resourcePath?: string): Promise<Actor> {
@@ -60,17 +60,14 @@ export class TokenGate {
         'UNAUTHENTICATED',
         'this server needs a token, sent as "Authorization: Bearer TOKEN"',
       );
-    if (this.#adminDigest && timingSafeEqual(digestOf(token), this.#adminDigest)) return FIRST_ADMIN;
+    // Hashes are compared, so that the comparison's time does not reveal the length of the admin's token.
+    const hashed = hashOf(token);
+    if (this.#adminHash && timingSafeEqual(Buffer.from(hashed), this.#adminHash)) return FIRST_ADMIN;
     if (this.provider && token.split('.').length === 3) return this.provider.holderOf(token, resourcePath);
-    const holder = token.startsWith(TOKEN_PREFIX) && (await this.tokens.holderOf(token));
+    const holder = token.startsWith(TOKEN_PREFIX) && (await this.tokens.holderOf(hashed));
     if (!holder) throw new Refusal('UNAUTHENTICATED', 'the token is not one that this server knows');
     return holder;
   }
-}
-
-/** Tokens are compared by digest, so that the comparison's time does not reveal the token's length. */
-function digestOf(token: string): Buffer {
-  return hash('sha256', token, 'buffer');
 }
 
 /** Counts each caller's requests a second at a time, so it never holds more than one second's callers. */

@@ -61,9 +61,9 @@ export class Tokens {
     return revoked;
   }
 
-  /** Returns undefined for a token that this catalog did not issue. */
-  async holderOf(secret: string): Promise<Actor | undefined> {
-    const token = await this.#read(hashOf(secret));
+  /** Takes the `hashOf` a token. Returns undefined if this catalog did not issue it. */
+  async holderOf(hashed: string): Promise<Actor | undefined> {
+    const token = await this.#read(hashed);
     if (!token) return undefined;
     if (token.revokedAt) throw new Refusal('UNAUTHENTICATED', 'the token has been revoked');
     if (token.expiresAt && token.expiresAt <= new Date())
@@ -81,7 +81,7 @@ export class Tokens {
   }
 }
 
-function hashOf(secret: string): string {
+export function hashOf(secret: string): string {
   return hash('sha256', secret);
 }
 
