@@ -39,12 +39,12 @@ export function createContext(
 export function perRequest<Loader extends object>(
   create: (context: Context) => Loader,
 ): (context: Context) => Loader {
-  const loaders = new WeakMap<object, Loader>();
+  const key = Symbol();
   return (context) => {
-    const { epoch } = context.loaders;
-    const loader = loaders.get(epoch) ?? create(context);
-    loaders.set(epoch, loader);
-    return loader;
+    const { ofFeatures } = context.loaders;
+    if (!ofFeatures.has(key)) ofFeatures.set(key, create(context));
+    // Only this function has the key, so nothing else can have stored a value under it.
+    return ofFeatures.get(key) as Loader;
   };
 }
 

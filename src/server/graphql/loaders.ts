@@ -19,8 +19,8 @@ export class Loaders {
   readonly #merged = new Map<PackedEntity, Entity>();
   #entity?: EntityLoader;
   #edgeDetails?: DataLoader<EdgeKey, EdgeDetails, string>;
-  /** Replaced by `clear`, which makes `perRequest` create the features' loaders again. */
-  epoch: object = {};
+  /** The loaders that `perRequest` has created. */
+  readonly ofFeatures = new Map<symbol, object>();
 
   constructor(
     private readonly catalog: Catalog,
@@ -74,6 +74,6 @@ export class Loaders {
     this.#merged.clear();
     this.#entity?.clearAll();
     this.#edgeDetails?.clearAll();
-    this.epoch = {};
+    this.ofFeatures.clear();
   }
 }
