@@ -1,4 +1,5 @@
-import { bodyLimit } from 'hono/body-limit';
+import { Readable } from 'node:stream';
+import rawBody from 'raw-body';
 import { type Bytes, peek, plainUtf8 } from '../plumbing/bytes.js';
 import { decodeLines } from '../plumbing/encoding.js';
 import { badInput, messageOf, Refusal } from '../plumbing/errors.js';
@@ -69,28 +70,27 @@ export async function* plainBody(requestScope: RequestScope): Bytes {
 
 /** Reads a whole body into memory, and refuses one that is larger than `maxSize` bytes. */
 export async function readBody(http: HttpContext, maxSize: number): Promise<Buffer> {
-  const { url, method, headers } = http.req.raw;
-  const counted = { method, headers, body: countedStream(http.env.requestScope), duplex: 'half' };
-  http.req.raw = new Request(url, counted);
-  const onError = (): never => {
-    throw bodyTooLarge(maxSize);
-  };
-  await bodyLimit({ maxSize, onError })(http, async () => {});
-  return Buffer.from(await http.req.arrayBuffer());
+  const { requestScope } = http.env;
+  const body = Readable.from(counted(requestScope));
+  try {
+    // Hono's own limit needs a web stream, and setting one up for each request slows a sink by about a tenth.
+    return await rawBody(body, { limit: maxSize, length: requestScope.request.headers['content-length'] });
+  } catch (error) {
+    const isTooLarge = error instanceof Error && 'type' in error && error.type === 'entity.too.large';
+    throw isTooLarge ? bodyTooLarge(maxSize) : error;
+  } finally {
+    body.destroy();
+  }
 }
 
 /** Counts a body against the server's capacity as it arrives. */
-function countedStream(requestScope: RequestScope): ReadableStream<Uint8Array> {
-  const parts = partsOf(requestScope)[Symbol.asyncIterator]();
+async function* counted(requestScope: RequestScope): Bytes {
   let size = 0;
-  const pull = async (stream: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
-    const { done, value } = await parts.next();
-    if (done) return stream.close();
-    size += value.length;
+  for await (const part of partsOf(requestScope)) {
+    size += part.length;
     requestScope.hold(size);
-    stream.enqueue(value);
-  };
-  return new ReadableStream({ pull }, { highWaterMark: 0 });
+    yield part;
+  }
 }
 
 export async function readJsonObject(http: HttpContext): Promise<JsonObject> {
