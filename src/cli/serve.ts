@@ -8,15 +8,16 @@ import { inputFile } from './paths.js';
 /** The process exits after this long, a little more than requests get to finish. See docs/operating.md. */
 const STOP_MS = 9500;
 
-const LARGE_HEAP_BYTES = 1e9;
+/** Roughly how much garbage the heap may gather between two full collections. */
+const GARBAGE_BYTES = 100e6;
 
 /**
- * V8 would let the heap grow to several times what is live before it collects. A large heap is mostly the cache's
- * text, which is quick to go through, so it is collected sooner still. A small one is not, since that would slow a load.
+ * V8 would let the heap grow to several times what is live before it collects, which wastes gigabytes on a large catalog.
+ * A fixed percentage would not do either, because a small heap would then be collected again and again during a load.
  */
 function limitHeapGrowth(): void {
-  const isLarge = getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES;
-  setFlagsFromString(`--heap-growing-percent=${isLarge ? 10 : 40}`);
+  const percent = Math.round((100 * GARBAGE_BYTES) / getHeapStatistics().used_heap_size);
+  setFlagsFromString(`--heap-growing-percent=${Math.min(Math.max(percent, 5), 200)}`);
 }
 
 function repeated(value: string, earlier: readonly string[] = []): string[] {
