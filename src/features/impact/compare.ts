@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Catalog } from '../../core/catalog.js';
 import type { Graph } from '../../core/graph/graph.js';
+import { uniqueBy } from '../../plumbing/collections.js';
 import { compareText, someOf } from '../../plumbing/text.js';
 import { Derivations } from '../column-lineage/derivations.js';
 import { LineageView } from '../column-lineage/view.js';
@@ -50,7 +51,11 @@ async function compare(
   const foresight = await foresee(catalog, present, proposals, ofFeeds);
   const { future, others } = foresight;
   const foreseen = new Derivations(future);
-  const ofReports = ofFeeds.flatMap((change) => change.findings);
+  // Two feeds that report one URN may both make the same change to it.
+  const ofReports = uniqueBy(
+    ofFeeds.flatMap((change) => change.findings),
+    (finding) => JSON.stringify(finding),
+  );
   const rewrites = ofFeeds.flatMap((change) => change.rewrites);
   const ofQueries = await compareQueries(present, foreseen, rewrites, ofReports);
   const findings = [...ofReports, ...ofQueries.findings];

@@ -72,6 +72,9 @@ const CASES = {
     ['with __dbt__cte__e as (select x as k from a) select k from __dbt__cte__e', '__dbt__cte__e.k', ''],
     ['with t as (select * from a) select x.geo.lat from t', 'a.x.geo.lat', ''],
   ],
+  spark: [['create bloomfilter index on table a for columns (y options (fpp = 0.1))', 'a.y', '']],
+  snowflake: [["create table self with tag (y = 'a') as select * from a", '', '']],
+  sqlserver: [['create primary xml index i on a (x)', 'a.x', '']],
   bigquery: [
     ['select x from (select r.* from (select array_agg(a order by y)[offset(0)] r from a))', 'a.x a.y', ''],
     ['create table self cluster by x as select * from a', 'a.x', ''],

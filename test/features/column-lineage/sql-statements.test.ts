@@ -96,6 +96,19 @@ const CASES = {
       'some p=a.x,? rows=?',
     ],
     [
+      'create table if not exists b as select x as z from a; insert into self (p) select z from b',
+      'some p=a.x,b.z',
+    ],
+    [
+      `create table stage (v int); insert into stage select y from a;
+       create table if not exists stage as select x as v from a; insert into self (p) select v from stage`,
+      'some p=a.x,a.y',
+    ],
+    [
+      'drop table if exists stage; create table if not exists stage as select x from a; insert into self (p) select x from stage',
+      'some p=a.x',
+    ],
+    [
       'create temp table if not exists stage as select x from a; insert into self (p) select x from stage',
       'some p=a.x',
     ],
@@ -178,7 +191,7 @@ const CASES = {
       'insert into self (p) select x from a; grant select, insert on self to r update self set q = y from a',
       'some p=a.x q=a.y',
     ],
-    ['update statistics self insert into self (p) select x from a', 'some p=a.x'],
+    ['update statistics self set nocount off insert into self (p) select x from a', 'some p=a.x'],
     [
       'create table shop..t (v int) insert into shop.dbo.t select x from a insert into self (p) select v from shop..t',
       'some p=a.x',

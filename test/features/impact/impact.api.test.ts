@@ -159,7 +159,7 @@ describe('of records', () => {
     );
     await server.ingest([table('user', { reads: ['common'] })], '?feed=third');
     const rest = [from('left', 'l'), from('right', 'r')];
-    expect(await changes(rest, '?full=true')).toEqual(['DROPPED common: user', 'DROPPED common: user']);
+    expect(await changes(rest, '?full=true')).toEqual(['DROPPED common: user']);
     expect(await changes([...rest, from('right', 'common')], '?full=true')).toEqual(['DROPPED common']);
   });
 

@@ -39,6 +39,7 @@ export class Storage {
   /** The indexes of the inputs that have been read. */
   readonly read = new Set<number>();
   readonly written: Written[] = [];
+  readonly #dropped: Path[] = [];
 
   constructor(readonly inputs: readonly Input[]) {}
 
@@ -72,9 +73,11 @@ export class Storage {
   /** `CREATE TABLE t AS SELECT …`. */
   derive(path: Path, content: Result, creation: Creation = {}): void {
     const written = this.#entry(path, creation);
-    // The query's own table keeps its earlier sources: they may have come back by way of another table.
-    written.content =
-      written.input === SELF && written.isChanged ? united(content, written.content) : content;
+    const hasRows = written.isChanged || (written.input !== undefined && !written.isFresh);
+    if (written.input === SELF) {
+      // The query's own table keeps its earlier sources: they may have come back by way of another table.
+      written.content = written.isChanged ? united(content, written.content) : content;
+    } else written.content = creation.mayExist && hasRows ? united(content, this.columnsOf(path)) : content;
     written.columns = undefined;
     written.isFresh ||= !creation.mayExist || written.isTemporary;
     written.isDerived = written.isWhole = written.isChanged = true;
@@ -104,6 +107,7 @@ export class Storage {
   drop(path: Path): void {
     const { written } = this.#find(path, 'write');
     if (written && written.input !== SELF) written.isDropped = true;
+    this.#dropped.push(path);
   }
 
   /** Records that a table's columns have changed in a way that we do not follow. */
@@ -119,7 +123,8 @@ export class Storage {
     const isTemporary = creation && (creation.isTemporary || path[0]?.startsWith('#'));
     const { written, input } = this.#find(path, 'write');
     if (written && (written.isTemporary || !isTemporary)) return written;
-    const added = { path, input: isTemporary ? undefined : input, isTemporary, content: EMPTY };
+    const isFresh = this.#dropped.some((each) => isSame(each, path));
+    const added = { path, input: isTemporary ? undefined : input, isTemporary, isFresh, content: EMPTY };
     this.written.push(added);
     return added;
   }
@@ -127,7 +132,6 @@ export class Storage {
   #find(path: Path, use: 'read' | 'write'): { written?: Written; input?: number } {
     const alive = this.written.filter(({ isDropped }) => !isDropped);
     const bare = /^(pg_temp|temp|_session|global_temp)$/i.test(path[0] ?? '') ? path.slice(1) : path;
-    const isSame = (a: Path, b: Path): boolean => a.length === b.length && overlap(a, b) > 0;
     const same = alive.findLast(
       (each) => isSame(each.path, path) || (each.isTemporary && isSame(each.path, bare)),
     );
@@ -157,6 +161,10 @@ export class Storage {
       rows: CONSTANT,
     };
   }
+}
+
+function isSame(a: Path, b: Path): boolean {
+  return a.length === b.length && overlap(a, b) > 0;
 }
 
 /** What a table that is not an input holds. */

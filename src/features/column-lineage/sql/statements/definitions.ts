@@ -19,20 +19,16 @@ import {
 import { CONSTANT } from '../value.js';
 
 const CONSTRAINTS = ['constraint', 'primary', 'foreign', 'unique', 'check', 'exclude'];
+const BEFORE_SETTINGS = ['with', 'set', 'tag', 'properties', 'serdeproperties'];
+const KINDS = 'table view index statistics function procedure proc trigger task stream'.split(' ');
+
+/** The position of the word that says what a `CREATE` makes. Any number of adjectives may come before it. */
+export function positionOfKind(tokens: Tokens): number {
+  return positionOf(tokens, ...KINDS, 'as');
+}
 
 export function create(tokens: Tokens, script: Script): boolean {
-  const kind = positionOf(
-    tokens,
-    'table',
-    'view',
-    'function',
-    'procedure',
-    'proc',
-    'trigger',
-    'task',
-    'stream',
-    'as',
-  );
+  const kind = positionOfKind(tokens);
   // A function that reads no table gives values that depend on its arguments alone.
   if (is(tokens[kind], 'function')) return !everyWord(tokens).includes('from');
   if (!is(tokens[kind], 'table', 'view')) return false;
@@ -136,7 +132,8 @@ export function keysIn(tokens: Tokens, within?: 'settings' | 'expression'): Toke
     // Trino lists a table's partition columns as strings: `partitioned_by = ARRAY['day']`.
     if (is(token, '[')) return token.inside.filter(({ kind }) => kind === 'string');
     if (is(token, '(') && is(previous, 'options', 'tblproperties')) return [];
-    if (is(token, '(')) return keysIn(token.inside, is(previous, 'with', 'set') ? 'settings' : 'expression');
+    if (is(token, '('))
+      return keysIn(token.inside, is(previous, ...BEFORE_SETTINGS) ? 'settings' : 'expression');
     if (!isName(token) || isReserved(token) || is(token, 'column') || is(next, '(')) return [];
     if (within === 'expression' || at > where) return token;
     const isKeyPlace =

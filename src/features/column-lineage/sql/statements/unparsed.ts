@@ -16,14 +16,14 @@ import {
 } from '../text/tokens.js';
 import type { Result } from '../trace.js';
 import { CONSTANT, computed, everyColumn, fieldOf, OPAQUE, UNCERTAIN } from '../value.js';
-import { alter, columnsIn, create, keysIn, remove, tableAt } from './definitions.js';
+import { alter, columnsIn, create, keysIn, positionOfKind, remove, tableAt } from './definitions.js';
 
 /** The starts of statements that neither move data nor name columns. */
 const HARMLESS =
   /^(begin|start transaction|commit|rollback|end|abort|savepoint|release|reset|unset|use|show|desc|describe|lock|unlock|refresh|msck|uncache|pragma|install|print|checkpoint|discard|notify|attach|detach|add (jar|file)|load (?!data)|alter (session|warehouse|sequence|schema|database)|create (or replace )?(schema|database|sequence|extension|role|user|stage|file format|secret))\b/;
 /** The starts of statements that move no data, but may name columns of a table. */
 const UPKEEP =
-  /^(analy[sz]e|vacuum|optimize|grant|revoke|deny|alter default|comment|cluster|reindex|update statistics|create (or replace )?((unique|(non)?clustered|columnstore|fulltext|spatial|bitmap|search|vector) )*(index|statistics))\b/;
+  /^(analy[sz]e|vacuum|optimize|grant|revoke|deny|alter default|comment|cluster|reindex|update statistics)\b/;
 
 /** Follows a statement that needs no parser. Returns false if it is not one that we know. */
 export function runUnparsed(tokens: Tokens, script: Script): boolean {
@@ -31,7 +31,8 @@ export function runUnparsed(tokens: Tokens, script: Script): boolean {
     .slice(0, 5)
     .map(({ key }) => key)
     .join(' ');
-  if (UPKEEP.test(start)) return !movesData(afterOwnVerbs(tokens)) && upkeep(tokens, script);
+  const createsIndex = is(tokens[0], 'create') && is(tokens[positionOfKind(tokens)], 'index', 'statistics');
+  if (createsIndex || UPKEEP.test(start)) return !movesData(afterOwnVerbs(tokens)) && upkeep(tokens, script);
   if (HARMLESS.test(start)) return !movesData(tokens);
   switch (tokens[0]?.key) {
     case 'create':

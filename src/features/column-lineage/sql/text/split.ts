@@ -1,6 +1,6 @@
 import type { Rules } from '../dialect.js';
 import { lex } from './lexer.js';
-import { is, positionOf, spliced, split, type Token, type Tokens } from './tokens.js';
+import { is, isName, positionOf, spliced, split, type Token, type Tokens } from './tokens.js';
 
 const VERBS = ['select', 'insert', 'update', 'delete', 'merge', 'create', 'drop', 'truncate', 'declare'];
 /** SQL Server has these too. None can be the name of a column there. */
@@ -57,6 +57,7 @@ function continues(verb: Token, statement: Tokens, verbs: readonly string[]): bo
   if (is(previous, ...LINKS) || isPrivilege) return true;
   if (is(verb, 'if')) return is(previous, 'table', 'view', 'index', 'column', 'constraint', 'schema');
   if (is(first, 'alter') && is(verb, 'drop', 'alter')) return true;
+  if (is(first, 'update') && is(statement[1], 'statistics') && isName(statement[2])) return false;
   const followsCte = is(previous, '(') && is(statement.at(-2), 'as');
   if (followsCte) return true;
   return is(verb, 'select') ? verbs.at(-1) === 'insert' : is(verb, 'set') && verbs.at(-1) === 'update';
