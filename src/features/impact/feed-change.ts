@@ -36,28 +36,40 @@ export interface Move {
   readonly to: string;
 }
 
-/** Tells whether an input would end a feed's claim on a URN. */
-type Drops = (feed: string, urn: string) => boolean;
+/** A proposal, with what is needed to look up a URN in it. */
+interface IndexedProposal extends Proposal {
+  readonly proposed: ReadonlyMap<string, Report>;
+  readonly isCovered: (urn: string) => boolean;
+}
 
 /** The change of each feed that an input reports to. */
 export async function changesOfFeeds(
   db: Db,
   proposals: readonly Proposal[],
 ): Promise<Map<string, FeedChange>> {
-  const tests = new Map(proposals.map((proposal) => [proposal.feed, dropTestOf(proposal)]));
-  const drops: Drops = (feed, urn) => tests.get(feed)?.(urn) ?? false;
+  const all = new Map(proposals.map((proposal) => [proposal.feed, indexed(proposal)]));
   const byFeed = new Map<string, FeedChange>();
-  for (const proposal of proposals) byFeed.set(proposal.feed, await changeOfFeed(db, proposal, drops));
+  for (const [feed, proposal] of all) byFeed.set(feed, await changeOfFeed(db, proposal, all));
   return byFeed;
 }
 
-function dropTestOf(proposal: Proposal): (urn: string) => boolean {
-  const [proposed, isCovered] = [latestReports(proposal.reports), coverageOf(proposal)];
-  return (urn) => (proposed.has(urn) ? isDropped(proposed.get(urn)?.partialState) : isCovered(urn));
+function indexed(proposal: Proposal): IndexedProposal {
+  return { ...proposal, proposed: latestReports(proposal.reports), isCovered: coverageOf(proposal) };
 }
 
-async function changeOfFeed(db: Db, proposal: Proposal, drops: Drops): Promise<FeedChange> {
-  const { feed, known, reports, full } = proposal;
+/** Whether a feed would stop reporting a URN. A feed that is not in the input has no proposal, and so drops nothing. */
+function drops(proposal: IndexedProposal | undefined, urn: string): boolean {
+  if (!proposal) return false;
+  const report = proposal.proposed.get(urn);
+  return report ? isDropped(report.partialState) : proposal.isCovered(urn);
+}
+
+async function changeOfFeed(
+  db: Db,
+  proposal: IndexedProposal,
+  all: ReadonlyMap<string, IndexedProposal>,
+): Promise<FeedChange> {
+  const { feed, known, reports, full, proposed, isCovered } = proposal;
   const change: FeedChange = {
     isCompared: known.length > 0,
     findings: [],
@@ -73,7 +85,6 @@ async function changeOfFeed(db: Db, proposal: Proposal, drops: Drops): Promise<F
     return change;
   }
 
-  const proposed = latestReports(reports);
   const knownUrns = new Set(known.map(({ urn }) => urn));
   const newcomers = new Map(
     [...proposed.values()]
@@ -81,7 +92,6 @@ async function changeOfFeed(db: Db, proposal: Proposal, drops: Drops): Promise<F
       .map((report) => [tableOf(report.body), report]),
   );
   newcomers.delete(undefined);
-  const isCovered = coverageOf(proposal);
   const compared = known.filter(({ urn }) => proposed.has(urn) || isCovered(urn));
 
   const sharesNoUrn = !known.some(({ urn }) => proposed.has(urn));
@@ -98,7 +108,7 @@ async function changeOfFeed(db: Db, proposal: Proposal, drops: Drops): Promise<F
     const isReplaced = !next || !(isSupplement(next.partialState) || isStub(next.body, last.body.properties));
     for (const edge of last.edges) if (edge.part === LOOSE ? full : isReplaced) change.withdrawn.push(edge);
     if (!next || isDropped(next.partialState)) {
-      const isKeptAlive = last.sharedWith.some((other) => !drops(other, urn));
+      const isKeptAlive = last.sharedWith.some((other) => !drops(all.get(other), urn));
       change.findings.push(dropOf(urn, last, isKeptAlive));
       continue;
     }
