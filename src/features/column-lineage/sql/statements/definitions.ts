@@ -13,6 +13,7 @@ import {
   isQuery,
   positionOf,
   split,
+  splitKeepingEmpty,
   type Token,
   type Tokens,
 } from '../text/tokens.js';
@@ -148,12 +149,7 @@ export function tableAt(tokens: Tokens, position: number, { rules }: Script): [P
   let start = position;
   while (is(tokens[start], 'if', 'not', 'exists', 'only')) start += 1;
   const name = dottedAt(tokens, start);
-  const parts: Token[][] = name.length > 0 ? [[]] : [];
-  for (const token of name) {
-    if (is(token, '.')) parts.push([]);
-    else parts.at(-1)?.push(token);
-  }
-  const names = parts.map((part) =>
+  const names = splitKeepingEmpty(name, '.').map((part) =>
     nameOf({ name: part.map(contentOf).join(''), quoted: part[0]?.kind === 'quoted' }, rules),
   );
   return [pathOf(names, rules), tokens.slice(start + name.length)];

@@ -58,12 +58,18 @@ export function positionOf(tokens: Tokens, ...keys: readonly string[]): number {
 
 /** The parts between the separators. Empty parts are left out. */
 export function split(tokens: Tokens, separator: string): Token[][] {
+  return splitKeepingEmpty(tokens, separator).filter((part) => part.length > 0);
+}
+
+/** The parts between the separators, including empty ones such as the schema in `shop..orders`. */
+export function splitKeepingEmpty(tokens: Tokens, separator: string): Token[][] {
+  if (tokens.length === 0) return [];
   const parts: Token[][] = [[]];
   for (const token of tokens) {
     if (token.key === separator) parts.push([]);
     else parts.at(-1)?.push(token);
   }
-  return parts.filter((part) => part.length > 0);
+  return parts;
 }
 
 export function flattened(tokens: Tokens): Token[] {
