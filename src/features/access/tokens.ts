@@ -61,7 +61,7 @@ export class Tokens {
     return revoked;
   }
 
-  /** Takes the `hashOf` a token. Returns undefined if this catalog did not issue it. */
+  /** Finds a token's holder by the hash that `hashOf` gives. Returns undefined if this catalog did not issue the token. */
   async holderOf(hashed: string): Promise<Actor | undefined> {
     const token = await this.#read(hashed);
     if (!token) return undefined;

@@ -59,8 +59,8 @@ export class Needs {
   }
 
   /**
-   * Records that a result must keep at least this many columns, as for `ORDER BY 3`. One change may drop several, so it
-   * needs the first ones even if it has more to spare. Without one of those, the number would also mean another column.
+   * Records that a result must keep at least this many columns, as for `ORDER BY 3`. The first `count` columns are
+   * needed even if more follow, because dropping one of them would make the number mean another column, or none at all.
    */
   atLeast(count: number, { fields, rests }: Result): void {
     this.pin({ fields: fields.slice(0, count), rests: fields.length < count ? rests : [] });

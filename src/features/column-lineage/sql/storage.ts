@@ -39,6 +39,7 @@ export class Storage {
   /** The indexes of the inputs that have been read. */
   readonly read = new Set<number>();
   readonly written: Written[] = [];
+  /** The tables that the script has dropped. One that it then creates is known to start empty. */
   readonly #dropped: Path[] = [];
 
   constructor(readonly inputs: readonly Input[]) {}

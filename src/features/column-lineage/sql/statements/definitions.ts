@@ -20,6 +20,7 @@ import {
 import { CONSTANT } from '../value.js';
 
 const CONSTRAINTS = ['constraint', 'primary', 'foreign', 'unique', 'check', 'exclude'];
+/** A bracket after one of these words holds settings, as in `WITH (fillfactor = 70)`. */
 const BEFORE_SETTINGS = ['with', 'set', 'tag', 'properties', 'serdeproperties'];
 const KINDS = 'table view index statistics function procedure proc trigger task stream'.split(' ');
 
@@ -125,7 +126,10 @@ export function remove(tokens: Tokens, script: Script): boolean {
   return true;
 }
 
-/** The words of a table's options that may be its columns, as in `PARTITION BY day`, `DISTKEY (id)` or `DROP COLUMN a`. */
+/**
+ * The words of a table's options that may be its columns, as in `PARTITION BY day`, `DISTKEY (id)` or `DROP COLUMN a`.
+ * If the tokens are the inside of a bracket, `within` says what that bracket holds.
+ */
 export function keysIn(tokens: Tokens, within?: 'settings' | 'expression'): Token[] {
   const where = positionOf(tokens, 'where');
   return tokens.flatMap((token, at) => {

@@ -69,6 +69,7 @@ function movesData(tokens: Tokens): boolean {
 /** Leaves out the verbs that name a privilege or a mode, as in `GRANT SELECT` and Redshift's `VACUUM DELETE`. */
 function afterOwnVerbs(tokens: Tokens): Tokens {
   if (is(tokens[0], 'vacuum')) return tokens.slice(2);
+  // The only `ALTER` that counts as upkeep is `ALTER DEFAULT PRIVILEGES`, which grants or revokes.
   const isGrant = is(tokens[0], 'grant', 'revoke', 'deny', 'alter');
   return isGrant ? tokens.slice(positionOf(tokens, 'to', 'from')) : tokens;
 }

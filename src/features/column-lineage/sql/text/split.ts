@@ -57,6 +57,7 @@ function continues(verb: Token, statement: Tokens, verbs: readonly string[]): bo
   if (is(previous, ...LINKS) || isPrivilege) return true;
   if (is(verb, 'if')) return is(previous, 'table', 'view', 'index', 'column', 'constraint', 'schema');
   if (is(first, 'alter') && is(verb, 'drop', 'alter')) return true;
+  // `UPDATE STATISTICS t` has no `SET` clause, so a `SET` after it starts a new statement.
   if (is(first, 'update') && is(statement[1], 'statistics') && isName(statement[2])) return false;
   const followsCte = is(previous, '(') && is(statement.at(-2), 'as');
   if (followsCte) return true;
